@@ -1,0 +1,15 @@
+# Finds the CUDA Toolkit and the libraries.
+find_package(CUDAToolkit 12 REQUIRED)
+find_package(Threads REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
+pkg_check_modules(YAML REQUIRED IMPORTED_TARGET yaml-0.1)
+pkg_check_modules(CHECK REQUIRED IMPORTED_TARGET check)
+
+set(HALOLAB_NVCC "${CUDAToolkit_NVCC_EXECUTABLE}")
+set(HALOLAB_ADDR2LINE "${CMAKE_ADDR2LINE}")
+add_library(halolab::cuda-headers INTERFACE IMPORTED)
+target_include_directories(halolab::cuda-headers INTERFACE ${CUDAToolkit_INCLUDE_DIRS})
+add_library(halolab::jansson ALIAS PkgConfig::JANSSON)
+add_library(halolab::yaml ALIAS PkgConfig::YAML)
+add_library(halolab::check ALIAS PkgConfig::CHECK)

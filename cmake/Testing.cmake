@@ -1,0 +1,18 @@
+# Test helpers. Test programs are left out of the default build, so that a first `halolab check`
+# is quick; CTest builds them through a fixture before the first test that needs one.
+enable_testing()
+
+add_custom_target(test-programs)
+add_test(NAME build-test-programs
+         COMMAND "${CMAKE_COMMAND}" --build "${PROJECT_BINARY_DIR}" --target test-programs)
+set_tests_properties(build-test-programs PROPERTIES FIXTURES_SETUP test-programs RUN_SERIAL ON)
+
+# halolab_unit_test(NAME SOURCES files... LIBRARIES targets...): a Check suite, labelled "unit".
+function(halolab_unit_test name)
+    cmake_parse_arguments(ARG "" "" "SOURCES;LIBRARIES" ${ARGN})
+    add_executable(test-${name} EXCLUDE_FROM_ALL ${ARG_SOURCES})
+    target_link_libraries(test-${name} PRIVATE ${ARG_LIBRARIES} halolab-test-main)
+    add_dependencies(test-programs test-${name})
+    add_test(NAME unit/${name} COMMAND test-${name})
+    set_tests_properties(unit/${name} PROPERTIES LABELS unit FIXTURES_REQUIRED test-programs)
+endfunction()
