@@ -1,0 +1,106 @@
+# shellcheck shell=bash
+# Installs from conda-forge, without root. Each set of packages has an environment of its own,
+# which counts as installed only once it holds a marker naming its path: conda writes that path
+# into the files, so a moved environment is as useless as a half-made one.
+
+# Prints the path of micromamba, mamba or conda. Shell set-up often leaves them as functions,
+# which a script cannot see, and the path in a variable.
+find_conda() {
+    local name
+    for name in micromamba mamba conda "${MAMBA_EXE:-}" "${CONDA_EXE:-}" \
+        "${HOME:-}/.local/bin/micromamba"; do
+        if type -P -- "$name"; then
+            return 0
+        fi
+    done
+    return 1
+}
+
+# Compiler wrappers split a path at spaces, and conda's binaries have room for 255 characters.
+conda_can_live_in() {
+    [[ $1 =~ ^[[:alnum:]_/.+@-]+$ ]] && ((${#1} <= 180))
+}
+
+# Prints the folder that holds the environments.
+toolchain_folder() {
+    if [[ ${HALOLAB_TOOLCHAIN_DIR:-} ]]; then
+        readlink -m -- "$HALOLAB_TOOLCHAIN_DIR"
+    elif conda_can_live_in "$ROOT" && [[ -w $ROOT ]]; then
+        echo "$ROOT/.toolchain"
+    else
+        echo "${XDG_CACHE_HOME:-${HOME:-}/.cache}/halolab"
+    fi
+}
+
+# plan_whole_toolchain CUDA-VERSION
+# conda's nvcc brings conda's gcc, which does not see the system's libraries: all or nothing.
+plan_whole_toolchain() {
+    local major=${1%%.*} limit
+    limit=$((major + 1))
+    [[ $1 != *.* ]] || limit=$major.$((${1#*.} + 1))
+    CONDA_TARGET=$(toolchain_folder)/cuda-$1
+    CONDA_PACKAGES=("cuda-version>=$major,<$limit" cuda-nvcc cuda-cudart-dev cuda-cudart-static
+        gcc gxx binutils openmpi "cmake>=3.22" ninja jansson yaml check)
+    CONDA_SUMMARY="CUDA $1, gcc, Open MPI, CMake and the libraries"
+    CONDA_SIZE="about 370 MB to download and 1.7 GB on disk"
+}
+
+# The rest work with the system's compiler, and programs find the libraries by their rpath.
+plan_missing_parts() {
+    local -A packages=([cmake]="cmake>=3.22" [ninja]=ninja [mpi]=openmpi
+        [jansson]=jansson [yaml]=yaml [check]=check)
+    local -A download_mb=([cmake]=55 [ninja]=8 [mpi]=55 [jansson]=1 [yaml]=1 [check]=1)
+    local need name='' total=2
+    CONDA_PACKAGES=()
+    for need in "${MISSING[@]}"; do
+        CONDA_PACKAGES+=("${packages[$need]}")
+        name+=${name:+-}$need
+        total=$((total + ${download_mb[$need]}))
+    done
+    CONDA_TARGET=$(toolchain_folder)/$name
+    CONDA_SUMMARY=$(describe_missing)
+    CONDA_SIZE="about $total MB to download and $((total * 4)) MB on disk"
+}
+
+plan_conda_install() {
+    if [[ ${HALOLAB_CUDA:-} ]] || is_missing nvcc || is_missing compiler ||
+        is_missing addr2line; then
+        plan_whole_toolchain "$(cuda_to_install)"
+    else
+        plan_missing_parts
+    fi
+}
+
+conda_plan_is_installed() {
+    file_holds "$CONDA_TARGET/.installed-at" "$CONDA_TARGET"
+}
+
+# install_with_conda PROGRAM
+install_with_conda() {
+    conda_can_live_in "${CONDA_TARGET%/*}" ||
+        die "conda cannot install into $CONDA_TARGET." \
+            "Set HALOLAB_TOOLCHAIN_DIR to a short path without spaces."
+    local command=("$1" create --yes --prefix "$CONDA_TARGET" --override-channels
+        --channel conda-forge "${CONDA_PACKAGES[@]}")
+    say "To install from conda-forge into $CONDA_TARGET: $CONDA_SUMMARY; $CONDA_SIZE."
+    may_install || die_with_line "Nothing was installed. To go ahead, run:" \
+        "HALOLAB_INSTALL=yes $(shell_line "$0" "${LAUNCHER_ARGUMENTS[@]}")"
+    with_lock "${CONDA_TARGET%/*}" create_environment "${command[@]}"
+}
+
+create_environment() {
+    ! conda_plan_is_installed || return 0 # another launcher was quicker
+    rm -rf -- "$CONDA_TARGET"
+    run_with_progress "$BUILD/launcher/install.log" "$@" ||
+        die_with_line "The install failed; the next run starts it again. The command was:" \
+            "$(shell_line "$@")"
+    echo "$CONDA_TARGET" >"$CONDA_TARGET/.installed-at"
+}
+
+# For a machine where nothing else can serve. The launcher looks in ~/.local/bin itself.
+micromamba_install_line() {
+    local platform=linux-64 file=\~/.local/bin/micromamba
+    [[ $HOSTTYPE != aarch64 ]] || platform=linux-aarch64
+    local releases=https://github.com/mamba-org/micromamba-releases/releases/latest/download
+    echo "curl -fL --create-dirs -o $file $releases/micromamba-$platform && chmod +x $file"
+}
