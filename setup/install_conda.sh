@@ -49,7 +49,7 @@ plan_whole_toolchain() {
 plan_missing_parts() {
     local -A packages=([cmake]="cmake>=3.22" [ninja]=ninja [mpi]=openmpi
         [jansson]=jansson [yaml]=yaml [check]=check)
-    local -A download_mb=([cmake]=55 [ninja]=8 [mpi]=55 [jansson]=1 [yaml]=1 [check]=1)
+    local -A download_mb=([cmake]=56 [ninja]=7 [mpi]=62 [jansson]=1 [yaml]=1 [check]=1)
     local need name='' total=2
     CONDA_PACKAGES=()
     for need in "${MISSING[@]}"; do
