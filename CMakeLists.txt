@@ -26,3 +26,8 @@ include_directories("${PROJECT_SOURCE_DIR}")
 
 include(cmake/Dependencies.cmake)
 include(cmake/Testing.cmake)
+
+add_subdirectory(support)
+add_subdirectory(common)
+add_subdirectory(sim)
+add_subdirectory(setup/tests)

@@ -1,0 +1,31 @@
+# Object libraries, because the forms are found through linker sections: nothing refers to them
+# by name, so an archive would drop them.
+set(lane_options -fno-strict-aliasing -ffp-contract=off -fno-math-errno)
+set(vector_sources forms_common.c forms_memory.c)
+
+add_library(halolab-ptx-core OBJECT
+    access.c atomic.c barrier.c builder.c builtins.c byte_set.c collective.c declaration.c decode.c
+    decode_arithmetic.c decode_control.c decode_convert.c decode_memory.c forms.c forms_convert.c
+    forms_float.c forms_half.c forms_integer.c frame.c grid.c half.c instruction.c lexer.c module.c
+    optimise.c parse_unit.c special.c types.c warp.c ${vector_sources})
+target_compile_options(halolab-ptx-core PRIVATE ${lane_options} -fvisibility=hidden)
+set_source_files_properties(${vector_sources} PROPERTIES COMPILE_OPTIONS "-O3;-fno-trapping-math")
+set_source_files_properties(forms_convert.c forms_float.c half.c
+                            PROPERTIES COMPILE_OPTIONS -frounding-math)
+
+add_library(halolab-ptx INTERFACE)
+target_sources(halolab-ptx INTERFACE $<TARGET_OBJECTS:halolab-ptx-core>)
+target_link_libraries(halolab-ptx INTERFACE halolab-trace halolab-support m)
+
+function(add_vector_level level)
+    add_library(halolab-ptx-${level} OBJECT ${vector_sources})
+    target_compile_options(halolab-ptx-${level} PRIVATE ${lane_options} ${ARGN})
+    target_compile_definitions(halolab-ptx-${level} PRIVATE FORM_SECTION="ptx_forms_${level}")
+    target_sources(halolab-ptx INTERFACE $<TARGET_OBJECTS:halolab-ptx-${level}>)
+endfunction()
+
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+    set(avx2 -mavx2 -mfma -mbmi -mbmi2 -mtune=skylake)
+    add_vector_level(avx2 ${avx2})
+    add_vector_level(avx512 ${avx2} -mavx512vl -mavx512dq -mavx512bw -mprefer-vector-width=512)
+endif()

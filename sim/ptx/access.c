@@ -1,0 +1,78 @@
+// The careful path to memory, one lane at a time. forms_memory.c has the quick one.
+#include "sim/ptx/access.h"
+
+#include "sim/ptx/forms.h"
+#include "support/text.h"
+
+Handler *access_handler(bool store, Space space, size_t size, size_t count) {
+    const char *direction = store ? "store" : "load";
+    const char *place = has_wide_addresses(space) ? "global"
+                        : space == SPACE_SHARED   ? "shared"
+                                                  : "";
+    const Form *quick = form_named(phrase("%%%s.%s.%zu.%zu", direction, place, size, count).text);
+    return (quick ? quick : form_named(phrase("%%%s", direction).text))->run;
+}
+
+static bool fits(u64 offset, size_t size, u64 limit) {
+    return offset <= limit && size <= limit - offset;
+}
+
+static uint8_t *global_bytes(Warp *warp, const Op *op, u64 address, size_t size, bool write) {
+    PtxRegion *region = op->site ? op->site->region : NULL;
+    if (!region || !fits(address - region->base, size, region->size)) {
+        const PtxHost *host = &warp->grid->launch->host;
+        region = host->find_region(host->context, address);
+    }
+    if (!region || !fits(address - region->base, size, region->size) ||
+        (write && region->read_only))
+        return NULL;
+    if (op->site)
+        op->site->region = region;
+    byte_set_add(write ? &region->written : &region->read, address - region->base, size);
+    return region->bytes + (address - region->base);
+}
+
+// Fills in which space of the interpreter's own the access is to, and its size.
+static uint8_t *own_space(Warp *warp, int lane, Space space, PtxBadAccess *access) {
+    const PtxLaunch *launch = warp->grid->launch;
+    if (space == SPACE_SHARED) {
+        access->space = PTX_SHARED;
+        access->space_size = warp->grid->shared_bytes;
+        return warp->block->shared;
+    }
+    if (space == SPACE_LOCAL) {
+        access->space = PTX_LOCAL;
+        access->space_size = warp->frame->stack_base + warp->frame->function->local_bytes;
+        return lane_stack(warp, lane);
+    }
+    access->space = PTX_PARAMETER;
+    access->space_size = access->write ? 0 : launch->kernel->parameter_bytes;
+    return (uint8_t *)launch->parameters;
+}
+
+static uint8_t *report(Warp *warp, const Op *op, int lane, PtxBadAccess *access) {
+    static _Alignas(WIDEST_ACCESS) uint8_t nobodys[WIDEST_ACCESS];
+    const PtxHost *host = &warp->grid->launch->host;
+    access->where = describe_thread(warp, op, lane);
+    if (!host->bad_access(host->context, access))
+        stop_launch(warp, op, lane, PTX_BAD_ACCESS, "makes a bad access");
+    return memset(nobodys, 0xff, sizeof nobodys);
+}
+
+uint8_t *access_lane(Warp *warp, const Op *op, int lane, Space space, u64 address, size_t size,
+                     bool write) {
+    if (space == SPACE_GENERIC) {
+        space = space_of(address);
+        address -= window_of(space);
+    }
+    PtxBadAccess access = {.space = PTX_GLOBAL, .address = address, .size = size, .write = write};
+    access.misaligned = (address & (size - 1)) != 0;
+    uint8_t *bytes = NULL;
+    if (!has_wide_addresses(space)) {
+        uint8_t *start = own_space(warp, lane, space, &access);
+        bytes = fits(address, size, access.space_size) ? start + address : NULL;
+    } else if (!access.misaligned) {
+        bytes = global_bytes(warp, op, address, size, write);
+    }
+    return bytes && !access.misaligned ? bytes : report(warp, op, lane, &access);
+}

@@ -1,0 +1,50 @@
+// The set of bytes touched in one allocation: a bit a byte, so that adding is a few stores.
+#ifndef HALOLAB_SIM_BYTE_SET_H
+#define HALOLAB_SIM_BYTE_SET_H
+
+#include "support/list.h"
+
+#include <stdint.h>
+
+typedef struct {
+    uint64_t *words;
+    size_t first_word, last_word; // bounds of the words in use
+} ByteSet;
+
+// `count` pieces of `length` bytes, `stride` apart.
+typedef struct {
+    uint64_t offset, length, stride, count;
+} ByteRange;
+
+typedef LIST(ByteRange) ByteRanges;
+
+// An empty set for offsets below `size`. Memory is taken only where bytes are added.
+ByteSet byte_set_create(uint64_t size);
+void byte_set_free(ByteSet *set);
+
+// Appends the set to `ranges` in rising order, empties it, and returns how many bytes it held.
+uint64_t byte_set_drain(ByteSet *set, ByteRanges *ranges);
+
+static inline void byte_set_add(ByteSet *set, uint64_t offset, uint64_t length) {
+    uint64_t end = offset + length - 1;
+    size_t first = offset / 64, last = end / 64;
+    uint64_t head = ~0ULL << offset % 64, tail = ~0ULL >> (63 - end % 64);
+    uint64_t *words = set->words;
+    if (first == last) {
+        words[first] |= head & tail;
+    } else {
+        // A warp's access has few whole words: storing the first here spares most a loop.
+        words[first] |= head;
+        words[last] |= tail;
+        if (last - first > 1)
+            words[first + 1] = ~0ULL;
+        for (size_t word = first + 2; word < last; word++)
+            words[word] = ~0ULL;
+    }
+    if (first < set->first_word)
+        set->first_word = first;
+    if (last > set->last_word)
+        set->last_word = last;
+}
+
+#endif

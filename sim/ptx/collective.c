@@ -1,0 +1,264 @@
+// Instructions in which the lanes of a warp meet: shfl, vote, match, redux and bar.warp.sync.
+//
+// Each lane names the lanes that it meets. If some are elsewhere in the code it waits for them,
+// and they may arrive at a different instruction.
+#include "sim/ptx/decode.h"
+#include "sim/ptx/warp.h"
+#include "support/text.h"
+
+enum { IN_VALUE, IN_B, IN_C, IN_MEMBERS };
+
+typedef struct {
+    const u64 *values; // of every lane
+    u32 true_values;   // the lanes whose value is not zero
+    int lane;
+    u32 members, b, c;
+} Meeting;
+
+typedef struct {
+    u32 value;
+    bool holds;
+} Result;
+
+typedef struct {
+    const char *name;
+    Result (*combine)(const Meeting *meeting);
+    size_t input_count;
+    Type input;
+} Collective;
+
+static Result shuffle_from(const Meeting *m, int from, bool in_range) {
+    return (Result){(u32)m->values[in_range ? from : m->lane], in_range};
+}
+
+static int segment_mask(const Meeting *m) {
+    return (int)(m->c >> 8 & 31);
+}
+
+static int bound_lane(const Meeting *m) {
+    return (m->lane & segment_mask(m)) | ((int)(m->c & 31) & ~segment_mask(m));
+}
+
+static Result shuffle_up(const Meeting *m) {
+    int from = m->lane - (int)(m->b & 31);
+    return shuffle_from(m, from, from >= bound_lane(m));
+}
+
+static Result shuffle_down(const Meeting *m) {
+    int from = m->lane + (int)(m->b & 31);
+    return shuffle_from(m, from, from <= bound_lane(m));
+}
+
+static Result shuffle_butterfly(const Meeting *m) {
+    int from = m->lane ^ (int)(m->b & 31);
+    return shuffle_from(m, from, from <= bound_lane(m));
+}
+
+static Result shuffle_index(const Meeting *m) {
+    int from = (m->lane & segment_mask(m)) | ((int)(m->b & 31) & ~segment_mask(m));
+    return shuffle_from(m, from, from <= bound_lane(m));
+}
+
+static Result vote_ballot(const Meeting *m) {
+    return (Result){.value = m->true_values & m->members};
+}
+
+static Result verdict(bool holds) {
+    return (Result){.value = holds ? UINT32_MAX : 0};
+}
+
+static Result vote_all(const Meeting *m) {
+    return verdict(vote_ballot(m).value == m->members);
+}
+
+static Result vote_any(const Meeting *m) {
+    return verdict(vote_ballot(m).value != 0);
+}
+
+static Result vote_uniform(const Meeting *m) {
+    return verdict(vote_all(m).value || !vote_any(m).value);
+}
+
+static Result match_any(const Meeting *m) {
+    u32 same = 0;
+    FOR_LANES_IN (lane, m->members)
+        same |= (u32)(m->values[lane] == m->values[m->lane]) << lane;
+    return (Result){.value = same};
+}
+
+static Result match_all(const Meeting *m) {
+    bool all = match_any(m).value == m->members;
+    return (Result){all ? m->members : 0, all};
+}
+
+#define REDUCTION(name, start, step)                                                               \
+    static Result name(const Meeting *m) {                                                         \
+        u32 a = (start);                                                                           \
+        FOR_LANES_IN (lane, m->members) {                                                          \
+            u32 b = (u32)m->values[lane];                                                          \
+            a = (step);                                                                            \
+        }                                                                                          \
+        return (Result){.value = a};                                                               \
+    }
+REDUCTION(reduce_add, 0, a + b)
+REDUCTION(reduce_and, UINT32_MAX, (a & b))
+REDUCTION(reduce_or, 0, a | b)
+REDUCTION(reduce_xor, 0, a ^ b)
+REDUCTION(reduce_min_unsigned, UINT32_MAX, b < a ? b : a)
+REDUCTION(reduce_max_unsigned, 0, b > a ? b : a)
+REDUCTION(reduce_min_signed, INT32_MAX, (s32)b < (s32)a ? b : a)
+REDUCTION(reduce_max_signed, 1U << 31, (s32)b > (s32)a ? b : a)
+
+static const Collective COLLECTIVES[] = {
+    {"bar.sync", NULL, 0, TYPE_none},
+    {"shfl.sync.up.u32", shuffle_up, 3, TYPE_u32},
+    {"shfl.sync.down.u32", shuffle_down, 3, TYPE_u32},
+    {"shfl.sync.bfly.u32", shuffle_butterfly, 3, TYPE_u32},
+    {"shfl.sync.idx.u32", shuffle_index, 3, TYPE_u32},
+    {"vote.sync.ballot.u32", vote_ballot, 1, TYPE_pred},
+    {"vote.sync.all.pred", vote_all, 1, TYPE_pred},
+    {"vote.sync.any.pred", vote_any, 1, TYPE_pred},
+    {"vote.sync.pred", vote_uniform, 1, TYPE_pred}, // .uni, which decode.c has taken
+    {"match.sync.any.u32", match_any, 1, TYPE_u32},
+    {"match.sync.any.u64", match_any, 1, TYPE_u64},
+    {"match.sync.all.u32", match_all, 1, TYPE_u32},
+    {"match.sync.all.u64", match_all, 1, TYPE_u64},
+    {"redux.sync.add.u32", reduce_add, 1, TYPE_u32},
+    {"redux.sync.add.s32", reduce_add, 1, TYPE_u32},
+    {"redux.sync.and.u32", reduce_and, 1, TYPE_u32},
+    {"redux.sync.or.u32", reduce_or, 1, TYPE_u32},
+    {"redux.sync.xor.u32", reduce_xor, 1, TYPE_u32},
+    {"redux.sync.min.u32", reduce_min_unsigned, 1, TYPE_u32},
+    {"redux.sync.max.u32", reduce_max_unsigned, 1, TYPE_u32},
+    {"redux.sync.min.s32", reduce_min_signed, 1, TYPE_u32},
+    {"redux.sync.max.s32", reduce_max_signed, 1, TYPE_u32},
+};
+
+static void offer_values(const Op *op, const char *registers, u32 lanes, u64 *values) {
+    const Collective *collective = op->detail;
+    FOR_LANES_IN (lane, lanes)
+        values[lane] = get_lane(INPUT(u64, IN_VALUE), collective->input == TYPE_u64, lane);
+}
+
+static void take_results(const Warp *warp, const Op *op, char *registers, u32 lanes,
+                         const u64 *values) {
+    const Collective *collective = op->detail;
+    if (!collective->combine)
+        return;
+    Meeting meeting = {.values = values};
+    if (collective->input == TYPE_pred)
+        FOR_LANES (lane)
+            meeting.true_values |= (u32)(values[lane] != 0) << lane;
+    FOR_LANES_IN (lane, lanes) {
+        meeting.lane = lane;
+        meeting.members = INPUT(u32, IN_MEMBERS)[lane] & warp->alive;
+        meeting.b = INPUT(u32, IN_B)[lane];
+        meeting.c = INPUT(u32, IN_C)[lane];
+        Result result = collective->combine(&meeting);
+        set_lane(registers + op->out[0], false, lane, result.value);
+        set_lane(registers + op->out[1], false, lane, result.holds ? UINT32_MAX : 0);
+    }
+}
+
+static const Op *run_collective(HANDLER) {
+    u32 awaited = 0;
+    FOR_LANES_IN (lane, warp->active == warp->alive ? 0 : warp->active)
+        awaited |= INPUT(u32, IN_MEMBERS)[lane];
+    if (awaited & warp->alive & ~warp->active)
+        return warp_park(warp, op, GROUP_AT_MEETING);
+    u64 values[LANES] = {0};
+    offer_values(op, registers, warp->active, values);
+    take_results(warp, op, registers, warp->active, values);
+    return op + 1;
+}
+
+// The waiting lanes all of whose members wait too, naming the same members.
+static u32 complete_meetings(u32 waiting, const u32 *members) {
+    u32 complete = 0;
+    for (u32 left = waiting; left;) {
+        u32 named = members[first_lane(left)], same = 0;
+        FOR_LANES_IN (lane, left)
+            same |= (u32)(members[lane] == named) << lane;
+        if (!(named & ~same))
+            complete |= same;
+        left &= ~same;
+    }
+    return complete;
+}
+
+bool meetings_release(Warp *warp) {
+    u32 waiting = 0;
+    for (unsigned i = 0; i < warp->group_count; i++)
+        waiting |= warp->groups[i].state == GROUP_AT_MEETING ? warp->groups[i].lanes : 0;
+    if (!waiting)
+        return false;
+
+    Group groups[LANES];
+    unsigned count = warp->group_count;
+    memcpy(groups, warp->groups, count * sizeof *groups);
+    u32 members[LANES] = {0};
+    u64 values[LANES] = {0};
+    for (const Group *group = groups; group < groups + count; group++) {
+        const Op *op = group->op;
+        const char *registers = group->frame->registers;
+        if (group->state != GROUP_AT_MEETING)
+            continue;
+        offer_values(op, registers, group->lanes, values);
+        FOR_LANES_IN (lane, group->lanes)
+            members[lane] = INPUT(u32, IN_MEMBERS)[lane] & warp->alive;
+    }
+    u32 released = complete_meetings(waiting, members);
+    warp->group_count = 0;
+    for (const Group *group = groups; group < groups + count; group++) {
+        u32 going = group->lanes & released;
+        if (going)
+            take_results(warp, group->op, group->frame->registers, going, values);
+        warp_add_group(warp, (Group){group->frame, group->op + 1, going, GROUP_READY});
+        warp_add_group(warp, (Group){group->frame, group->op, group->lanes & ~going, group->state});
+    }
+    return released != 0;
+}
+
+static const Collective *find_collective(Decoder *decoder, Instruction *instruction) {
+    // Programs write .sync before or after the mode.
+    Phrase prefix = phrase("%s%s", instruction->opcode, take(instruction, "sync") ? ".sync" : "");
+    const char *name = take_rest(decoder, instruction, prefix.text);
+    for (size_t i = 0; i < COUNT_OF(COLLECTIVES); i++)
+        if (equal(COLLECTIVES[i].name, name))
+            return &COLLECTIVES[i];
+    refuse(decoder);
+}
+
+void decode_collective(Decoder *decoder, Instruction *instruction) {
+    const Collective *collective = find_collective(decoder, instruction);
+    const Operand *operands = instruction->operands;
+    size_t results = collective->combine != NULL;
+    expect_operands(decoder, instruction, results + collective->input_count + 1);
+
+    Reg inputs[MOST_INPUTS] = {0};
+    for (size_t i = 0; i < collective->input_count; i++)
+        inputs[i] = source(decoder, &operands[results + i], i == 0 ? collective->input : TYPE_u32);
+    inputs[IN_MEMBERS] = source(decoder, &operands[instruction->operand_count - 1], TYPE_u32);
+    Reg value = new_register(decoder, false), holds = new_register(decoder, false);
+    Op *op = emit(decoder, run_collective);
+    memcpy(op->in, inputs, sizeof inputs);
+    op->out[0] = value;
+    op->out[1] = holds;
+    op->detail = collective;
+    op->ends_block = true;
+    if (results)
+        assign(decoder, &operands[0], TYPE_u32, value);
+    if (results && operands[0].second)
+        assign(decoder, operands[0].second, TYPE_pred, holds);
+}
+
+static const Op *run_active_mask(HANDLER) {
+    fill_lanes(out, false, warp->active);
+    return op + 1;
+}
+
+void decode_active_mask(Decoder *decoder, Instruction *instruction) {
+    expect_operands(decoder, instruction, 1);
+    assign(decoder, &instruction->operands[0], take_type(decoder, instruction),
+           emit_value(decoder, run_active_mask, false)->out[0]);
+}

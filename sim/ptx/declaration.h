@@ -1,0 +1,13 @@
+// Parses the declaration of a variable or parameter, from just after its state space.
+#ifndef HALOLAB_SIM_PTX_DECLARATION_H
+#define HALOLAB_SIM_PTX_DECLARATION_H
+
+#include "sim/ptx/lexer.h"
+
+// Fills in the name, size, alignment and first value. Stops before the closing `;`, `,` or `)`.
+void parse_declaration(Lexer *lexer, Arena *arena, Symbol *symbol);
+
+// Places the symbol at the end of a space that is `*used` bytes full.
+void place_symbol(Symbol *symbol, size_t *used);
+
+#endif

@@ -1,0 +1,55 @@
+// Forms of the 16-bit floats, single and in pairs, computed in double and rounded back.
+#include "sim/ptx/forms.h"
+#include "sim/ptx/half.h"
+
+#include <math.h>
+
+typedef f64 Operation(f64 a, f64 b, f64 c);
+
+static u32 apply(Operation *operation, int fraction_bits, int halves, u32 a, u32 b, u32 c) {
+    u32 result = 0;
+    for (int shift = 0; shift < 16 * halves; shift += 16) {
+        f64 value = operation(half_value((u16)(a >> shift), fraction_bits),
+                              half_value((u16)(b >> shift), fraction_bits),
+                              half_value((u16)(c >> shift), fraction_bits));
+        result |= (u32)half_bits(value, fraction_bits) << shift;
+    }
+    return result;
+}
+
+// clang-format off
+// B and C are `same` for an operand that the operation takes, and `none` otherwise.
+#define OPERAND_same(T) T
+#define OPERAND_none(T) none
+#define EXPANDED_FORM(...) FORM(__VA_ARGS__)
+#define HALF_FORM(name, operation, T, fraction_bits, halves, B, C)                                 \
+    EXPANDED_FORM(name "." #T, T, T, OPERAND_##B(T), OPERAND_##C(T), none,                         \
+                  apply(operation, fraction_bits, halves, a, b, c))
+#define HALF_FORMS(name, operation, B, C, expression)                                              \
+    static f64 operation(f64 a, UNUSED f64 b, UNUSED f64 c) { return (expression); }               \
+    HALF_FORM(name, operation, f16, FRACTION_f16, 1, B, C)                                         \
+    HALF_FORM(name, operation, f16x2, FRACTION_f16, 2, B, C)                                       \
+    HALF_FORM(name, operation, bf16, FRACTION_bf16, 1, B, C)                                       \
+    HALF_FORM(name, operation, bf16x2, FRACTION_bf16, 2, B, C)
+
+HALF_FORMS("add", sum, same, none, a + b)
+HALF_FORMS("sub", difference, same, none, a - b)
+HALF_FORMS("mul", product, same, none, a * b)
+HALF_FORMS("fma", fused, same, same, fma(a, b, c))
+HALF_FORMS("min", smaller, same, none, a == b && signbit(b) ? b : fmin(a, b))
+HALF_FORMS("max", larger, same, none, a == b && !signbit(b) ? b : fmax(a, b))
+HALF_FORMS("neg", negative, none, none, -a)
+HALF_FORMS("abs", magnitude, none, none, fabs(a))
+HALF_FORMS("ex2.approx", power_of_two, none, none, exp2(a))
+HALF_FORMS("tanh.approx", hyperbolic_tangent, none, none, tanh(a))
+HALF_FORMS("sat", saturated, none, none, a > 1 ? 1 : a > 0 ? a : 0)
+
+static u32 flushed(u32 half) { return half & 0x7c00 ? half : half & 0x8000; }
+UNARY("ftz", f16, flushed(a))
+UNARY("ftz", f16x2, flushed(a >> 16) << 16 | flushed(a & 0xffff))
+
+CONVERSION("cvt", f32, f16, canonical((f32)half_value(a, FRACTION_f16)))
+CONVERSION("cvt", f32, bf16, f32_from((u32)a << 16))
+CONVERSION("cvt", f16, f64, half_bits(a, FRACTION_f16))
+CONVERSION("cvt", bf16, f64, half_bits(a, FRACTION_bf16))
+// clang-format on

@@ -1,0 +1,203 @@
+// Loads and stores. Compiled once for each level of vector instructions.
+#include "sim/ptx/access.h"
+#include "sim/ptx/forms.h"
+
+#ifdef __AVX2__
+#include <immintrin.h>
+#endif
+
+// What an instruction does, as constants where a handler is made for that shape.
+typedef struct {
+    bool store;
+    Space space; // SPACE_GLOBAL stands for every space with 64-bit addresses
+    size_t size, count;
+} Shape;
+
+// The lanes whose address is start + lane * stride.
+ALWAYS_INLINE u32 lanes_on_line(const void *addresses, bool wide, u64 start, u64 stride) {
+    u32 mask = 0;
+#if defined(__AVX512F__)
+    const __m512i *vectors = addresses;
+    if (wide) {
+        __m512i line = _mm512_add_epi64(_mm512_set1_epi64((s64)start),
+                                        _mm512_mul_epu32(_mm512_set1_epi64((s64)stride),
+                                                         _mm512_set_epi64(7, 6, 5, 4, 3, 2, 1, 0)));
+        for (int i = 0; i < 4;
+             i++, line = _mm512_add_epi64(line, _mm512_set1_epi64((s64)stride * 8)))
+            mask |= (u32)_mm512_cmpeq_epi64_mask(vectors[i], line) << 8 * i;
+        return mask;
+    }
+#endif
+#if defined(__AVX2__)
+    const __m256i *halves = addresses;
+    s64 step = (s64)stride;
+    if (wide) {
+        __m256i line = _mm256_add_epi64(_mm256_set1_epi64x((s64)start),
+                                        _mm256_set_epi64x(3 * step, 2 * step, step, 0));
+        for (int i = 0; i < 8; i++, line = _mm256_add_epi64(line, _mm256_set1_epi64x(4 * step)))
+            mask |= (u32)_mm256_movemask_pd((__m256d)_mm256_cmpeq_epi64(halves[i], line)) << 4 * i;
+    } else {
+        __m256i line =
+            _mm256_add_epi32(_mm256_set1_epi32((s32)start),
+                             _mm256_mullo_epi32(_mm256_set1_epi32((s32)step),
+                                                _mm256_set_epi32(7, 6, 5, 4, 3, 2, 1, 0)));
+        for (int i = 0; i < 4; i++, line = _mm256_add_epi32(line, _mm256_set1_epi32((s32)step * 8)))
+            mask |= (u32)_mm256_movemask_ps((__m256)_mm256_cmpeq_epi32(halves[i], line)) << 8 * i;
+    }
+#else
+    // Most often all are, which a compiler can test with vectors.
+    u64 difference = 0;
+    FOR_LANES (lane)
+        difference |= get_lane(addresses, wide, lane) ^ (start + (u64)lane * stride);
+    if ((wide ? difference : (u32)difference) == 0)
+        return ALL_LANES;
+    FOR_LANES (lane) {
+        difference = get_lane(addresses, wide, lane) ^ (start + (u64)lane * stride);
+        mask |= (u32)((wide ? difference : (u32)difference) == 0) << lane;
+    }
+#endif
+    return mask;
+}
+
+// Moves the values of `lanes` lanes from `first` on, whose bytes lie `stride` apart.
+ALWAYS_INLINE void move_values(const Op *op, char *registers, Shape shape, uint8_t *bytes,
+                               size_t stride, int first, int lanes) {
+    size_t lane_size = shape.size == 8 ? 8 : 4;
+    for (size_t element = 0; element < shape.count; element++) {
+        char *restrict values =
+            registers + (shape.store ? op->in[1 + element] : op->out[element]) + first * lane_size;
+        uint8_t *restrict memory = bytes + element * shape.size;
+        if (shape.size == 4 && shape.store)
+            for (int i = 0; i < lanes; i++)
+                *(u32 *)(memory + i * stride) = ((u32 *)values)[i];
+        else if (shape.size == 4)
+            for (int i = 0; i < lanes; i++)
+                ((u32 *)values)[i] = *(u32 *)(memory + i * stride);
+        else if (shape.store)
+            for (int i = 0; i < lanes; i++)
+                memcpy(memory + i * stride, values + i * lane_size, shape.size);
+        else
+            for (int i = 0; i < lanes; i++) {
+                u64 value = 0;
+                memcpy(&value, memory + i * stride, shape.size);
+                set_lane(values, shape.size == 8, i, value);
+            }
+    }
+}
+
+// The bytes of a run, if they lie where this instruction pointed before; otherwise NULL.
+ALWAYS_INLINE uint8_t *quick_bytes(Warp *warp, const Op *op, Shape shape, u64 address, u64 length,
+                                   u64 *previous_sector) {
+    if (address & (shape.size * shape.count - 1))
+        return NULL;
+    if (shape.space == SPACE_SHARED)
+        return address + length <= warp->grid->shared_bytes ? warp->block->shared + address : NULL;
+    PtxRegion *region = op->site->region;
+    if (shape.space != SPACE_GLOBAL || !region)
+        return NULL;
+    u64 offset = address - region->base;
+    if (offset >= region->size || length > region->size - offset)
+        return NULL;
+    byte_set_add(shape.store ? &region->written : &region->read, offset, length);
+    if (!region->read_only)
+        count_traffic(op->site, address, length, previous_sector);
+    return region->bytes + offset;
+}
+
+ALWAYS_INLINE u64 lane_address(const Op *op, const char *registers, Shape shape, int lane) {
+    if (shape.space == SPACE_GLOBAL)
+        return INPUT(u64, 0)[lane] + (u64)op->value;
+    return (u32)(INPUT(u32, 0)[lane] + (u32)op->value);
+}
+
+static uint8_t *careful_bytes(Warp *warp, const Op *op, int lane, u64 address, bool store,
+                              u64 *previous_sector) {
+    size_t width = (size_t)op->size * op->count;
+    uint8_t *bytes = access_lane(warp, op, lane, (Space)op->space, address, width, store);
+    const PtxRegion *region = op->site->region;
+    if (region && !region->read_only && address - region->base < region->size)
+        count_traffic(op->site, address, width, previous_sector);
+    return bytes;
+}
+
+ALWAYS_INLINE void access_runs(Warp *warp, const Op *op, char *registers, Shape shape) {
+    bool wide = shape.space == SPACE_GLOBAL, may_be_quick = wide || shape.space == SPACE_SHARED;
+    size_t width = shape.size * shape.count;
+    const void *bases = INPUT(u64, 0);
+    u64 previous_sector = UINT64_MAX;
+    for (u32 left = warp->active; left;) {
+        int first = first_lane(left), lanes = 1;
+        u64 base = get_lane(bases, wide, first), stride = width;
+        if (may_be_quick && (left >> first & 2)) {
+            stride = get_lane(bases, wide, first + 1) - base;
+            if (stride == width || stride == 0) {
+                u32 run = lanes_on_line(bases, wide, base - (u64)first * stride, stride) & left;
+                lanes = __builtin_ctzll(~((u64)run >> first));
+            }
+        }
+        u64 address = lane_address(op, registers, shape, first);
+        u64 length = lanes == 1 || stride == 0 ? width : (u64)lanes * width;
+        uint8_t *bytes = quick_bytes(warp, op, shape, address, length, &previous_sector);
+        if (!bytes) {
+            lanes = 1;
+            bytes = careful_bytes(warp, op, first, address, shape.store, &previous_sector);
+        }
+        if (lanes == 1)
+            move_values(op, registers, shape, bytes, 0, first, 1);
+        else if (stride == 0)
+            move_values(op, registers, shape, bytes, 0, first, lanes);
+        else
+            move_values(op, registers, shape, bytes, width, first, lanes);
+        left &= (u32)(~0ULL << (first + lanes));
+    }
+}
+
+// The commonest case by far: the whole warp, at consecutive addresses.
+ALWAYS_INLINE bool access_whole_warp(Warp *warp, const Op *op, char *registers, Shape shape) {
+    bool wide = shape.space == SPACE_GLOBAL;
+    size_t width = shape.size * shape.count;
+    const void *bases = INPUT(u64, 0);
+    if (warp->active != ALL_LANES ||
+        lanes_on_line(bases, wide, get_lane(bases, wide, 0), width) != ALL_LANES)
+        return false;
+    u64 previous_sector = UINT64_MAX;
+    uint8_t *bytes = quick_bytes(warp, op, shape, lane_address(op, registers, shape, 0),
+                                 LANES * width, &previous_sector);
+    if (bytes)
+        move_values(op, registers, shape, bytes, width, 0, LANES);
+    return bytes != NULL;
+}
+
+#define QUICK_ACCESS(direction, store, place, space, size, count)                                  \
+    __attribute__((noinline)) static const Op *runs_##direction##place##size##count(HANDLER) {     \
+        access_runs(warp, op, registers, (Shape){store, space, size, count});                      \
+        return op + 1;                                                                             \
+    }                                                                                              \
+    static const Op *run_##direction##place##size##count(HANDLER) {                                \
+        warp->grid->progress += (store);                                                           \
+        if (access_whole_warp(warp, op, registers, (Shape){store, space, size, count}))            \
+            return op + 1;                                                                         \
+        return runs_##direction##place##size##count(warp, op, registers, out);                     \
+    }                                                                                              \
+    ENTER_HANDLER("%" #direction "." #place "." #size "." #count,                                  \
+                  run_##direction##place##size##count)
+
+#define QUICK_ACCESSES(place, space, size, count)                                                  \
+    QUICK_ACCESS(load, false, place, space, size, count)                                           \
+    QUICK_ACCESS(store, true, place, space, size, count)
+
+QUICK_ACCESSES(global, SPACE_GLOBAL, 4, 1)
+QUICK_ACCESSES(global, SPACE_GLOBAL, 4, 4)
+QUICK_ACCESSES(global, SPACE_GLOBAL, 8, 1)
+QUICK_ACCESSES(shared, SPACE_SHARED, 4, 1)
+QUICK_ACCESSES(shared, SPACE_SHARED, 8, 1)
+
+static const Op *run_any_access(HANDLER) {
+    Space space = has_wide_addresses((Space)op->space) ? SPACE_GLOBAL : (Space)op->space;
+    bool store = op->site->traffic.write;
+    warp->grid->progress += store && space != SPACE_LOCAL;
+    access_runs(warp, op, registers, (Shape){store, space, op->size, op->count});
+    return op + 1;
+}
+ENTER_HANDLER("%load", run_any_access)
+ENTER_HANDLER("%store", run_any_access)

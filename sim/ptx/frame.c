@@ -1,0 +1,146 @@
+// Calls and returns. Registers live in frames; arguments and local variables on each lane's stack.
+#include "sim/ptx/warp.h"
+
+enum { STACK_ALIGNMENT = 16, MOST_STACK_BYTES = 512 << 10, DEEPEST_CALL = 4096 };
+
+static void grow_stack(Warp *warp, size_t needed) {
+    size_t size = round_up(needed > 2 * warp->stack_size ? needed : 2 * warp->stack_size, 64);
+    uint8_t *stack = memset(allocate_aligned(LANES * size), 0xff, LANES * size);
+    if (warp->stack)
+        FOR_LANES (lane)
+            memcpy(stack + (size_t)lane * size, lane_stack(warp, lane), warp->stack_size);
+    free(warp->stack);
+    warp->stack = stack;
+    warp->stack_size = size;
+}
+
+static Frame *create_frame(Warp *warp, Function *function) {
+    size_t size = sizeof(Frame) + function->register_bytes;
+    Frame *frame = memset(allocate_aligned(size), 0, size);
+    frame->function = function;
+    PUSH(warp->grid->frames, frame);
+
+    Frame *running_frame = warp->frame;
+    u32 running_lanes = warp->active;
+    warp->frame = frame;
+    warp->active = ALL_LANES;
+    FOR_EACH (op, function->prologue)
+        op->run(warp, op, frame->registers, frame->registers + op->out[0]);
+    warp->frame = running_frame;
+    warp->active = running_lanes;
+    return frame;
+}
+
+Frame *frame_enter(Warp *warp, Function *function, const Op *call, u32 lanes) {
+    Frame *frame = function->spare_frames;
+    if (frame)
+        function->spare_frames = frame->caller;
+    else
+        frame = create_frame(warp, function);
+    Frame *caller = warp->frame;
+    frame->caller = caller;
+    frame->call = call;
+    frame->lanes = lanes;
+    if (caller) {
+        frame->depth = caller->depth + 1;
+        frame->stack_base =
+            round_up(caller->stack_base + caller->function->local_bytes, STACK_ALIGNMENT);
+    }
+    size_t stack_top = frame->stack_base + function->local_bytes;
+    if (stack_top > MOST_STACK_BYTES || frame->depth > DEEPEST_CALL)
+        stop_launch(warp, call, first_lane(lanes), PTX_BAD_CALL,
+                    "overflows its stack, %u calls deep", frame->depth);
+    if (stack_top > warp->stack_size)
+        grow_stack(warp, stack_top);
+    return frame;
+}
+
+void frame_leave(Frame *frame, u32 lanes) {
+    frame->lanes &= ~lanes;
+    if (!frame->lanes) {
+        frame->caller = frame->function->spare_frames;
+        frame->function->spare_frames = frame;
+    }
+}
+
+static size_t smaller(size_t a, size_t b) {
+    return a < b ? a : b;
+}
+
+static void call_builtin(Warp *warp, const Op *op, const Function *callee, u32 lanes) {
+    const Call *call = op->detail;
+    Builtin *builtin = builtin_named(callee->symbol->name);
+    if (!builtin)
+        stop_launch(warp, op, first_lane(lanes), PTX_UNSUPPORTED, "the device function %s",
+                    callee->symbol->name);
+    FOR_LANES_IN (lane, lanes) {
+        uint8_t *locals = lane_stack(warp, lane) + warp->frame->stack_base;
+        u64 arguments[8] = {0};
+        for (size_t i = 0; i < smaller(call->argument_count, COUNT_OF(arguments)); i++)
+            memcpy(&arguments[i], locals + call->arguments[i].offset,
+                   smaller(call->arguments[i].size, sizeof *arguments));
+        u64 result = builtin(warp, op, lane, arguments);
+        if (call->result.size)
+            memcpy(locals + call->result.offset, &result,
+                   smaller(call->result.size, sizeof result));
+    }
+    warp_add_group(warp, (Group){warp->frame, op + 1, lanes, GROUP_READY});
+}
+
+static void call_function(Warp *warp, const Op *op, Function *callee, u32 lanes) {
+    if (!callee->body) {
+        call_builtin(warp, op, callee, lanes);
+        return;
+    }
+    const Call *call = op->detail;
+    Frame *frame = frame_enter(warp, callee, op, lanes);
+    for (size_t i = 0; i < smaller(call->argument_count, callee->parameters.count); i++) {
+        const Symbol *parameter = &callee->parameters.items[i];
+        FOR_LANES_IN (lane, lanes)
+            memcpy(lane_stack(warp, lane) + frame->stack_base + parameter->offset,
+                   lane_stack(warp, lane) + warp->frame->stack_base + call->arguments[i].offset,
+                   smaller(parameter->size, call->arguments[i].size));
+    }
+    warp_add_group(warp, (Group){frame, callee->code.items, lanes, GROUP_READY});
+}
+
+static Function *function_at(Warp *warp, const Op *op, int lane, u64 address) {
+    const PtxModule *module = warp->frame->function->module;
+    u64 index = address - window_of(SPACE_CODE);
+    if (index >= module->functions.count || module->functions.items[index]->is_kernel)
+        stop_launch(warp, op, lane, PTX_BAD_CALL,
+                    "calls through the pointer %#llx, which is no device function",
+                    (unsigned long long)address);
+    return module->functions.items[index];
+}
+
+const Op *run_call(HANDLER) {
+    const Call *call = op->detail;
+    if (call->callee) {
+        call_function(warp, op, call->callee, warp->active);
+        return NULL;
+    }
+    const u64 *targets = INPUT(u64, 0);
+    for (u32 left = warp->active; left;) {
+        int first = first_lane(left);
+        u32 same = 0;
+        FOR_LANES_IN (lane, left)
+            same |= (u32)(targets[lane] == targets[first]) << lane;
+        call_function(warp, op, function_at(warp, op, first, targets[first]), same);
+        left &= ~same;
+    }
+    return NULL;
+}
+
+const Op *run_return(HANDLER) {
+    Frame *frame = warp->frame;
+    const Symbol *result = &frame->function->result;
+    const Call *call = frame->call->detail;
+    size_t size = smaller(result->size, call->result.size);
+    FOR_LANES_IN (lane, size ? warp->active : 0)
+        memcpy(lane_stack(warp, lane) + frame->caller->stack_base + call->result.offset,
+               lane_stack(warp, lane) + frame->stack_base + result->offset, size);
+    warp_add_group(warp, (Group){frame->caller, frame->call + 1, warp->active, GROUP_READY});
+    frame_leave(frame, warp->active);
+    return NULL;
+}

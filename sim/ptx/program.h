@@ -1,0 +1,168 @@
+// A module in memory: its symbols, and each function's code as a list of operations.
+//
+// An operation works on all 32 lanes of a warp. A register is an array of 32 lanes, each of 4
+// bytes (predicates, as 0 or all ones, and everything up to 32 bits) or, if "wide", of 8.
+#ifndef HALOLAB_SIM_PTX_PROGRAM_H
+#define HALOLAB_SIM_PTX_PROGRAM_H
+
+#include "sim/ptx/ptx.h"
+
+enum { LANES = 32, MOST_INPUTS = 5, MOST_OUTPUTS = 4 };
+
+// The lower-case names let macros paste them. Untyped bits (.b32) count as unsigned.
+typedef enum {
+    TYPE_none,
+    TYPE_pred,
+    TYPE_u8,
+    TYPE_s8,
+    TYPE_u16,
+    TYPE_s16,
+    TYPE_u32,
+    TYPE_s32,
+    TYPE_u64,
+    TYPE_s64,
+    TYPE_f16,
+    TYPE_f16x2,
+    TYPE_bf16,
+    TYPE_bf16x2,
+    TYPE_f32,
+    TYPE_f64,
+} Type;
+
+typedef struct {
+    const char *name;
+    unsigned size;
+    bool is_signed, is_float;
+} TypeInfo;
+
+extern const TypeInfo TYPES[];
+
+// TYPE_none if `name` (without its dot) is no type.
+Type type_named(const char *name, size_t length);
+
+static inline bool is_wide(Type type) {
+    return TYPES[type].size == 8;
+}
+
+typedef enum {
+    SPACE_GENERIC,
+    SPACE_GLOBAL,
+    SPACE_CONST,
+    SPACE_SHARED,
+    SPACE_LOCAL, // also the parameters of device functions and of calls
+    SPACE_PARAM, // a kernel's parameters
+    SPACE_CODE,
+} Space;
+
+// Shared, local, parameter and code addresses start at 0. As generic addresses they lie in
+// windows of 4 GiB, numbered by Space, which no pointer of the host or a device can fall into.
+#define WINDOWS 0x0100000000000000ULL
+
+static inline uint64_t window_of(Space space) {
+    return space <= SPACE_CONST ? 0 : WINDOWS + ((uint64_t)space << 32);
+}
+
+static inline Space space_of(uint64_t address) {
+    uint64_t window = (address - WINDOWS) >> 32;
+    return window >= SPACE_SHARED && window <= SPACE_PARAM ? (Space)window : SPACE_GLOBAL;
+}
+
+typedef struct Symbol Symbol;
+typedef struct Function Function;
+typedef struct Op Op;
+typedef struct Warp Warp;
+
+// A place in a variable's first value that holds an address.
+typedef struct {
+    size_t offset, size;
+    const char *name;
+    int64_t addend;
+    int shift; // a byte-sized place takes the address shifted right by this
+} Relocation;
+
+struct Symbol {
+    const char *name;
+    size_t unit;
+    bool visible, external, managed;
+    Space space;
+    size_t size, alignment;
+    size_t offset; // within its space; for global and constant variables and functions, an index
+    LIST(uint8_t) first_value; // may be shorter than the variable; the rest is zero
+    LIST(Relocation) relocations;
+    Function *function;
+};
+
+// Runs one operation and returns the next, or NULL after handing the lanes to the scheduler.
+// `out` stands in for the first output.
+typedef const Op *Handler(Warp *warp, const Op *op, char *registers, void *out);
+
+typedef struct {
+    PtxRegion *region; // where the instruction pointed last time
+    PtxTraffic traffic;
+} Site;
+
+typedef struct {
+    Function *callee; // NULL for a call through a pointer
+    const PtxParameter *arguments;
+    size_t argument_count;
+    PtxParameter result;
+} Call;
+
+// While a function is decoded, `in` and `out` number its registers from 1. Afterwards they are
+// byte offsets into a frame.
+struct Op {
+    Handler *run;
+    uint32_t in[MOST_INPUTS], out[MOST_OUTPUTS];
+    bool pure : 1;        // the result depends only on the inputs and the launch
+    bool fills_lanes : 1; // writes inactive lanes too, so the scheduler must blend the result in
+    bool wide_result : 1;
+    bool ends_block : 1; // other lanes may run before the next operation does
+    bool jumps : 1;      // `value` is the index of an operation
+    uint8_t space, size, count;
+    int64_t value;
+    const void *detail;
+    Site *site;
+    PtxLine line;
+};
+
+struct Function {
+    Symbol *symbol;
+    PtxModule *module;
+    bool is_kernel;
+    const char *body; // the text from the opening brace; NULL if only declared
+    LIST(Symbol) parameters;
+    Symbol result;
+    size_t parameter_bytes;
+    unsigned max_threads;
+
+    bool decoded, calls_through_pointer;
+    LIST(Op) prologue; // runs once for a new frame: constants, and all that follows from them
+    LIST(Op) code;
+    LIST(Symbol *) uses; // the functions and shared variables that the code names
+    size_t register_bytes, local_bytes;
+
+    PtxKernel *kernel;          // once asked for
+    LIST(Symbol *) reachable;   // for a kernel: itself, and `uses` followed to the end
+    struct Frame *spare_frames; // during a launch
+};
+
+typedef struct {
+    LIST(const char *) files; // by the number in .loc; NULL for the toolchain's own headers
+    int target;
+} Unit;
+
+struct PtxModule {
+    Arena arena;
+    LIST(Unit) units;
+    LIST(Symbol *) symbols;
+    LIST(Symbol *) variables;
+    LIST(Function *) functions;
+};
+
+// The definition that `name` means in `unit`, else a declaration, else NULL.
+Symbol *module_find(const PtxModule *module, size_t unit, const char *name);
+
+// Gives the shared variables of a kernel their offsets. Returns where dynamic memory starts.
+size_t kernel_place_shared(Function *kernel);
+
+#endif

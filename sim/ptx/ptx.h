@@ -1,0 +1,141 @@
+// Reads PTX text and runs its kernels on the CPU, a warp at a time.
+//
+// The interpreter owns registers and shared, local and parameter memory. Every other address is
+// the caller's business, reached through PtxHost. One launch runs at a time.
+#ifndef HALOLAB_SIM_PTX_H
+#define HALOLAB_SIM_PTX_H
+
+#include "sim/ptx/byte_set.h"
+#include "support/list.h"
+
+#include <stdbool.h>
+#include <stdint.h>
+
+enum { PTX_MESSAGE_SIZE = 256 };
+
+typedef struct PtxModule PtxModule;
+
+// A place in the user's source. `file` is NULL if the PTX names none.
+typedef struct {
+    const char *file;
+    int line;
+} PtxLine;
+
+// A __device__, __constant__ or __managed__ variable.
+typedef struct {
+    const char *name;
+    size_t size;
+    bool constant, managed;
+} PtxVariable;
+
+typedef struct {
+    size_t offset, size;
+} PtxParameter;
+
+typedef struct {
+    const char *name;
+    const PtxParameter *parameters;
+    size_t parameter_count, parameter_bytes;
+    size_t shared_bytes, local_bytes; // static shared memory a block; stack a thread
+    unsigned max_threads;             // from __launch_bounds__, or 0
+    int target;                       // 75 for sm_75
+    struct Function *function;
+} PtxKernel;
+
+PtxModule *ptx_module_create(void);
+// Adds one translation unit, whose text must outlive the module.
+bool ptx_module_add(PtxModule *module, const char *text, char error[PTX_MESSAGE_SIZE]);
+void ptx_module_free(PtxModule *module);
+
+size_t ptx_variable_count(const PtxModule *module);
+PtxVariable ptx_variable(const PtxModule *module, size_t index);
+// Writes a variable's first value. `addresses` says where each variable lives.
+void ptx_variable_initialise(const PtxModule *module, size_t index, uint8_t *bytes,
+                             const uint64_t *addresses);
+
+// Decodes the kernel, and what it calls, on first use. An instruction that the interpreter lacks
+// is no error here: it stops the launch that reaches it.
+const PtxKernel *ptx_kernel(PtxModule *module, const char *name, char error[PTX_MESSAGE_SIZE]);
+
+// A range of addresses that kernels may use. The interpreter adds to the two sets.
+typedef struct {
+    uint64_t base, size;
+    uint8_t *bytes;
+    bool read_only;
+    ByteSet read, written;
+} PtxRegion;
+
+typedef struct {
+    PtxLine line;
+    unsigned block[3], thread[3];
+} PtxThread;
+
+typedef enum { PTX_GLOBAL, PTX_SHARED, PTX_LOCAL, PTX_PARAMETER } PtxSpace;
+
+typedef struct {
+    PtxThread where;
+    PtxSpace space;
+    uint64_t address, size;
+    uint64_t space_size; // for the interpreter's own spaces
+    bool write, misaligned;
+} PtxBadAccess;
+
+typedef struct {
+    void *context;
+    // The region that holds `address`, if this launch may use it.
+    PtxRegion *(*find_region)(void *context, uint64_t address);
+    // True goes on, with the load giving all bits set and the store dropped; false stops.
+    bool (*bad_access)(void *context, const PtxBadAccess *access);
+    void (*print)(void *context, const char *text, size_t length);
+    uint64_t (*heap_allocate)(void *context, uint64_t size);
+    bool (*heap_free)(void *context, uint64_t address);
+} PtxHost;
+
+typedef struct {
+    const PtxKernel *kernel;
+    unsigned grid[3], block[3];
+    size_t dynamic_shared_bytes;
+    const uint8_t *parameters;
+    const uint64_t *variable_addresses;
+    uint64_t grid_workspace; // zeroed memory for a cooperative launch's grid barrier, or 0
+    unsigned multiprocessors, resident_blocks;
+    PtxHost host;
+} PtxLaunch;
+
+typedef enum {
+    PTX_FINISHED,
+    PTX_BAD_ACCESS, // bad_access returned false
+    PTX_ASSERT,
+    PTX_TRAP,
+    PTX_BAD_CALL, // through a wild pointer, too deep, or to free() with a wrong address
+    PTX_DEADLOCK,
+    PTX_UNSUPPORTED,
+} PtxStatus;
+
+// What one load, store or atomic instruction asked of global memory, summed over all warps.
+typedef struct {
+    PtxLine line;
+    bool write;
+    uint64_t bytes, sectors; // a sector is 32 bytes
+} PtxTraffic;
+
+typedef struct {
+    PtxStatus status;
+    PtxThread where;
+    char message[PTX_MESSAGE_SIZE];
+    uint64_t instructions;  // counted once a warp
+    uint64_t waited_cycles; // the longest that one warp slept or watched the clock
+    LIST(PtxTraffic) traffic;
+} PtxOutcome;
+
+// The caller frees outcome->traffic.
+void ptx_run(const PtxLaunch *launch, PtxOutcome *outcome);
+
+// Where the launch in progress is now. Safe in a signal handler.
+PtxLine ptx_current_line(void);
+
+// "avx512", "avx2" or "portable": the best that this processor runs, unless the environment
+// variable HALOLAB_SIM_VECTORS names a lesser one.
+const char *ptx_vector_level(void);
+
+#endif

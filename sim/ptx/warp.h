@@ -1,0 +1,126 @@
+// The state of a launch in progress: grid, blocks, warps and call frames.
+//
+// A warp's lanes that are not running stand in groups, each at one operation in one frame. The
+// scheduler always runs the deepest frame's earliest group, which brings diverged lanes together
+// again where their paths join.
+#ifndef HALOLAB_SIM_PTX_WARP_H
+#define HALOLAB_SIM_PTX_WARP_H
+
+#include "sim/ptx/lanes.h"
+
+#include <setjmp.h>
+
+enum { BARRIERS = 16, WIDEST_ACCESS = 32 };
+
+#define UNUSED __attribute__((unused))
+// The parameters of a Handler.
+#define HANDLER UNUSED Warp *warp, UNUSED const Op *op, UNUSED char *registers, UNUSED void *out
+#define INPUT(type, index) ((const type *)(registers + op->in[index]))
+
+typedef struct Frame {
+    Function *function;
+    struct Frame *caller; // or the next spare frame
+    const Op *call;
+    u32 lanes; // those that have not returned
+    unsigned depth;
+    size_t stack_base;
+    _Alignas(64) char registers[];
+} Frame;
+
+typedef enum {
+    GROUP_READY,
+    GROUP_SPINNING,   // gave way to others while polling memory
+    GROUP_AT_MEETING, // at a shuffle, vote or __syncwarp, waiting for other lanes
+    GROUP_AT_BARRIER,
+} GroupState;
+
+typedef struct {
+    Frame *frame;
+    const Op *op;
+    u32 lanes;
+    GroupState state;
+} Group;
+
+typedef struct {
+    unsigned warps, expected_warps; // 0 expects every live warp
+    unsigned threads, true_threads; // for the barriers that reduce a predicate
+} Barrier;
+
+typedef struct Block {
+    struct Block *next; // in the queue of resident blocks
+    unsigned index[3];
+    uint8_t *shared;
+    Warp *warps;
+    unsigned live_warps;
+    Barrier barriers[BARRIERS];
+} Block;
+
+typedef struct {
+    const PtxLaunch *launch;
+    PtxOutcome *outcome;
+    size_t shared_bytes;
+    unsigned warps_per_block;
+    u64 progress; // rises whenever something happens that a polling thread could be waiting for
+    u64 idle_turns;
+    LIST(Block *) blocks;
+    LIST(Frame *) frames;
+    jmp_buf on_stop;
+} Grid;
+
+struct Warp {
+    _Alignas(64) u32 thread_index[3][LANES];
+    Grid *grid;
+    Block *block;
+    unsigned index;
+    u32 alive;
+
+    Frame *frame; // of the running lanes
+    u32 active;
+    const Op *segment; // where the running lanes last jumped to, for counting instructions
+    Group groups[LANES];
+    unsigned group_count;
+    int barrier; // the one at which the whole warp has arrived, or -1
+
+    uint8_t *stack; // lane after lane
+    size_t stack_size;
+
+    unsigned loops;
+    bool polled;
+    u64 polled_address, seen_progress;
+    u64 waited_cycles;
+};
+
+// grid.c
+_Noreturn PRINTF_LIKE(5) void stop_launch(Warp *warp, const Op *op, int lane, PtxStatus status,
+                                          const char *format, ...);
+PtxThread describe_thread(const Warp *warp, const Op *op, int lane);
+
+// warp.c
+void warp_start(Warp *warp, u32 lanes);
+// Runs until every lane has left or waits. Returns true if some gave way while polling.
+bool warp_run(Warp *warp);
+// Sets the running lanes aside, at `op`. Returns NULL, for a handler to return.
+const Op *warp_park(Warp *warp, const Op *op, GroupState state);
+void warp_add_group(Warp *warp, Group group);
+Handler run_jump, run_jump_to_exit, run_exit, run_note_poll;
+
+// frame.c
+Frame *frame_enter(Warp *warp, Function *function, const Op *call, u32 lanes);
+void frame_leave(Frame *frame, u32 lanes);
+Handler run_call, run_return;
+
+static inline uint8_t *lane_stack(const Warp *warp, int lane) {
+    return warp->stack + (size_t)lane * warp->stack_size;
+}
+
+// barrier.c: called when none of a warp's lanes can run. True if some can now.
+bool barrier_arrive(Warp *warp);
+void barrier_warp_left(Block *block, Grid *grid);
+// collective.c: likewise.
+bool meetings_release(Warp *warp);
+
+// builtins.c: printf, assert, malloc and free. NULL for any other name.
+typedef u64 Builtin(Warp *warp, const Op *op, int lane, const u64 *arguments);
+Builtin *builtin_named(const char *name);
+
+#endif

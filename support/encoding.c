@@ -1,0 +1,97 @@
+#include "support/encoding.h"
+
+#include <errno.h>
+#include <iconv.h>
+#include <stdint.h>
+#include <stdlib.h>
+
+// The length of the well-formed UTF-8 character at `bytes`, or 0.
+static size_t character_length(const unsigned char *bytes, size_t available) {
+    static const uint32_t smallest[] = {0, 0, 0x80, 0x800, 0x10000};
+    if (bytes[0] < 0x80)
+        return 1;
+    size_t length = bytes[0] >= 0xf0 ? 4 : bytes[0] >= 0xe0 ? 3 : 2;
+    if (bytes[0] < 0xc0 || bytes[0] > 0xf4 || length > available)
+        return 0;
+    uint32_t code = bytes[0] & (0x7fU >> length);
+    for (size_t i = 1; i < length; i++) {
+        if ((bytes[i] & 0xc0) != 0x80)
+            return 0;
+        code = code << 6 | (bytes[i] & 0x3fU);
+    }
+    bool surrogate = code >= 0xd800 && code <= 0xdfff;
+    return code < smallest[length] || code > 0x10ffff || surrogate ? 0 : length;
+}
+
+// NULL for UTF-8. The files we read start with an ASCII character, which gives away UTF-16 that
+// has no byte-order mark.
+static const char *guess_encoding(const unsigned char *bytes, size_t length) {
+    if (length >= 4 && memcmp(bytes, "\xff\xfe\0\0", 4) == 0)
+        return "UTF-32LE";
+    if (length >= 4 && memcmp(bytes, "\0\0\xfe\xff", 4) == 0)
+        return "UTF-32BE";
+    if (length >= 2 && (memcmp(bytes, "\xff\xfe", 2) == 0 || (bytes[0] && !bytes[1])))
+        return "UTF-16LE";
+    if (length >= 2 && (memcmp(bytes, "\xfe\xff", 2) == 0 || (!bytes[0] && bytes[1])))
+        return "UTF-16BE";
+    for (size_t at = 0, step; at < length; at += step) {
+        step = character_length(bytes + at, length - at);
+        if (step == 0)
+            return "WINDOWS-1252";
+    }
+    return NULL;
+}
+
+static void convert(Text *text, const char *encoding) {
+    iconv_t converter = iconv_open("UTF-8", encoding);
+    if ((intptr_t)converter == -1)
+        return;
+    Text converted = {0};
+    char *in = text->bytes;
+    size_t in_left = text->length;
+    while (in_left > 0) {
+        char chunk[4096], *out = chunk;
+        size_t out_left = sizeof chunk;
+        bool stuck = iconv(converter, &in, &in_left, &out, &out_left) == SIZE_MAX && errno != E2BIG;
+        text_append(&converted, chunk, (size_t)(out - chunk));
+        if (stuck) {
+            text_append(&converted, "?", 1);
+            in++;
+            in_left--;
+        }
+    }
+    iconv_close(converter);
+    text_free(text);
+    *text = converted;
+}
+
+void text_make_utf8(Text *text) {
+    const char *encoding = guess_encoding((const unsigned char *)text_string(text), text->length);
+    if (encoding)
+        convert(text, encoding);
+    if (!text->bytes)
+        return;
+    size_t kept = 0;
+    for (size_t at = starts_with(text->bytes, "\xef\xbb\xbf") ? 3 : 0; at < text->length; at++) {
+        if (text->bytes[at] != '\r')
+            text->bytes[kept++] = text->bytes[at];
+        else if (text->bytes[at + 1] != '\n')
+            text->bytes[kept++] = '\n';
+    }
+    text->bytes[kept] = '\0';
+    text->length = kept;
+}
+
+void text_append_printable(Text *text, const char *bytes, size_t length) {
+    for (size_t at = 0; at < length;) {
+        const unsigned char *next = (const unsigned char *)bytes + at;
+        size_t step = character_length(next, length - at);
+        bool control = (*next < ' ' && *next != '\n' && *next != '\t') || *next == 0x7f ||
+                       (step == 2 && next[0] == 0xc2 && next[1] < 0xa0);
+        if (step == 0 || control)
+            text_append(text, "?", 1);
+        else
+            text_append(text, bytes + at, step);
+        at += step ? step : 1;
+    }
+}

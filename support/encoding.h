@@ -1,0 +1,15 @@
+// Text as editors save it, turned into UTF-8.
+#ifndef HALOLAB_SUPPORT_ENCODING_H
+#define HALOLAB_SUPPORT_ENCODING_H
+
+#include "support/text.h"
+
+// Converts a file's content: UTF-16 and UTF-32 are recognised, a byte-order mark is dropped, other
+// text that is not UTF-8 is taken as Windows-1252, and CRLF or CR becomes LF.
+void text_make_utf8(Text *text);
+
+// Appends bytes that a program printed, with '?' for whatever is not UTF-8 or would control a
+// terminal.
+void text_append_printable(Text *text, const char *bytes, size_t length);
+
+#endif
