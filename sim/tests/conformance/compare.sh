@@ -1,0 +1,31 @@
+#!/usr/bin/env bash
+# Runs one conformance program on the simulator and compares what it prints with its recording.
+#
+# usage: compare.sh HALOLAB_BINARY PROGRAM.cu
+set -euo pipefail
+
+if (($# != 2)); then
+    echo "usage: compare.sh HALOLAB_BINARY PROGRAM.cu" >&2
+    exit 2
+fi
+halolab=$1
+source=$2
+
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+program=$work/$(basename "$source" .cu)
+
+read -ra flags <<<"$(sed -n 's|^// nvcc: ||p' "$source")"
+"$halolab" cc -std=c++17 "${flags[@]}" "$source" -o "$program"
+
+# Status 1 is no failure here: the wrong uses are meant to provoke findings.
+status=0
+"$halolab" sim --machine single -- "$program" >"$work/output" 2>"$work/errors" || status=$?
+
+if diff -u --label GPU --label simulator "${source%.cu}.expected" "$work/output" &&
+    ((status <= 1)); then
+    exit 0
+fi
+echo "halolab sim exited with status $status. Its standard error:"
+cat "$work/errors"
+exit 1
