@@ -1,1 +1,2 @@
 add_subdirectory(tests)
+add_subdirectory(slices)
