@@ -1,2 +1,5 @@
+add_subdirectory(machine)
 add_subdirectory(trace)
 add_subdirectory(ptx)
+add_subdirectory(runtime)
+add_subdirectory(tests)

@@ -1,11 +1,27 @@
 #include "sim/ptx/byte_set.h"
 
+#include <sys/mman.h>
+
+// calloc would refuse a set for a buffer that is much larger than the computer's memory.
+enum { MAPPED_FROM_BYTES = 1 << 20 };
+
 ByteSet byte_set_create(uint64_t size) {
-    return (ByteSet){.words = allocate(size / 64 + 1, sizeof(uint64_t)), .first_word = SIZE_MAX};
+    ByteSet set = {.first_word = SIZE_MAX};
+    size_t bytes = (size / 64 + 1) * sizeof(uint64_t);
+    void *mapped = bytes < MAPPED_FROM_BYTES
+                       ? MAP_FAILED
+                       : mmap(NULL, bytes, PROT_READ | PROT_WRITE,
+                              MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    set.mapped_bytes = mapped == MAP_FAILED ? 0 : bytes;
+    set.words = mapped == MAP_FAILED ? allocate(bytes, 1) : mapped;
+    return set;
 }
 
 void byte_set_free(ByteSet *set) {
-    free(set->words);
+    if (set->mapped_bytes)
+        munmap(set->words, set->mapped_bytes);
+    else
+        free(set->words);
     *set = (ByteSet){0};
 }
 

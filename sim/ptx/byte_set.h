@@ -2,21 +2,15 @@
 #ifndef HALOLAB_SIM_BYTE_SET_H
 #define HALOLAB_SIM_BYTE_SET_H
 
-#include "support/list.h"
+#include "sim/trace/byte_range.h"
 
 #include <stdint.h>
 
 typedef struct {
     uint64_t *words;
     size_t first_word, last_word; // bounds of the words in use
+    size_t mapped_bytes;
 } ByteSet;
-
-// `count` pieces of `length` bytes, `stride` apart.
-typedef struct {
-    uint64_t offset, length, stride, count;
-} ByteRange;
-
-typedef LIST(ByteRange) ByteRanges;
 
 // An empty set for offsets below `size`. Memory is taken only where bytes are added.
 ByteSet byte_set_create(uint64_t size);

@@ -1,0 +1,65 @@
+#include "grader/findings.h"
+
+#include "grader/system/files.h"
+
+static bool same_line(SourceLine a, SourceLine b) {
+    return a.line == b.line && equal(a.file ? a.file : "", b.file ? b.file : "");
+}
+
+static bool is_repeat(const Findings *findings, const PlacedFinding *placed) {
+    FOR_EACH (earlier, *findings)
+        if (equal(earlier->finding->kind, placed->finding->kind) &&
+            same_line(earlier->lines[0], placed->lines[0]) &&
+            (placed->lines[0].file || equal(earlier->finding->message, placed->finding->message)))
+            return true;
+    return false;
+}
+
+Findings findings_of(const Traces *traces) {
+    Findings findings = {0};
+    for (int severity = SEVERITIES - 1; severity >= 0; severity--) {
+        FOR_EACH (trace, *traces) {
+            FOR_EACH (finding, trace->findings) {
+                if ((int)finding->severity != severity)
+                    continue;
+                PlacedFinding placed = {.finding = finding};
+                for (int i = 0; i < finding->location_count; i++)
+                    placed.lines[i] = source_line(trace, &finding->locations[i].site);
+                if (!is_repeat(&findings, &placed))
+                    PUSH(findings, placed);
+            }
+        }
+    }
+    return findings;
+}
+
+void add_place(Text *text, SourceLine line, const char *note) {
+    if (line.file && *line.file)
+        text_add(text, "  %s:%d  %s\n", shown_path(line.file), line.line, note);
+}
+
+static const char *opening(const Finding *finding) {
+    return finding->severity == SEVERITY_UNSUPPORTED ? "the simulator does not support " : "";
+}
+
+void finding_describe(Text *text, const PlacedFinding *placed) {
+    const Finding *finding = placed->finding;
+    text_add(text, "%s%s\n", opening(finding), finding->message);
+    for (int i = 0; i < finding->location_count; i++)
+        add_place(text, placed->lines[i], finding->locations[i].note);
+    if (*finding->advice)
+        text_add(text, "%s\n", finding->advice);
+}
+
+json_t *finding_json(const PlacedFinding *placed) {
+    const Finding *finding = placed->finding;
+    json_t *locations = json_array();
+    for (int i = 0; i < finding->location_count; i++)
+        if (placed->lines[i].file)
+            json_array_append_new(locations,
+                                  json_pack("{so si}", "file", json_text(placed->lines[i].file),
+                                            "line", placed->lines[i].line));
+    return json_pack("{ss ss ss+ so}", "kind", finding->kind, "severity",
+                     finding->severity == SEVERITY_WARNING ? "warning" : "error", "message",
+                     opening(finding), finding->message, "locations", locations);
+}

@@ -1,0 +1,22 @@
+// Putting a program on a simulated machine, and hearing back from it.
+#ifndef HALOLAB_GRADER_SIMULATION_H
+#define HALOLAB_GRADER_SIMULATION_H
+
+#include "grader/findings.h"
+#include "grader/system/job.h"
+#include "sim/machine/machine.h"
+
+// Gives up if the machine cannot be loaded.
+Machine machine_named(const char *name);
+
+// Makes the command run on the machine, and leave its trace in `folder`.
+void simulate_in(Command *command, const Machine *machine, const char *folder);
+
+// What an interactive run may take: it is stopped before it takes the computer down.
+Limits interactive_limits(double seconds);
+
+// Prints findings on standard error, and returns the exit status that they call for.
+int print_findings(const Findings *findings);
+void write_timeline(const Traces *traces, const char *path);
+
+#endif

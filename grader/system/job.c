@@ -1,0 +1,145 @@
+#include "grader/system/job.h"
+
+#include "grader/system/status.h"
+#include "grader/system/supervisor.h"
+#include "support/encoding.h"
+
+#include <errno.h>
+#include <sched.h>
+#include <signal.h>
+#include <stdio.h>
+#include <sys/mman.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum { LONGEST_LINE = 400 };
+
+// Held back while jobs run, so that they and their scratch files go before the grader does.
+static sigset_t awaited_signals(void) {
+    sigset_t signals;
+    sigemptyset(&signals);
+    sigaddset(&signals, SIGCHLD);
+    static const int endings[] = {SIGINT, SIGTERM, SIGHUP};
+    for (size_t i = 0; i < COUNT_OF(endings); i++) {
+        struct sigaction action;
+        if (sigaction(endings[i], NULL, &action) == 0 && action.sa_handler != SIG_IGN)
+            sigaddset(&signals, endings[i]);
+    }
+    return signals;
+}
+
+Job job_start(Command *command) {
+    Job job = {.shared = mmap(NULL, sizeof(Ending), PROT_READ | PROT_WRITE,
+                              MAP_SHARED | MAP_ANONYMOUS, -1, 0)};
+    if (job.shared == MAP_FAILED)
+        give_up("out of memory");
+    *job.shared = (Ending){.how = ENDED_BY_SIGNAL, .code = SIGKILL, .limits = command->limits};
+    sigset_t signals = awaited_signals();
+    sigprocmask(SIG_BLOCK, &signals, NULL);
+    signal(SIGCHLD, SIG_DFL);
+    fflush(NULL);
+    pid_t grader = getpid();
+    job.supervisor = fork();
+    if (job.supervisor < 0)
+        give_up("cannot start a process: %s", strerror(errno));
+    if (job.supervisor == 0)
+        supervise(command, job.shared, grader, &signals);
+    words_free(&command->arguments);
+    words_free(&command->environment);
+    return job;
+}
+
+static _Noreturn void end_by_signal(const Job *jobs, size_t count, int number) {
+    for (size_t i = 0; i < count; i++)
+        if (jobs[i].supervisor && kill(jobs[i].supervisor, SUPERVISOR_STOP) == 0)
+            waitpid(jobs[i].supervisor, NULL, 0);
+    exit(128 + number);
+}
+
+size_t job_wait_any(Job *jobs, size_t count, Ending *ending) {
+    sigset_t signals = awaited_signals(), interruptions = signals;
+    sigdelset(&interruptions, SIGCHLD);
+    for (;;) {
+        int number = sigtimedwait(&interruptions, NULL, &(struct timespec){0});
+        for (size_t i = 0; i < count && number < 0; i++) {
+            if (!jobs[i].supervisor || waitpid(jobs[i].supervisor, NULL, WNOHANG) == 0)
+                continue;
+            *ending = *jobs[i].shared;
+            munmap(jobs[i].shared, sizeof(Ending));
+            jobs[i] = (Job){0};
+            return i;
+        }
+        if (number < 0)
+            number = sigwaitinfo(&signals, NULL);
+        if (number > 0 && number != SIGCHLD)
+            end_by_signal(jobs, count, number);
+    }
+}
+
+Ending job_run(Command *command) {
+    Job job = job_start(command);
+    Ending ending;
+    job_wait_any(&job, 1, &ending);
+    return ending;
+}
+
+void describe_ending(Text *text, const Ending *ending) {
+    const Limits *limits = &ending->limits;
+    switch (ending->how) {
+    case ENDED_BY_EXIT:
+        return text_add(text, "exited with status %d", ending->code);
+    case ENDED_BY_SIGNAL:
+        if (ending->code == SIGXFSZ)
+            return text_add(text, "wrote a file of more than %s",
+                            human_bytes((double)limits->file_bytes).text);
+        return text_add(text, "was ended by signal %d (%s)", ending->code, strsignal(ending->code));
+    case ENDED_UNSTARTED:
+        return text_add(text, "could not be started: %s", strerror(ending->code));
+    case ENDED_OUT_OF_TIME:
+        if (limits->processor_seconds > 0)
+            return text_add(text, "did not finish in %g s of processor time, or %g s in all",
+                            limits->processor_seconds, limits->wall_seconds);
+        return text_add(text, "did not finish in %g s", limits->wall_seconds);
+    case ENDED_OUT_OF_MEMORY:
+        return text_add(text, "used more than %s of memory",
+                        human_bytes((double)limits->memory_bytes).text);
+    case ENDED_BY_FLOOD:
+        return text_add(text, "printed more than %s",
+                        human_bytes((double)limits->output_bytes).text);
+    case ENDED_BY_FORKS:
+        return text_add(text, "started more than %d processes", limits->processes);
+    }
+}
+
+static void add_lines(Text *text, const char *start, const char *end, int lines) {
+    for (; start < end && lines > 0; lines--) {
+        const char *newline = memchr(start, '\n', (size_t)(end - start));
+        size_t length = (size_t)((newline ? newline : end) - start);
+        text_append_printable(text, start, length < LONGEST_LINE ? length : LONGEST_LINE);
+        text_add(text, "%s\n", length > LONGEST_LINE ? "..." : "");
+        start += length + 1;
+    }
+}
+
+static size_t kept_bytes(const Ending *ending) {
+    return ending->output_bytes < KEPT_OUTPUT_BYTES ? ending->output_bytes : KEPT_OUTPUT_BYTES;
+}
+
+void add_first_output(Text *text, const Ending *ending, int lines) {
+    add_lines(text, ending->head, ending->head + kept_bytes(ending), lines);
+}
+
+void add_last_output(Text *text, const Ending *ending, int lines) {
+    char last[KEPT_OUTPUT_BYTES];
+    size_t length = kept_bytes(ending), start = length;
+    for (size_t i = 0; i < length; i++)
+        last[i] = ending->tail[(ending->output_bytes - length + i) % KEPT_OUTPUT_BYTES];
+    for (int found = 0; start > 0 && found < lines;)
+        found += --start == 0 || last[start - 1] == '\n';
+    add_lines(text, last + start, last + length, lines);
+}
+
+int processor_count(void) {
+    cpu_set_t allowed;
+    return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 1;
+}

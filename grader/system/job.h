@@ -1,0 +1,72 @@
+// Runs a program that may misbehave. Each job has a supervising process, which enforces the limits
+// on everything that the program starts, and ends all of it, even if the grader itself is killed.
+#ifndef HALOLAB_GRADER_JOB_H
+#define HALOLAB_GRADER_JOB_H
+
+#include "grader/system/words.h"
+#include "support/text.h"
+
+#include <stdint.h>
+#include <sys/types.h>
+
+// Each is for all of a job's processes together, and 0 means none.
+typedef struct {
+    double processor_seconds, wall_seconds;
+    uint64_t memory_bytes, output_bytes;
+    uint64_t file_bytes; // of any one file
+    int processes;
+} Limits;
+
+typedef struct {
+    Words arguments;
+    Words environment;  // NAME=VALUE sets a variable, NAME alone removes it
+    const char *folder; // NULL for the current one
+    bool interactive;   // shares the grader's input and output, instead of having output captured
+    Limits limits;
+} Command;
+
+typedef enum {
+    ENDED_BY_EXIT,   // `code` is its status
+    ENDED_BY_SIGNAL, // `code` is the signal
+    ENDED_UNSTARTED, // `code` is errno
+    ENDED_OUT_OF_TIME,
+    ENDED_OUT_OF_MEMORY,
+    ENDED_BY_FLOOD,
+    ENDED_BY_FORKS,
+} How;
+
+enum { KEPT_OUTPUT_BYTES = 8192 };
+
+typedef struct {
+    How how;
+    int code;
+    Limits limits;
+    uint64_t output_bytes;                                 // standard output and error together
+    char head[KEPT_OUTPUT_BYTES], tail[KEPT_OUTPUT_BYTES]; // `tail` is a ring
+} Ending;
+
+typedef struct {
+    pid_t supervisor;
+    Ending *shared;
+} Job;
+
+// Takes the command's words.
+Job job_start(Command *command);
+// Waits until one of the running jobs has ended, and returns its index. A job that is all zero is
+// not running; the one that has ended becomes so.
+size_t job_wait_any(Job *jobs, size_t count, Ending *ending);
+Ending job_run(Command *command);
+
+static inline bool ended_well(const Ending *ending) {
+    return ending->how == ENDED_BY_EXIT && ending->code == 0;
+}
+
+// "exited with status 3", "used more than 512 MiB of memory"
+void describe_ending(Text *text, const Ending *ending);
+// Whole lines from either end of the output, made safe to print.
+void add_first_output(Text *text, const Ending *ending, int lines);
+void add_last_output(Text *text, const Ending *ending, int lines);
+
+int processor_count(void);
+
+#endif

@@ -1,0 +1,16 @@
+// The exit statuses of every command.
+#ifndef HALOLAB_GRADER_STATUS_H
+#define HALOLAB_GRADER_STATUS_H
+
+#include "support/alloc.h"
+
+enum {
+    STATUS_PASSED = 0,
+    STATUS_FAILED = 1,
+    STATUS_TROUBLE = 2, // wrong usage, a broken environment, or a gap in the simulator
+};
+
+// Says why on standard error, and exits with STATUS_TROUBLE.
+PRINTF_LIKE(1) _Noreturn void give_up(const char *format, ...);
+
+#endif

@@ -1,0 +1,177 @@
+#include "grader/system/supervisor.h"
+
+#include "grader/system/family.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/signalfd.h>
+#include <sys/wait.h>
+#include <time.h>
+#include <unistd.h>
+
+#define LOOK_EVERY_SECONDS 0.025
+#define SECONDS_TO_SAY_WHERE 1.0
+
+typedef struct {
+    const Limits *limits;
+    Ending *ending;
+    pid_t program; // 0 once it has ended
+    int status;
+    int output, signals;
+    bool told_to_stop;
+} Watch;
+
+static double now(void) {
+    struct timespec time;
+    clock_gettime(CLOCK_MONOTONIC, &time);
+    return (double)time.tv_sec + (double)time.tv_nsec * 1e-9;
+}
+
+static void set_limit(int resource, rlim_t most) {
+    setrlimit(resource, &(struct rlimit){most, most});
+}
+
+static _Noreturn void become_program(const Command *command, int output, Ending *ending) {
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    if (!command->interactive) {
+        setsid();
+        dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
+        dup2(output, STDOUT_FILENO);
+        dup2(output, STDERR_FILENO);
+        set_limit(RLIMIT_CORE, 0);
+    }
+    if (command->limits.file_bytes)
+        set_limit(RLIMIT_FSIZE, command->limits.file_bytes);
+    FOR_EACH (change, command->environment)
+        strchr(*change, '=') ? putenv(*change) : unsetenv(*change);
+    sigset_t none;
+    sigemptyset(&none);
+    sigprocmask(SIG_SETMASK, &none, NULL);
+    if (!command->folder || chdir(command->folder) == 0)
+        execvp(command->arguments.items[0], command->arguments.items);
+    ending->how = ENDED_UNSTARTED;
+    ending->code = errno;
+    _exit(127);
+}
+
+static bool read_output(Watch *watch) {
+    Ending *ending = watch->ending;
+    char bytes[1 << 16];
+    ssize_t count = watch->output < 0 ? -1 : read(watch->output, bytes, sizeof bytes);
+    for (ssize_t i = 0; i < count; i++, ending->output_bytes++) {
+        if (ending->output_bytes < KEPT_OUTPUT_BYTES)
+            ending->head[ending->output_bytes] = bytes[i];
+        ending->tail[ending->output_bytes % KEPT_OUTPUT_BYTES] = bytes[i];
+    }
+    if (count == 0) {
+        close(watch->output);
+        watch->output = -1;
+    }
+    return count > 0;
+}
+
+// Returns whether any child is left.
+static bool reap(Watch *watch) {
+    int status;
+    pid_t child;
+    while ((child = waitpid(-1, &status, WNOHANG)) > 0) {
+        if (child == watch->program) {
+            watch->program = 0;
+            watch->status = status;
+        }
+    }
+    return child == 0;
+}
+
+static void wait_briefly(Watch *watch) {
+    struct pollfd sources[] = {{watch->signals, POLLIN, 0}, {watch->output, POLLIN, 0}};
+    poll(sources, COUNT_OF(sources), (int)(LOOK_EVERY_SECONDS * 1000));
+    read_output(watch);
+    struct signalfd_siginfo signal;
+    while (read(watch->signals, &signal, sizeof signal) > 0)
+        watch->told_to_stop |= signal.ssi_signo != SIGCHLD;
+    reap(watch);
+}
+
+static bool exceeds(double amount, double limit) {
+    return limit > 0 && amount > limit;
+}
+
+// ENDED_BY_EXIT if the job is within its limits.
+static How judge_family(const Limits *limits) {
+    Usage usage = family_usage();
+    return exceeds((double)usage.memory_bytes, (double)limits->memory_bytes) ? ENDED_OUT_OF_MEMORY
+           : exceeds(usage.processes, limits->processes)                     ? ENDED_BY_FORKS
+           : exceeds(usage.processor_seconds, limits->processor_seconds)     ? ENDED_OUT_OF_TIME
+                                                                             : ENDED_BY_EXIT;
+}
+
+static How watch_program(Watch *watch) {
+    double start = now(), next_look = start + LOOK_EVERY_SECONDS;
+    How how = ENDED_BY_EXIT;
+    while (watch->program && !watch->told_to_stop && how == ENDED_BY_EXIT) {
+        wait_briefly(watch);
+        double time = now();
+        if (exceeds((double)watch->ending->output_bytes, (double)watch->limits->output_bytes)) {
+            how = ENDED_BY_FLOOD;
+        } else if (watch->program && exceeds(time - start, watch->limits->wall_seconds)) {
+            how = ENDED_OUT_OF_TIME;
+        } else if (watch->program && time >= next_look) {
+            how = judge_family(watch->limits);
+            // Looking is slow on a machine with thousands of processes.
+            next_look = now() + LOOK_EVERY_SECONDS + 5 * (now() - time);
+        }
+    }
+    return how;
+}
+
+static void end_family(Watch *watch, How how) {
+    if (how == ENDED_OUT_OF_TIME) {
+        family_signal(SIGXCPU); // the simulator answers by recording where the program is
+        for (double start = now(); watch->program && now() - start < SECONDS_TO_SAY_WHERE;)
+            wait_briefly(watch);
+    }
+    while (reap(watch)) {
+        family_signal(SIGKILL);
+        wait_briefly(watch);
+    }
+    while (read_output(watch))
+        continue;
+}
+
+void supervise(const Command *command, Ending *ending, pid_t grader, const sigset_t *blocked) {
+    sigset_t signals = *blocked;
+    sigaddset(&signals, SUPERVISOR_STOP);
+    sigprocmask(SIG_BLOCK, &signals, NULL);
+    prctl(PR_SET_PDEATHSIG, SUPERVISOR_STOP);
+    prctl(PR_SET_CHILD_SUBREAPER, 1); // orphans come here, so none can leave the family
+    if (!command->interactive)
+        setpgid(0, 0); // outlives a kill of the grader's whole group, and so can clean up
+    int ends[2] = {-1, -1};
+    Watch watch = {.limits = &command->limits,
+                   .ending = ending,
+                   .signals = signalfd(-1, &signals, SFD_NONBLOCK | SFD_CLOEXEC)};
+    if (getppid() != grader || watch.signals < 0 || pipe2(ends, O_CLOEXEC) != 0 ||
+        (watch.program = fork()) < 0) {
+        ending->how = ENDED_UNSTARTED;
+        ending->code = errno;
+        _exit(0);
+    }
+    if (watch.program == 0)
+        become_program(command, ends[1], ending);
+    close(ends[1]);
+    watch.output = ends[0];
+    fcntl(watch.output, F_SETFL, O_NONBLOCK);
+
+    How how = watch_program(&watch);
+    end_family(&watch, how);
+    if (ending->how != ENDED_UNSTARTED) {
+        bool signalled = WIFSIGNALED(watch.status);
+        ending->how = how == ENDED_BY_EXIT && signalled ? ENDED_BY_SIGNAL : how;
+        ending->code = signalled ? WTERMSIG(watch.status) : WEXITSTATUS(watch.status);
+    }
+    _exit(0);
+}

@@ -1,0 +1,43 @@
+// A simulated machine, as its YAML file describes it. docs/formats.md lists the keys.
+#ifndef HALOLAB_SIM_MACHINE_H
+#define HALOLAB_SIM_MACHINE_H
+
+#include "sim/machine/architecture.h"
+
+#include <stdbool.h>
+#include <stdint.h>
+
+enum { MOST_GPUS = 16 };
+
+// Rates are in bytes a second, one way.
+typedef struct {
+    char name[128];
+    const Architecture *architecture;
+    int multiprocessors;
+    double clock_hz;
+    uint64_t memory_bytes;
+    uint64_t context_bytes; // the part of its memory that a context takes
+    double memory_rate, host_rate;
+} Gpu;
+
+typedef struct {
+    uint64_t host_memory_bytes;
+    int gpu_count;
+    Gpu gpus[MOST_GPUS];
+    double link_rate[MOST_GPUS][MOST_GPUS]; // 0 where a pair has no peer access
+} Machine;
+
+#define DEFAULT_MACHINE "nvlink4"
+
+// `name` is a machine that comes with the kit, or a file. Returns NULL, or an error for the
+// caller to free.
+char *machine_load(Machine *machine, const char *name);
+
+// The same machine with `count` GPUs: GPU i is the original's GPU i modulo its count. Two GPUs are
+// linked if their originals are, or if the original links every pair.
+Machine machine_resized(const Machine *machine, int count);
+
+// Writes a file that machine_load reads back as the same machine.
+bool machine_save(const Machine *machine, const char *path);
+
+#endif

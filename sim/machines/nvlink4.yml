@@ -1,0 +1,14 @@
+# Four H100s, every pair linked. The link's rate is a published figure.
+format: 1
+gpus:
+  - name: NVIDIA H100 80GB HBM3
+    count: 4
+    compute_capability: 9.0
+    multiprocessors: 132
+    clock_mhz: 1980
+    memory_mib: 81079
+    context_mib: 525
+    memory_gb_per_s: 2979
+    host_gb_per_s: 42
+links:
+  - {gpus: [0, 1, 2, 3], gb_per_s: 376}

@@ -1,0 +1,32 @@
+// The files here define the CUDA runtime's functions, against the toolkit's own declarations.
+//
+// Under nvcc's --default-stream per-thread, the toolkit renames every call that uses a stream. So
+// the files are compiled a second time with that renaming. What it leaves alone is then defined
+// twice, which is why the second copies are weak and the files keep no state.
+#ifndef HALOLAB_SIM_RUNTIME_API_H
+#define HALOLAB_SIM_RUNTIME_API_H
+
+#include "sim/runtime/stream.h"
+
+#ifdef CUDA_API_PER_THREAD_DEFAULT_STREAM
+#define API __attribute__((weak))
+#define STREAM_ZERO cudaStreamPerThread
+#else
+#define API
+#define STREAM_ZERO cudaStreamLegacy
+#endif
+
+// Declares `stream` as the one that `handle` names, or returns the error.
+#define GET_STREAM(handle)                                                                         \
+    Stream *stream;                                                                                \
+    TRY(stream_named((handle) ? (handle) : STREAM_ZERO, &stream))
+
+// Stores a result through a pointer that must not be null, and returns.
+#define GIVE(pointer, value)                                                                       \
+    do {                                                                                           \
+        VALID(pointer);                                                                            \
+        *(pointer) = (value);                                                                      \
+        return cudaSuccess;                                                                        \
+    } while (0)
+
+#endif

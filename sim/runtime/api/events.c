@@ -1,0 +1,87 @@
+// Events: recording them, waiting for them, and timing between them.
+#include "sim/runtime/api/api.h"
+
+#include "sim/runtime/clock.h"
+#include "sim/runtime/event.h"
+
+#define GET_EVENT(event, handle)                                                                   \
+    Event *event;                                                                                  \
+    TRY(event_named(handle, &(event)))
+
+API cudaError_t cudaEventCreateWithFlags(cudaEvent_t *event, unsigned flags) {
+    ENTER(USES_CONTEXT);
+    bool timed = !(flags & cudaEventDisableTiming);
+    VALID(flags < 2 * cudaEventInterprocess && !(timed && flags & cudaEventInterprocess));
+    GIVE(event, event_create(current_device(), timed));
+}
+
+API cudaError_t cudaEventCreate(cudaEvent_t *event) {
+    ENTER(USES_CONTEXT);
+    return cudaEventCreateWithFlags(event, cudaEventDefault);
+}
+
+API cudaError_t cudaEventDestroy(cudaEvent_t handle) {
+    ENTER(USES_CONTEXT);
+    GET_EVENT(event, handle);
+    event_destroy(event);
+    return cudaSuccess;
+}
+
+API cudaError_t cudaEventRecordWithFlags(cudaEvent_t handle, cudaStream_t stream_handle,
+                                         unsigned flags) {
+    ENTER(USES_CONTEXT);
+    GET_EVENT(event, handle);
+    GET_STREAM(stream_handle);
+    VALID(flags <= cudaEventRecordExternal);
+    TRY(check_stream_device(stream, event->device, "an event", event->site));
+    Operation operation = stream_begin(stream, OPERATION_ORDER);
+    event->recorded = stream_finish(stream, &operation);
+    return cudaSuccess;
+}
+
+API cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream) {
+    ENTER(USES_CONTEXT);
+    return cudaEventRecordWithFlags(event, stream, cudaEventRecordDefault);
+}
+
+API cudaError_t cudaStreamWaitEvent(cudaStream_t stream_handle, cudaEvent_t handle,
+                                    unsigned flags) {
+    ENTER(USES_CONTEXT);
+    GET_EVENT(event, handle);
+    GET_STREAM(stream_handle);
+    VALID(flags <= cudaEventWaitExternal);
+    Operation operation = stream_begin(stream, OPERATION_ORDER);
+    operation_follow(&operation, event->recorded);
+    stream_finish(stream, &operation);
+    return cudaSuccess;
+}
+
+API cudaError_t cudaEventSynchronize(cudaEvent_t handle) {
+    ENTER(USES_CONTEXT);
+    GET_EVENT(event, handle);
+    wait_for(event->device, event->recorded);
+    return device_reveal_fault(event->device);
+}
+
+API cudaError_t cudaEventQuery(cudaEvent_t handle) {
+    ENTER(USES_CONTEXT);
+    GET_EVENT(event, handle);
+    return clock_poll(event->recorded.time) ? cudaEventSynchronize(handle) : cudaErrorNotReady;
+}
+
+API cudaError_t cudaEventElapsedTime(float *ms, cudaEvent_t start, cudaEvent_t end) {
+    ENTER(USES_CONTEXT);
+    VALID(ms);
+    GET_EVENT(first, start);
+    GET_EVENT(second, end);
+    if (first->device != second->device)
+        return refuse(cudaErrorInvalidResourceHandle, "wrong-device",
+                      "Each GPU has its own clock. Time each with its own pair of events.",
+                      "compares an event of GPU %d with one of GPU %d", first->device->index,
+                      second->device->index);
+    REQUIRE(first->timed && first->recorded.operation, cudaErrorInvalidResourceHandle);
+    REQUIRE(second->timed && second->recorded.operation, cudaErrorInvalidResourceHandle);
+    if (!clock_poll(first->recorded.time) || !clock_poll(second->recorded.time))
+        return cudaErrorNotReady;
+    GIVE(ms, (float)((second->recorded.time - first->recorded.time) * 1e3));
+}

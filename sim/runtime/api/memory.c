@@ -1,0 +1,193 @@
+// Allocating, registering and freeing memory, and asking about pointers.
+#include "sim/runtime/api/api.h"
+
+#include "sim/runtime/allocation.h"
+#include "sim/runtime/finding.h"
+
+enum { PITCH_BYTES = 512 };
+
+static cudaError_t give_memory(void **pointer, MemoryKind kind, Device *device, size_t size) {
+    VALID(pointer);
+    const Allocation *allocation = size ? allocation_create(kind, device, size) : NULL;
+    *pointer = allocation ? allocation_pointer(allocation) : NULL;
+    return size && !allocation ? fail_quietly(cudaErrorMemoryAllocation) : cudaSuccess;
+}
+
+API cudaError_t cudaMalloc(void **devPtr, size_t size) {
+    ENTER(USES_CONTEXT);
+    return give_memory(devPtr, MEMORY_DEVICE, current_device(), size);
+}
+
+API cudaError_t cudaMallocAsync(void **devPtr, size_t size, cudaStream_t hStream) {
+    ENTER(USES_CONTEXT);
+    GET_STREAM(hStream);
+    return give_memory(devPtr, MEMORY_DEVICE, stream->device, size);
+}
+
+static size_t product(size_t a, size_t b) {
+    size_t result;
+    return __builtin_mul_overflow(a, b, &result) ? SIZE_MAX : result;
+}
+
+API cudaError_t cudaMallocPitch(void **devPtr, size_t *pitch, size_t width, size_t height) {
+    ENTER(USES_CONTEXT);
+    VALID(pitch && width <= SIZE_MAX - PITCH_BYTES);
+    *pitch = round_up(width, PITCH_BYTES);
+    return cudaMalloc(devPtr, product(*pitch, height));
+}
+
+API cudaError_t cudaMalloc3D(struct cudaPitchedPtr *pitchedDevPtr, struct cudaExtent extent) {
+    ENTER(USES_CONTEXT);
+    VALID(pitchedDevPtr);
+    *pitchedDevPtr = (struct cudaPitchedPtr){.xsize = extent.width, .ysize = extent.height};
+    return cudaMallocPitch(&pitchedDevPtr->ptr, &pitchedDevPtr->pitch, extent.width,
+                           product(extent.height, extent.depth));
+}
+
+API cudaError_t cudaMallocManaged(void **devPtr, size_t size, unsigned flags) {
+    ENTER(USES_CONTEXT);
+    VALID(flags == cudaMemAttachGlobal || flags == cudaMemAttachHost);
+    return give_memory(devPtr, MEMORY_MANAGED, current_device(), size);
+}
+
+API cudaError_t cudaHostAlloc(void **pHost, size_t size, unsigned flags) {
+    ENTER(USES_CONTEXT);
+    VALID(flags <= (cudaHostAllocPortable | cudaHostAllocMapped | cudaHostAllocWriteCombined));
+    TRY(give_memory(pHost, MEMORY_PINNED, current_device(), size));
+    if (size)
+        allocation_at(*pHost)->flags = flags & cudaHostAllocWriteCombined;
+    return cudaSuccess;
+}
+
+API cudaError_t cudaMallocHost(void **ptr, size_t size) {
+    ENTER(USES_CONTEXT);
+    return cudaHostAlloc(ptr, size, cudaHostAllocDefault);
+}
+
+static cudaError_t refuse_to_free(const void *pointer) {
+    const Allocation *near = allocation_near((uintptr_t)pointer);
+    Finding finding = {.kind = "bad-free", .severity = SEVERITY_ERROR};
+    locate(&finding, call_site(), "called here");
+    if (near) {
+        locate(&finding, near->buffer.site, "allocated here");
+        locate(&finding, near->freed_at, "freed here");
+    }
+    bool at_start = near && allocation_pointer(near) == pointer;
+    if (at_start && !near->freed)
+        finding.advice = "cudaFree is for device and managed memory, cudaFreeHost for "
+                         "cudaMallocHost's, and cudaHostUnregister for registered memory.";
+    report(&finding, "%s is given %s%s%s", this_thread.call,
+           near && !at_start ? "a pointer that is not the start of " : "",
+           near ? describe_allocation(near).text : "memory that CUDA did not allocate",
+           near && near->freed ? " that has been freed" : "");
+    return fail_quietly(cudaErrorInvalidValue);
+}
+
+static cudaError_t find_to_free(const void *pointer, MemoryKind kind, Allocation **found) {
+    Allocation *allocation = *found = allocation_at(pointer);
+    if (!allocation || allocation_pointer(allocation) != pointer || allocation->permanent)
+        return refuse_to_free(pointer);
+    MemoryKind actual = allocation->buffer.kind;
+    return (actual == MEMORY_MANAGED ? MEMORY_DEVICE : actual) == kind ? cudaSuccess
+                                                                       : refuse_to_free(pointer);
+}
+
+// CUDA only says that freeing may wait for the device, but in practice it does.
+static cudaError_t wait_and_free(const void *pointer, MemoryKind kind) {
+    if (!pointer)
+        return cudaSuccess;
+    Allocation *allocation;
+    TRY(find_to_free(pointer, kind, &allocation));
+    Device *device = device_at(allocation->buffer.device);
+    wait_for_device(device);
+    TRY(device_reveal_fault(device));
+    allocation_free(allocation);
+    return cudaSuccess;
+}
+
+API cudaError_t cudaFree(void *devPtr) {
+    ENTER(USES_CONTEXT);
+    return wait_and_free(devPtr, MEMORY_DEVICE);
+}
+
+API cudaError_t cudaFreeHost(void *ptr) {
+    ENTER(USES_CONTEXT);
+    return wait_and_free(ptr, MEMORY_PINNED);
+}
+
+API cudaError_t cudaFreeAsync(void *devPtr, cudaStream_t hStream) {
+    ENTER(USES_CONTEXT);
+    GET_STREAM(hStream);
+    if (!devPtr)
+        return cudaSuccess;
+    Allocation *allocation;
+    TRY(find_to_free(devPtr, MEMORY_DEVICE, &allocation));
+    Operation operation = stream_begin(stream, OPERATION_ORDER);
+    allocation_free(allocation);
+    stream_finish(stream, &operation);
+    return cudaSuccess;
+}
+
+API cudaError_t cudaHostRegister(void *ptr, size_t size, unsigned flags) {
+    ENTER(USES_CONTEXT);
+    VALID(ptr && size > 0 && size <= machine()->host_memory_bytes);
+    VALID(flags < 2 * cudaHostRegisterReadOnly && !is_device_address((uintptr_t)ptr));
+    const Allocation *taken = allocation_overlapping((uintptr_t)ptr, size);
+    REQUIRE(!taken, taken->buffer.kind == MEMORY_REGISTERED ? cudaErrorHostMemoryAlreadyRegistered
+                                                            : cudaErrorInvalidValue);
+    allocation_register(ptr, size)->flags = flags & cudaHostRegisterPortable;
+    return cudaSuccess;
+}
+
+API cudaError_t cudaHostUnregister(void *ptr) {
+    ENTER(USES_CONTEXT);
+    VALID(ptr);
+    REQUIRE(allocation_at(ptr), cudaErrorHostMemoryNotRegistered);
+    return wait_and_free(ptr, MEMORY_REGISTERED);
+}
+
+static bool is_pinned(const Allocation *allocation) {
+    return allocation && (allocation->buffer.kind == MEMORY_PINNED ||
+                          allocation->buffer.kind == MEMORY_REGISTERED);
+}
+
+// Under unified addressing all pinned memory is mapped, at its host address.
+API cudaError_t cudaHostGetDevicePointer(void **pDevice, void *pHost, unsigned flags) {
+    ENTER(USES_CONTEXT);
+    VALID(flags == 0 && is_pinned(allocation_at(pHost)));
+    GIVE(pDevice, pHost);
+}
+
+API cudaError_t cudaHostGetFlags(unsigned *pFlags, void *pHost) {
+    ENTER(USES_CONTEXT);
+    const Allocation *allocation = allocation_at(pHost);
+    VALID(is_pinned(allocation));
+    GIVE(pFlags, allocation->flags | cudaHostAllocMapped);
+}
+
+API cudaError_t cudaPointerGetAttributes(struct cudaPointerAttributes *attributes,
+                                         const void *ptr) {
+    ENTER(NO_CONTEXT);
+    const Allocation *allocation = allocation_at(ptr);
+    struct cudaPointerAttributes found = {.device = cudaInvalidDeviceId,
+                                          .hostPointer = (void *)ptr};
+    if (allocation) {
+        bool device_only = on_device(allocation->buffer.kind);
+        found.type = device_only             ? cudaMemoryTypeDevice
+                     : is_pinned(allocation) ? cudaMemoryTypeHost
+                                             : cudaMemoryTypeManaged;
+        found.device = allocation->buffer.device;
+        found.devicePointer = can_reach(current_device(), allocation) ? (void *)ptr : NULL;
+        found.hostPointer = device_only ? NULL : (void *)ptr;
+    }
+    GIVE(attributes, found);
+}
+
+API cudaError_t cudaMemGetInfo(size_t *free, size_t *total) {
+    ENTER(USES_CONTEXT);
+    if (free)
+        *free = device_free_bytes(current_device());
+    if (total)
+        *total = current_device()->gpu->memory_bytes;
+    return cudaSuccess;
+}

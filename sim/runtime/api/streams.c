@@ -1,0 +1,116 @@
+// Streams, and host functions in them.
+#include "sim/runtime/api/api.h"
+
+#include "sim/runtime/callback.h"
+#include "sim/runtime/clock.h"
+
+API cudaError_t cudaDeviceGetStreamPriorityRange(int *leastPriority, int *greatestPriority) {
+    ENTER(USES_CONTEXT);
+    if (leastPriority)
+        *leastPriority = 0;
+    if (greatestPriority)
+        *greatestPriority = HIGHEST_PRIORITY;
+    return cudaSuccess;
+}
+
+API cudaError_t cudaStreamCreateWithPriority(cudaStream_t *pStream, unsigned flags, int priority) {
+    ENTER(USES_CONTEXT);
+    VALID(flags <= cudaStreamNonBlocking);
+    int clamped = priority > 0 ? 0 : priority < HIGHEST_PRIORITY ? HIGHEST_PRIORITY : priority;
+    GIVE(pStream, stream_create(current_device(), flags != cudaStreamNonBlocking, clamped));
+}
+
+API cudaError_t cudaStreamCreateWithFlags(cudaStream_t *pStream, unsigned flags) {
+    ENTER(USES_CONTEXT);
+    return cudaStreamCreateWithPriority(pStream, flags, 0);
+}
+
+API cudaError_t cudaStreamCreate(cudaStream_t *pStream) {
+    ENTER(USES_CONTEXT);
+    return cudaStreamCreateWithPriority(pStream, cudaStreamDefault, 0);
+}
+
+API cudaError_t cudaStreamDestroy(cudaStream_t handle) {
+    ENTER(USES_CONTEXT);
+    REQUIRE(handle && handle != cudaStreamLegacy && handle != cudaStreamPerThread,
+            cudaErrorInvalidResourceHandle);
+    GET_STREAM(handle);
+    stream_destroy(stream);
+    return cudaSuccess;
+}
+
+API cudaError_t cudaStreamGetFlags(cudaStream_t handle, unsigned *flags) {
+    ENTER(USES_CONTEXT);
+    GET_STREAM(handle);
+    GIVE(flags, stream->blocking ? cudaStreamDefault : cudaStreamNonBlocking);
+}
+
+API cudaError_t cudaStreamGetPriority(cudaStream_t handle, int *priority) {
+    ENTER(USES_CONTEXT);
+    GET_STREAM(handle);
+    GIVE(priority, stream->priority);
+}
+
+API cudaError_t cudaStreamGetId(cudaStream_t handle, unsigned long long *streamId) {
+    ENTER(USES_CONTEXT);
+    GET_STREAM(handle);
+    GIVE(streamId, (unsigned long long)stream->id);
+}
+
+API cudaError_t cudaStreamGetDevice(cudaStream_t handle, int *device) {
+    ENTER(USES_CONTEXT);
+    GET_STREAM(handle);
+    GIVE(device, stream->device->index);
+}
+
+// Starting a capture stops the program, so no stream is ever capturing.
+API cudaError_t cudaStreamIsCapturing(cudaStream_t handle,
+                                      enum cudaStreamCaptureStatus *pCaptureStatus) {
+    ENTER(USES_CONTEXT);
+    GET_STREAM(handle);
+    GIVE(pCaptureStatus, cudaStreamCaptureStatusNone);
+}
+
+API cudaError_t cudaStreamSynchronize(cudaStream_t handle) {
+    ENTER(USES_CONTEXT);
+    GET_STREAM(handle);
+    wait_for_stream(stream);
+    return device_reveal_fault(stream->device);
+}
+
+API cudaError_t cudaStreamQuery(cudaStream_t handle) {
+    ENTER(USES_CONTEXT);
+    GET_STREAM(handle);
+    return clock_poll(stream_idle_time(stream)) ? cudaStreamSynchronize(handle) : cudaErrorNotReady;
+}
+
+API cudaError_t cudaLaunchHostFunc(cudaStream_t handle, cudaHostFn_t fn, void *userData) {
+    ENTER(USES_CONTEXT);
+    GET_STREAM(handle);
+    VALID(fn);
+    if (!stream->device->context.fault)
+        callback_run(stream, fn, userData);
+    return cudaSuccess;
+}
+
+typedef struct {
+    cudaStreamCallback_t function;
+    cudaStream_t stream;
+    cudaError_t status;
+    void *data;
+} StreamCallback;
+
+static void call_back(void *argument) {
+    const StreamCallback *callback = argument;
+    callback->function(callback->stream, callback->status, callback->data);
+}
+
+API cudaError_t cudaStreamAddCallback(cudaStream_t handle, cudaStreamCallback_t callback,
+                                      void *userData, unsigned flags) {
+    ENTER(USES_CONTEXT);
+    GET_STREAM(handle);
+    VALID(callback && flags == 0);
+    callback_run(stream, call_back,
+                 &(StreamCallback){callback, handle, stream->device->context.fault, userData});
+    return cudaSuccess;
+}

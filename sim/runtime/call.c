@@ -1,0 +1,75 @@
+#include "sim/runtime/call.h"
+
+#include "sim/runtime/clock.h"
+#include "sim/runtime/device.h"
+#include "sim/runtime/finding.h"
+#include "sim/runtime/process.h"
+#include "support/text.h"
+
+#include <pthread.h>
+#include <stdio.h>
+
+_Thread_local HostThread this_thread;
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+
+cudaError_t call_enter(const char *name, Needs needs) {
+    static int threads;
+    if (this_thread.in_callback)
+        return fail_quietly(cudaErrorNotPermitted);
+    if (forked_after_start())
+        return fail_quietly(cudaErrorInitializationError);
+    if (this_thread.depth++ == 0) {
+        pthread_mutex_lock(&lock);
+        process_start();
+        if (this_thread.id == 0) {
+            this_thread.id = ++threads;
+            this_thread.now.time = clock_latest_call();
+        }
+        // The name as the program wrote it, without the toolkit's suffix (_v2, _ptsz).
+        snprintf(this_thread.call, sizeof this_thread.call, "%.*s", (int)strcspn(name, "_"), name);
+        this_thread.site.frame_count = 0;
+    }
+    return needs == USES_CONTEXT ? device_open(current_device()) : cudaSuccess;
+}
+
+void call_leave(const cudaError_t *entered) {
+    (void)entered;
+    if (this_thread.depth > 0 && --this_thread.depth == 0)
+        pthread_mutex_unlock(&lock);
+}
+
+Site call_site(void) {
+    if (this_thread.site.frame_count == 0)
+        this_thread.site = program_stack();
+    return this_thread.site;
+}
+
+void warn_of_failure(cudaError_t error) {
+    Finding finding = {.kind = "failed-call", .severity = SEVERITY_WARNING};
+    locate(&finding, call_site(), "called here");
+    report(&finding, "%s failed with %s", this_thread.call, cudaGetErrorName(error));
+}
+
+void report_refusal(const char *kind, const char *advice, const char *format, ...) {
+    char cause[MESSAGE_SIZE];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(cause, sizeof cause, format, arguments);
+    va_end(arguments);
+    Finding finding = {.kind = kind, .severity = SEVERITY_ERROR, .advice = advice};
+    Phrase note = phrase("called with GPU %d current", this_thread.device);
+    locate(&finding, call_site(), note.text);
+    report(&finding, "%s %s", this_thread.call, cause);
+}
+
+void stop_at_call(const char *advice, const char *format, ...) {
+    Text what = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    text_add_list(&what, format, arguments);
+    va_end(arguments);
+    Finding finding = {.advice = advice};
+    locate(&finding, call_site(), "needed here");
+    stop_unsupported(&finding, "%s", text_string(&what));
+}

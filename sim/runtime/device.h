@@ -1,0 +1,57 @@
+// The simulated GPUs, and the state of each one's primary context.
+#ifndef HALOLAB_SIM_RUNTIME_DEVICE_H
+#define HALOLAB_SIM_RUNTIME_DEVICE_H
+
+#include "sim/runtime/call.h"
+
+typedef struct Stream Stream;
+
+typedef enum { ENGINE_COMPUTE, ENGINE_IN, ENGINE_OUT, ENGINES } Engine;
+
+enum { LIMITS = cudaLimitPersistingL2CacheSize + 1 };
+
+// Everything that a reset takes away.
+typedef struct {
+    bool open;
+    uint64_t used_bytes, heap_used_bytes;
+    bool heap_used;
+    bool peer_enabled[MOST_GPUS]; // its kernels may use that GPU's memory
+    size_t limits[LIMITS];
+    enum cudaFuncCache cache_preference;
+    cudaError_t fault; // a kernel's; it spoils the context
+    bool fault_seen;   // by a wait; calls made before that cannot know yet
+    LIST(Stream *) streams;
+    Stream *legacy;
+    Stream *orphans[2]; // carry on for destroyed streams, blocking and not
+    Moment fence;       // what any new stream starts after
+} Context;
+
+typedef struct {
+    int index;
+    const Gpu *gpu;
+    unsigned flags;
+    bool lost; // reset after a fault, which hardware does not recover from
+    double engine_free[ENGINES];
+    Context context;
+} Device;
+
+// Returns NULL, or what is wrong with the machine.
+char *devices_create(const char *machine_name);
+
+const Machine *machine(void);
+bool device_exists(int index);
+Device *device_at(int index);
+Device *current_device(void);
+// Fails, with a finding, unless the device exists.
+cudaError_t check_device(int index);
+
+// Makes the context if there is none. Fails if a fault has spoilt it.
+cudaError_t device_open(Device *device);
+// For a call that has waited: from now on the host knows of any fault.
+cudaError_t device_reveal_fault(Device *device);
+void device_reset(Device *device);
+
+uint64_t device_free_bytes(const Device *device);
+bool can_access_peer(int device, int peer);
+
+#endif

@@ -1,0 +1,18 @@
+// Reports a program's mistakes, each kind once for each place.
+#ifndef HALOLAB_SIM_RUNTIME_FINDING_H
+#define HALOLAB_SIM_RUNTIME_FINDING_H
+
+#include "sim/trace/trace.h"
+
+enum { MESSAGE_SIZE = 768 };
+
+// Adds a place, if it is known. The note must last until the finding is reported.
+void locate(Finding *finding, Site site, const char *note);
+
+// Gives the finding its message and records it. Does not touch the heap itself.
+PRINTF_LIKE(2) void report(Finding *finding, const char *format, ...);
+
+// The same for something that the simulator lacks; ends the process with status 2.
+PRINTF_LIKE(2) _Noreturn void stop_unsupported(Finding *finding, const char *format, ...);
+
+#endif

@@ -1,0 +1,209 @@
+#include "sim/runtime/launch.h"
+
+#include "sim/runtime/clock.h"
+#include "sim/runtime/finding.h"
+#include "sim/runtime/kernel_faults.h"
+#include "sim/runtime/kernel_output.h"
+
+#include <stdio.h>
+
+enum { MOST_NESTED_CHEVRONS = 16, GRID_WORKSPACE_BYTES = 64 };
+
+static const Launch *volatile in_progress;
+
+// The arguments of one launch may themselves launch.
+static _Thread_local struct {
+    Chevrons open[MOST_NESTED_CHEVRONS];
+    int count;
+    Site popped;
+} nesting;
+
+void chevrons_push(const Chevrons *chevrons) {
+    if (nesting.count == MOST_NESTED_CHEVRONS)
+        stop_unsupported(&(Finding){0}, "launches nested %d deep", MOST_NESTED_CHEVRONS);
+    nesting.open[nesting.count++] = *chevrons;
+}
+
+bool chevrons_pop(Chevrons *chevrons) {
+    if (nesting.count == 0)
+        return false;
+    *chevrons = nesting.open[--nesting.count];
+    nesting.popped = chevrons->site;
+    return true;
+}
+
+const Launch *launch_in_progress(void) {
+    return in_progress;
+}
+
+static double volume(dim3 size) {
+    return (double)size.x * size.y * size.z;
+}
+
+static cudaError_t check_shape(const Kernel *kernel, const Device *device, Shape shape) {
+    dim3 grid = shape.grid, block = shape.block;
+    unsigned most_threads = (unsigned)most_block_threads(kernel);
+    if (volume(grid) == 0 || grid.x > MOST_GRID_X || grid.y > MOST_GRID_YZ || grid.z > MOST_GRID_YZ)
+        return refuse(cudaErrorInvalidValue, "launch-shape",
+                      "A grid has at least one block each way, and at most 65535 in y and z. Round "
+                      "its size up, and skip the launch when there is nothing to do.",
+                      "asks for a grid of %u x %u x %u blocks", grid.x, grid.y, grid.z);
+    if (volume(block) == 0 || volume(block) > most_threads || block.z > MOST_BLOCK_Z)
+        return refuse(cudaErrorInvalidValue, "launch-shape",
+                      "The grid comes first between <<< and >>>, then the block.",
+                      "asks for blocks of %u x %u x %u threads; a block has 1 to %u, and at most "
+                      "%d in z",
+                      block.x, block.y, block.z, most_threads, MOST_BLOCK_Z);
+    if (shape.shared_bytes > most_dynamic_shared_bytes(kernel, device))
+        return refuse(cudaErrorInvalidValue, "launch-shape",
+                      "cudaFuncSetAttribute can raise the limit.",
+                      "asks for %zu bytes of dynamic shared memory, and may have %zu",
+                      shape.shared_bytes, most_dynamic_shared_bytes(kernel, device));
+    return cudaSuccess;
+}
+
+static PtxRegion *find_region(void *context, uint64_t address) {
+    Launch *launch = context;
+    Allocation *allocation = allocation_overlapping(address, 1);
+    if (!allocation || !can_reach(launch->device, allocation))
+        return NULL;
+    PtxRegion *region = &allocation->region;
+    if (!region->read.words) {
+        region->read = byte_set_create(region->size);
+        region->written = byte_set_create(region->size);
+    }
+    if (!allocation->in_launch)
+        PUSH(launch->used, allocation);
+    allocation->in_launch = true;
+    return region;
+}
+
+static void print(void *context, const char *text, size_t length) {
+    kernel_output_add(((Launch *)context)->device, text, length);
+}
+
+static uint64_t heap_allocate(void *context, uint64_t size) {
+    Device *device = ((Launch *)context)->device;
+    device->context.heap_used = true;
+    const Allocation *allocation = allocation_create(MEMORY_HEAP, device, size ? size : 1);
+    return allocation ? allocation->buffer.address : 0;
+}
+
+static bool heap_free(void *context, uint64_t address) {
+    (void)context;
+    Allocation *allocation = allocation_overlapping(address, 1);
+    if (!allocation || allocation->buffer.kind != MEMORY_HEAP ||
+        allocation->buffer.address != address)
+        return false;
+    allocation_free(allocation);
+    return true;
+}
+
+static uint8_t *pack_arguments(const PtxKernel *kernel, void **arguments) {
+    uint8_t *bytes = memset(allocate_aligned(kernel->parameter_bytes), 0, kernel->parameter_bytes);
+    for (size_t i = 0; i < kernel->parameter_count; i++)
+        memcpy(bytes + kernel->parameters[i].offset, arguments[i], kernel->parameters[i].size);
+    return bytes;
+}
+
+// Returns how many bytes of the allocation the kernel touched.
+static double add_footprints(Operation *operation, Allocation *allocation) {
+    double bytes = 0;
+    for (int write = 0; write < 2; write++) {
+        ByteSet *set = write ? &allocation->region.written : &allocation->region.read;
+        Footprint footprint = {.buffer = allocation->buffer.id, .write = write};
+        footprint.bytes = byte_set_drain(set, &footprint.ranges);
+        if (footprint.bytes > 0)
+            PUSH(operation->footprints, footprint);
+        if (allocation->freed)
+            byte_set_free(set);
+        bytes += (double)footprint.bytes;
+    }
+    allocation->in_launch = false;
+    return bytes;
+}
+
+static void describe_run(Operation *operation, Launch *launch, const PtxOutcome *outcome) {
+    double local = 0, remote = 0;
+    FOR_EACH (used, launch->used) {
+        const Buffer *buffer = &(*used)->buffer;
+        bool is_local = buffer->kind == MEMORY_MANAGED ||
+                        (on_device(buffer->kind) && buffer->device == launch->device->index);
+        *(is_local ? &local : &remote) += add_footprints(operation, *used);
+    }
+    FOR_EACH (access, outcome->traffic) {
+        Traffic *sum = NULL;
+        FOR_EACH (line, operation->traffic)
+            if (line->file == access->line.file && line->line == access->line.line &&
+                line->write == access->write)
+                sum = line;
+        if (!sum) {
+            PUSH(operation->traffic, {access->line.file, access->line.line, access->write, 0, 0});
+            sum = &LAST(operation->traffic);
+        }
+        sum->bytes += access->bytes;
+        sum->sectors += access->sectors;
+    }
+    clock_occupy(operation, launch->device, ENGINE_COMPUTE,
+                 kernel_seconds(launch->device, outcome, local, remote));
+}
+
+static void run(Launch *launch, Shape shape, void **arguments, unsigned resident,
+                Operation *operation) {
+    Allocation *workspace =
+        shape.cooperative ? allocation_create(MEMORY_VARIABLE, launch->device, GRID_WORKSPACE_BYTES)
+                          : NULL;
+    if (workspace)
+        memset(workspace->region.bytes, 0, GRID_WORKSPACE_BYTES);
+    uint8_t *parameters = pack_arguments(launch->kernel->ptx, arguments);
+    PtxLaunch request = {
+        .kernel = launch->kernel->ptx,
+        .grid = {shape.grid.x, shape.grid.y, shape.grid.z},
+        .block = {shape.block.x, shape.block.y, shape.block.z},
+        .dynamic_shared_bytes = shape.shared_bytes,
+        .parameters = parameters,
+        .variable_addresses = variable_addresses(launch->kernel->module, launch->device),
+        .grid_workspace = workspace ? workspace->buffer.address : 0,
+        .multiprocessors = (unsigned)launch->device->gpu->multiprocessors,
+        .resident_blocks = resident,
+        .host = {launch, find_region, report_bad_access, print, heap_allocate, heap_free}};
+    PtxOutcome outcome;
+    in_progress = launch;
+    ptx_run(&request, &outcome);
+    in_progress = NULL;
+    report_outcome(launch, &outcome);
+    launch->device->context.fault = launch->fault;
+    describe_run(operation, launch, &outcome);
+    if (workspace)
+        allocation_free(workspace);
+    LIST_FREE(outcome.traffic);
+    LIST_FREE(launch->used);
+    free(parameters);
+}
+
+cudaError_t launch_kernel(const void *function, Shape shape, void **arguments, Stream *stream) {
+    call_site(); // notes any library that the frames below lie in
+    if (nesting.popped.frame_count > 0)
+        this_thread.site = nesting.popped;
+    nesting.popped.frame_count = 0;
+    Launch launch = {.device = current_device(), .site = call_site()};
+    TRY(kernel_named(function, &launch.kernel));
+    VALID(arguments || launch.kernel->ptx->parameter_count == 0);
+    snprintf(this_thread.call, sizeof this_thread.call, "%.50s<<<...>>>", launch.kernel->name);
+    TRY(check_stream_device(stream, launch.device, "a kernel", (Site){0}));
+    TRY(check_shape(launch.kernel, launch.device, shape));
+    int resident =
+        launch.device->gpu->multiprocessors *
+        resident_blocks(launch.kernel, launch.device, (int)volume(shape.block), shape.shared_bytes);
+    if (shape.cooperative && volume(shape.grid) > resident)
+        return refuse(cudaErrorCooperativeLaunchTooLarge, "launch-shape", NULL,
+                      "is cooperative, so its %.0f blocks must run at once, but only %d can",
+                      volume(shape.grid), resident);
+
+    Operation operation = stream_begin(stream, OPERATION_KERNEL);
+    operation.name = launch.kernel->name;
+    if (!launch.device->context.fault && !getenv(SKIP_KERNELS_VARIABLE))
+        run(&launch, shape, arguments, (unsigned)resident, &operation);
+    stream_finish(stream, &operation);
+    return cudaSuccess;
+}

@@ -1,0 +1,142 @@
+#include "sim/runtime/process.h"
+
+#include "sim/runtime/clock.h"
+#include "sim/runtime/device.h"
+#include "sim/runtime/finding.h"
+#include "sim/runtime/kernel_output.h"
+#include "sim/runtime/signals.h"
+#include "sim/trace/writer.h"
+#include "support/text.h"
+
+#include <errno.h>
+#include <execinfo.h>
+#include <limits.h>
+#include <link.h>
+#include <pthread.h>
+#include <stdio.h>
+#include <unistd.h>
+
+static bool started, forked;
+static char *trace_folder;
+static LoadedObject simulator, c_library; // their frames say nothing about the program
+static unsigned long long objects_recorded;
+
+static bool holds(const LoadedObject *object, uint64_t address) {
+    return address >= object->start && address < object->end;
+}
+
+static LoadedObject describe_object(const struct dl_phdr_info *info) {
+    LoadedObject object = {.path = info->dlpi_name, .start = UINT64_MAX, .bias = info->dlpi_addr};
+    for (int i = 0; i < info->dlpi_phnum; i++) {
+        const ElfW(Phdr) *segment = &info->dlpi_phdr[i];
+        if (segment->p_type != PT_LOAD)
+            continue;
+        if (object.start == UINT64_MAX)
+            object.start = object.bias + segment->p_vaddr;
+        object.end = object.bias + segment->p_vaddr + segment->p_memsz;
+    }
+    return object;
+}
+
+static int record_object(struct dl_phdr_info *info, size_t size, void *loads) {
+    (void)size;
+    *(unsigned long long *)loads = info->dlpi_adds;
+    if (info->dlpi_adds == objects_recorded)
+        return 1;
+    char program[PATH_MAX] = "";
+    LoadedObject object = describe_object(info);
+    if (!object.path[0] && readlink("/proc/self/exe", program, sizeof program - 1) > 0)
+        object.path = program;
+    if (holds(&object, (uintptr_t)record_object))
+        simulator = object;
+    else if (starts_with(file_name(object.path), "libc.so"))
+        c_library = object;
+    else
+        trace_write_object(&object);
+    return 0;
+}
+
+static void record_new_objects(void) {
+    unsigned long long loads = 0;
+    dl_iterate_phdr(record_object, &loads);
+    objects_recorded = loads;
+}
+
+Site bare_stack(void) {
+    void *frames[48];
+    int count = backtrace(frames, COUNT_OF(frames));
+    Site site = {0};
+    for (int i = 0; i < count && site.frame_count < SITE_FRAMES; i++) {
+        // A return address may lie in the next line; the byte before it is in the call.
+        uint64_t address = (uintptr_t)frames[i] - 1;
+        if (!holds(&simulator, address) && !holds(&c_library, address))
+            site.frames[site.frame_count++] = address;
+    }
+    return site;
+}
+
+Site program_stack(void) {
+    record_new_objects();
+    return bare_stack();
+}
+
+// These talk to the real driver, and would be handed the simulator's addresses.
+static int refuse_gpu_library(struct dl_phdr_info *info, size_t size, void *unused) {
+    (void)size, (void)unused;
+    static const char *const prefixes[] = {"libcublas",   "libcufft", "libcurand", "libcusparse",
+                                           "libcusolver", "libcudnn", "libcudart", "libnccl",
+                                           "libnvshmem",  "libnpp",   "libnvrtc"};
+    for (size_t i = 0; i < COUNT_OF(prefixes); i++)
+        if (starts_with(file_name(info->dlpi_name), prefixes[i]))
+            stop_unsupported(&(Finding){0}, "the library %s", file_name(info->dlpi_name));
+    return 0;
+}
+
+static void open_trace(void) {
+    const char *rank = getenv("OMPI_COMM_WORLD_RANK");
+    if (trace_folder && !trace_open(trace_folder, rank ? (int)strtol(rank, NULL, 10) : 0)) {
+        fprintf(stderr, "halolab: cannot write a trace in %s: %s\n", trace_folder, strerror(errno));
+        _exit(2);
+    }
+    objects_recorded = 0;
+    record_new_objects();
+}
+
+static void continue_as_child(void) {
+    forked = started;
+    if (!forked)
+        open_trace();
+}
+
+__attribute__((constructor)) static void on_load(void) {
+    const char *folder = getenv(TRACE_FOLDER_VARIABLE);
+    trace_folder = folder ? copy_string(folder) : NULL;
+    open_trace();
+    dl_iterate_phdr(refuse_gpu_library, NULL);
+    bare_stack(); // the first use loads the unwinder, which a signal handler must not do
+    signals_install();
+    pthread_atfork(NULL, NULL, continue_as_child);
+}
+
+__attribute__((destructor)) static void on_exit_of_program(void) {
+    if (!started || forked)
+        return;
+    kernel_output_warn_if_lost();
+    trace_write_end(clock_latest());
+}
+
+void process_start(void) {
+    if (started)
+        return;
+    started = true;
+    const char *name = getenv(MACHINE_VARIABLE);
+    char *error = devices_create(name ? name : DEFAULT_MACHINE);
+    if (error) {
+        fprintf(stderr, "halolab: %s\n", error);
+        _exit(2);
+    }
+}
+
+bool forked_after_start(void) {
+    return forked;
+}

@@ -1,0 +1,18 @@
+// The simulator's life inside a process: loading, the first call, forks and exit.
+#ifndef HALOLAB_SIM_RUNTIME_PROCESS_H
+#define HALOLAB_SIM_RUNTIME_PROCESS_H
+
+#include "sim/trace/trace.h"
+
+// Sets the machine up, on the first call.
+void process_start(void);
+
+// As on hardware, a child cannot use CUDA if its parent already had.
+bool forked_after_start(void);
+
+// The calling thread's stack, without the simulator's frames.
+Site program_stack(void);
+// The same without noting newly loaded libraries, so safe without the lock or in a signal handler.
+Site bare_stack(void);
+
+#endif

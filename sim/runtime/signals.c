@@ -1,0 +1,91 @@
+#include "sim/runtime/signals.h"
+
+#include "sim/runtime/allocation.h"
+#include "sim/runtime/finding.h"
+#include "sim/runtime/launch.h"
+#include "sim/runtime/process.h"
+#include "sim/trace/writer.h"
+
+#include <signal.h>
+#include <unistd.h>
+
+enum { SECONDS_TO_REPORT = 2, NULL_PAGE = 4096 };
+
+// The interrupted instruction's own address is no return address, and needs no stepping back.
+static Site faulting_stack(const ucontext_t *context) {
+#if defined(__x86_64__)
+    uint64_t instruction = (uint64_t)context->uc_mcontext.gregs[REG_RIP];
+#else
+    uint64_t instruction = context->uc_mcontext.pc;
+#endif
+    Site site = bare_stack();
+    if (site.frames[0] == instruction - 1)
+        site.frames[0] = instruction;
+    return site;
+}
+
+static void report_overrun(Finding *finding, Site stack) {
+    finding->kind = "time-limit";
+    const Launch *launch = launch_in_progress();
+    if (launch) {
+        PtxLine line = ptx_current_line();
+        locate(finding, (Site){.file = line.file, .line = line.line}, "it was looping here");
+        locate(finding, launch->site, "launched here");
+        report(finding, "kernel %s was still running on GPU %d at the time limit",
+               launch->kernel->name, launch->device->index);
+    } else {
+        locate(finding, stack, "it was here");
+        report(finding, "host code was still running at the time limit");
+    }
+}
+
+static void report_bad_address(Finding *finding, uint64_t address) {
+    const Allocation *near = allocation_near(address);
+    if (near && on_device(near->buffer.kind)) {
+        finding->kind = "device-pointer-on-host";
+        finding->advice = "Only kernels and CUDA calls can use a device pointer. Copy the data to "
+                          "the host with cudaMemcpy first.";
+        locate(finding, near->buffer.site, "allocated here");
+        report(finding, "host code uses memory that is on GPU %d", near->buffer.device);
+    } else if (near) {
+        locate(finding, near->buffer.site, "allocated here");
+        report(finding, "the program crashed on an address %s",
+               near->freed ? "in a buffer that was freed" : "just outside a buffer");
+    } else if (address < NULL_PAGE) {
+        report(finding, "the program crashed by using a null pointer");
+    } else {
+        report(finding, "the program crashed on a bad address (segmentation fault)");
+    }
+}
+
+static void on_signal(int number, siginfo_t *info, void *context) {
+    signal(SIGALRM, SIG_DFL);
+    alarm(SECONDS_TO_REPORT); // in case the program has left a lock held, or memory in ruins
+    trace_avoid_heap();
+    Site stack = faulting_stack(context);
+    Finding finding = {.kind = "crash", .severity = SEVERITY_ERROR};
+    if (number == SIGXCPU) {
+        report_overrun(&finding, stack);
+    } else {
+        locate(&finding, stack, "here");
+        if (number == SIGSEGV || number == SIGBUS)
+            report_bad_address(&finding, (uintptr_t)info->si_addr);
+        else
+            report(&finding, "the program %s",
+                   number == SIGABRT  ? "aborted"
+                   : number == SIGFPE ? "divided an integer by zero"
+                                      : "reached code that the compiler took to be unreachable");
+    }
+    raise(number); // the default action is back in place, and runs when the handler returns
+}
+
+void signals_install(void) {
+    // A stack of its own lets the handler run after the main thread's has overflowed.
+    static char stack[1 << 17];
+    sigaltstack(&(stack_t){.ss_sp = stack, .ss_size = sizeof stack}, NULL);
+    static const int numbers[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGABRT, SIGXCPU};
+    struct sigaction action = {.sa_sigaction = on_signal,
+                               .sa_flags = (int)(SA_SIGINFO | SA_ONSTACK | SA_RESETHAND)};
+    for (size_t i = 0; i < COUNT_OF(numbers); i++)
+        sigaction(numbers[i], &action, NULL);
+}

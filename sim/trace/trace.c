@@ -1,0 +1,16 @@
+#include "sim/trace/trace.h"
+
+const char *const memory_kind_names[] = {"pageable", "pinned",   "registered", "managed",
+                                         "device",   "variable", "heap"};
+const char *const operation_kind_names[] = {"kernel", "copy", "fill", "callback",
+                                            "order",  "wait", "mark"};
+const char *const route_names[] = {"none", "host", "up", "down", "local", "peer", "staged"};
+const char *const severity_names[] = {"warning", "error", "unsupported"};
+
+void operation_free(Operation *operation) {
+    FOR_EACH (footprint, operation->footprints)
+        LIST_FREE(footprint->ranges);
+    LIST_FREE(operation->footprints);
+    LIST_FREE(operation->traffic);
+    LIST_FREE(operation->after);
+}

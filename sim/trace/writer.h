@@ -1,0 +1,21 @@
+// Writes one process's trace. Each record is written at once, so a crash loses none.
+#ifndef HALOLAB_SIM_TRACE_WRITER_H
+#define HALOLAB_SIM_TRACE_WRITER_H
+
+#include "sim/trace/trace.h"
+
+// Starts a new file in `folder`. Until then the other calls do nothing.
+bool trace_open(const char *folder, int rank);
+bool trace_is_open(void);
+
+void trace_write_object(const LoadedObject *object);
+void trace_write_buffer(const Buffer *buffer);
+void trace_write_operation(const Operation *operation);
+void trace_write_finding(const Finding *finding);
+void trace_write_end(double simulated_seconds);
+
+// After this, trace_write_finding does not touch the heap, so a dying process can call it from a
+// signal handler.
+void trace_avoid_heap(void);
+
+#endif
