@@ -1,7 +1,7 @@
 # Object libraries, because the forms are found through linker sections: nothing refers to them
 # by name, so an archive would drop them.
 set(lane_options -fno-strict-aliasing -ffp-contract=off -fno-math-errno)
-set(vector_sources forms_common.c forms_memory.c)
+set(vector_sources forms_common.c forms_memory.c forms_warp.c)
 
 add_library(halolab-ptx-core OBJECT
     access.c atomic.c barrier.c builder.c builtins.c byte_set.c collective.c declaration.c decode.c

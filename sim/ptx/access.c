@@ -42,7 +42,7 @@ static uint8_t *own_space(Warp *warp, int lane, Space space, PtxBadAccess *acces
     }
     if (space == SPACE_LOCAL) {
         access->space = PTX_LOCAL;
-        access->space_size = warp->frame->stack_base + warp->frame->function->local_bytes;
+        access->space_size = stack_top(warp->frame);
         return lane_stack(warp, lane);
     }
     access->space = PTX_PARAMETER;
@@ -75,4 +75,14 @@ uint8_t *access_lane(Warp *warp, const Op *op, int lane, Space space, u64 addres
         bytes = global_bytes(warp, op, address, size, write);
     }
     return bytes && !access.misaligned ? bytes : report(warp, op, lane, &access);
+}
+
+uint8_t *access_counted(Warp *warp, const Op *op, int lane, u64 address, size_t size,
+                        Request *request) {
+    Space space = (Space)op->space;
+    uint8_t *bytes = access_lane(warp, op, lane, space, address, size, op->site->traffic.write);
+    const PtxRegion *region = op->site->region;
+    if (region && !region->read_only && address - region->base < region->size)
+        request_add(request, sectors_of(address, size), size);
+    return bytes;
 }

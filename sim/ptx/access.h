@@ -5,11 +5,10 @@
 #ifndef HALOLAB_SIM_PTX_ACCESS_H
 #define HALOLAB_SIM_PTX_ACCESS_H
 
+#include "sim/ptx/traffic.h"
 #include "sim/ptx/warp.h"
 
 #define ALWAYS_INLINE static inline __attribute__((always_inline))
-
-enum { SECTOR_BYTES = 32 };
 
 static inline bool has_wide_addresses(Space space) {
     return space <= SPACE_CONST;
@@ -23,14 +22,9 @@ Handler *access_handler(bool store, Space space, size_t size, size_t count);
 uint8_t *access_lane(Warp *warp, const Op *op, int lane, Space space, u64 address, size_t size,
                      bool write);
 
-// Adds an access to global memory to the instruction's traffic. `previous` is
-// the last sector that this warp's request has counted.
-ALWAYS_INLINE void count_traffic(Site *site, u64 address, u64 size, u64 *previous) {
-    u64 first = address / SECTOR_BYTES, last = (address + size - 1) / SECTOR_BYTES;
-    site->traffic.bytes += size;
-    site->traffic.sectors += last - first + (first != *previous);
-    *previous = last;
-}
+// As access_lane, in the space that `op` names. Adds an access to global memory to `request`.
+uint8_t *access_counted(Warp *warp, const Op *op, int lane, u64 address, size_t size,
+                        Request *request);
 
 typedef struct {
     const char *name;

@@ -4,16 +4,10 @@
 #include "sim/ptx/half.h"
 #include "support/text.h"
 
-#include <math.h>
-
-static f32 flushed(f32 value, bool flush) {
-    return flush && fpclassify(value) == FP_SUBNORMAL ? copysignf(0, value) : value;
-}
-
 // In global memory the GPU adds floats without subnormals.
 static u64 add_f32(u64 old, u64 b, UNUSED u64 c, bool global) {
-    f32 sum = flushed(f32_from((u32)old), global) + flushed(f32_from((u32)b), global);
-    return f32_bits(canonical(flushed(sum, global)));
+    f32 x = f32_from((u32)old), y = f32_from((u32)b);
+    return f32_bits(canonical(global ? flushed(flushed(x) + flushed(y)) : x + y));
 }
 
 static u64 add_halves(u64 a, u64 b, int fraction_bits) {
@@ -82,15 +76,14 @@ const Op *run_atomic(HANDLER) {
     const Atomic *atomic = op->detail;
     Space space = (Space)op->space;
     bool wide = op->size == sizeof(u64), wide_address = has_wide_addresses(space);
-    u64 previous_sector = UINT64_MAX;
+    Request request;
+    request_start(&request);
     FOR_LANES_IN (lane, warp->active) {
         u64 address = get_lane(INPUT(u64, 0), wide_address, lane) + (u64)op->value;
         if (!wide_address)
             address = (u32)address;
         bool global = wide_address && space_of(address) == SPACE_GLOBAL;
-        uint8_t *bytes = access_lane(warp, op, lane, space, address, op->size, true);
-        if (global)
-            count_traffic(op->site, address, op->size, &previous_sector);
+        uint8_t *bytes = access_counted(warp, op, lane, address, op->size, &request);
         u64 old = 0;
         memcpy(&old, bytes, op->size);
         u64 new = atomic->combine(old, get_lane(INPUT(u64, 1), wide, lane),
@@ -99,5 +92,6 @@ const Op *run_atomic(HANDLER) {
         warp->grid->progress += new != old;
         set_lane(out, wide, lane, old);
     }
+    request_finish(&request, &op->site->traffic);
     return op + 1;
 }

@@ -67,7 +67,7 @@ static const char *print_conversion(Text *output, const char *at, Arguments *arg
         precision = 0;
         at = copy_field_size(at + 1, arguments, &precision);
     }
-    int modifiers = (int)strspn(at, "hlzjt");
+    int modifiers = (int)strspn(at, "hl"); // the GPU prints a %zu as it stands
     bool wide = modifiers > 0 && *at != 'h';
     char kind = at[modifiers];
     bool integer = kind && strchr("diouxX", kind);

@@ -3,7 +3,8 @@
 // Each lane names the lanes that it meets. If some are elsewhere in the code it waits for them,
 // and they may arrive at a different instruction.
 #include "sim/ptx/decode.h"
-#include "sim/ptx/warp.h"
+#include "sim/ptx/forms.h"
+#include "sim/ptx/shuffle.h"
 #include "support/text.h"
 
 enum { IN_VALUE, IN_B, IN_C, IN_MEMBERS };
@@ -27,37 +28,15 @@ typedef struct {
     Type input;
 } Collective;
 
-static Result shuffle_from(const Meeting *m, int from, bool in_range) {
-    return (Result){(u32)m->values[in_range ? from : m->lane], in_range};
-}
-
-static int segment_mask(const Meeting *m) {
-    return (int)(m->c >> 8 & 31);
-}
-
-static int bound_lane(const Meeting *m) {
-    return (m->lane & segment_mask(m)) | ((int)(m->c & 31) & ~segment_mask(m));
-}
-
-static Result shuffle_up(const Meeting *m) {
-    int from = m->lane - (int)(m->b & 31);
-    return shuffle_from(m, from, from >= bound_lane(m));
-}
-
-static Result shuffle_down(const Meeting *m) {
-    int from = m->lane + (int)(m->b & 31);
-    return shuffle_from(m, from, from <= bound_lane(m));
-}
-
-static Result shuffle_butterfly(const Meeting *m) {
-    int from = m->lane ^ (int)(m->b & 31);
-    return shuffle_from(m, from, from <= bound_lane(m));
-}
-
-static Result shuffle_index(const Meeting *m) {
-    int from = (m->lane & segment_mask(m)) | ((int)(m->b & 31) & ~segment_mask(m));
-    return shuffle_from(m, from, from <= bound_lane(m));
-}
+#define SHUFFLE(name, mode)                                                                        \
+    static Result name(const Meeting *m) {                                                         \
+        s32 from = shuffle_source(mode, m->lane, m->b, m->c);                                      \
+        return (Result){(u32)m->values[from < 0 ? m->lane : from], from >= 0};                     \
+    }
+SHUFFLE(shuffle_up, SHUFFLE_up)
+SHUFFLE(shuffle_down, SHUFFLE_down)
+SHUFFLE(shuffle_butterfly, SHUFFLE_bfly)
+SHUFFLE(shuffle_index, SHUFFLE_idx)
 
 static Result vote_ballot(const Meeting *m) {
     return (Result){.value = m->true_values & m->members};
@@ -160,7 +139,7 @@ static void take_results(const Warp *warp, const Op *op, char *registers, u32 la
     }
 }
 
-static const Op *run_collective(HANDLER) {
+const Op *run_collective(HANDLER) {
     u32 awaited = 0;
     FOR_LANES_IN (lane, warp->active == warp->alive ? 0 : warp->active)
         awaited |= INPUT(u32, IN_MEMBERS)[lane];
@@ -240,7 +219,8 @@ void decode_collective(Decoder *decoder, Instruction *instruction) {
         inputs[i] = source(decoder, &operands[results + i], i == 0 ? collective->input : TYPE_u32);
     inputs[IN_MEMBERS] = source(decoder, &operands[instruction->operand_count - 1], TYPE_u32);
     Reg value = new_register(decoder, false), holds = new_register(decoder, false);
-    Op *op = emit(decoder, run_collective);
+    const Form *quick = form_named(phrase("%%%s", collective->name).text);
+    Op *op = emit(decoder, quick ? quick->run : run_collective);
     memcpy(op->in, inputs, sizeof inputs);
     op->out[0] = value;
     op->out[1] = holds;

@@ -51,6 +51,11 @@ void decode_arithmetic(Decoder *decoder, Instruction *instruction) {
     bool saturate = is_float && take(instruction, "sat");
     int rounding = is_float ? take_rounding(instruction) : FE_TONEAREST;
     const char *name = take_rest(decoder, instruction, instruction->opcode);
+    Phrase flushing = phrase("%s.ftz%s", instruction->opcode, name + strlen(instruction->opcode));
+    if (flush && form_named(flushing.text)) {
+        name = flushing.text;
+        flush = false; // that form does it all
+    }
     const Form *form = form_named(name);
     if (!form || form->result == TYPE_none || name[0] == '%')
         refuse(decoder);

@@ -49,7 +49,8 @@ static Value to_float(Decoder *decoder, Type to, Value value, const Manner *mann
     if (TYPES[to].size == 2 && value.type != TYPE_f64)
         value = convert(decoder, "cvt", TYPE_f64, value);
     if (value.type != to) {
-        value = convert(decoder, "cvt", to, value);
+        bool may_underflow = manner->flush && to == TYPE_f32 && value.type == TYPE_f64;
+        value = convert(decoder, may_underflow ? "cvt.ftz" : "cvt", to, value);
         round_last_op(decoder, manner->rounding);
     }
     if (manner->flush && to == TYPE_f32)

@@ -72,6 +72,20 @@ static inline f32 canonical(f32 value) {
     return value == value ? value : f32_from(0x7fffffff); // NOLINT(misc-redundant-expression)
 }
 
+// What .ftz does to an operand.
+static inline f32 flushed(f32 value) {
+    u32 bits = f32_bits(value);
+    return f32_from(bits & 0x7f800000 ? bits : bits & 0x80000000);
+}
+
+// What .ftz does to a result. The GPU rounds it as if exponents had no limit, so one that only the
+// coarser rounding of subnormals lifts to the least normal is flushed too. Computing it `doubled`
+// tells the two apart.
+static inline f32 flushed_result(f32 value, f32 doubled) {
+    bool tiny = __builtin_fabsf(doubled) < 0x1p-125F;
+    return canonical(tiny ? __builtin_copysignf(0, value) : flushed(value));
+}
+
 #define PASTE_NOW(a, b) a##b
 #define PASTE(a, b) PASTE_NOW(a, b)
 

@@ -45,6 +45,24 @@ FORM("mad.wide.s32", u64, s32, s32, u64, none, (u64)((s64)a * b) + c)
 BINARY("mul.hi", u32, (u64)a * b >> 32)
 BINARY("mul.hi", s32, (s64)a * b >> 32)
 
+// Vectors divide only floats. A double's quotient is close enough to have the right whole part.
+// Division by zero gives all ones, as on the GPU.
+static inline f64 unsigned_to_double(u32 value) { return (s32)(value ^ 1U << 31) + 0x1p31; }
+static inline u32 quotient(u32 a, u32 b) {
+    u32 divisor = b | (u32)(b < 2) << 1; // keeps the quotient within a signed integer
+    u32 whole = (u32)(s32)(unsigned_to_double(a) / unsigned_to_double(divisor));
+    return (b == 1 ? a : whole) | -(u32)(b == 0);
+}
+static inline u32 magnitude(s32 value) { return value < 0 ? -(u32)value : (u32)value; }
+static inline u32 signed_quotient(s32 a, s32 b) {
+    u32 whole = quotient(magnitude(a), magnitude(b));
+    return ((a ^ b) < 0 ? -whole : whole) | -(u32)(b == 0);
+}
+BINARY("div", u32, quotient(a, b))
+BINARY("div", s32, signed_quotient(a, b))
+BINARY("rem", u32, (a - b * quotient(a, b)) | -(u32)(b == 0))
+BINARY("rem", s32, ((u32)a - (u32)b * signed_quotient(a, b)) | -(u32)(b == 0))
+
 TWO_FORMS("cvt.u64.u32", "cvt.s64.u32", u64, u32, none, none, a)
 TWO_FORMS("cvt.u64.s32", "cvt.s64.s32", s64, s32, none, none, a)
 TWO_FORMS("cvt.u32.u64", "cvt.s32.u64", u32, u64, none, none, a)
@@ -63,49 +81,51 @@ PREDICATE_FORM(or, pred, a | b)
 PREDICATE_FORM(xor, pred, a ^ b)
 PREDICATE_FORM(not, none, ~a)
 
-#define FLOAT_FORMS(T, tidy, fused)                                                                \
+#define FLOAT_FORMS(T, tidy)                                                                       \
     BINARY("add", T, tidy(a + b))                                                                  \
     BINARY("sub", T, tidy(a - b))                                                                  \
     BINARY("mul", T, tidy(a * b))                                                                  \
     BINARY("div", T, tidy(a / b))                                                                  \
-    TWO_FORMS("fma." #T, "mad." #T, T, T, T, T, tidy(fused(a, b, c)))                              \
     FORM("selp." #T, T, T, T, pred, none, c ? a : b)
 
-FLOAT_FORMS(f32, canonical, fmaf)
-FLOAT_FORMS(f64, , fma)
+FLOAT_FORMS(f32, canonical)
+FLOAT_FORMS(f64, )
+TWO_FORMS("fma.f64", "mad.f64", f64, f64, f64, f64, fma(a, b, c))
+
+// What --use_fast_math makes of arithmetic.
+UNARY("ftz", f32, flushed(a))
+BINARY("add.ftz", f32, canonical(flushed(flushed(a) + flushed(b))))
+BINARY("sub.ftz", f32, canonical(flushed(flushed(a) - flushed(b))))
+BINARY("mul.ftz", f32, flushed_result(flushed(a) * flushed(b), 2 * flushed(a) * flushed(b)))
+TWO_FORMS("fma.ftz.f32", "mad.ftz.f32", f32, f32, f32, f32,
+          flushed_result(fmaf(flushed(a), flushed(b), flushed(c)),
+                         fmaf(2 * flushed(a), flushed(b), 2 * flushed(c))))
+
+DEFINE_LOOP(run_fused, f32, f32, f32, f32, none, canonical(fmaf(a, b, c)))
 // clang-format on
 
-static const Op *run_thread_index(HANDLER) {
-    u32 *restrict results = out;
-    const u32 *indices = warp->thread_index[op->value];
-    FOR_LANES (lane)
-        results[lane] = indices[lane];
+// Without an instruction for it, fmaf is a slow call. A double holds the product exactly, and
+// rounding the sum twice does harm only at a tie between two floats, or among the subnormals.
+UNUSED static const Op *run_fused_in_double(HANDLER) {
+    const f32 *a = INPUT(f32, 0), *b = INPUT(f32, 1), *c = INPUT(f32, 2);
+    f32 results[LANES];
+    u32 doubtful = 0;
+    FOR_LANES (lane) {
+        f64 sum = (f64)a[lane] * b[lane] + c[lane];
+        results[lane] = canonical((f32)sum);
+        doubtful |= ((u32)f64_bits(sum) & 0x1fffffff) == 0x10000000;
+        doubtful |= (f32_bits((f32)sum) & 0x7fffffff) - 1 < 0x00800000;
+    }
+    if (doubtful)
+        return run_fused(warp, op, registers, out);
+    memcpy(out, results, sizeof results);
     return op + 1;
 }
-ENTER_HANDLER("%tid", run_thread_index)
 
-static const Op *run_block_index(HANDLER) {
-    fill_lanes(out, false, warp->block->index[op->value]);
-    return op + 1;
-}
-ENTER_HANDLER("%ctaid", run_block_index)
-
-#define BLEND(T)                                                                                   \
-    do {                                                                                           \
-        T *restrict kept = (T *)(registers + op->out[0]); /* NOLINT(bugprone-macro-parentheses) */ \
-        const T *fresh = out;                                                                      \
-        FOR_LANES (lane) {                                                                         \
-            T chosen = -(((T)active >> (T)lane) & 1);                                              \
-            kept[lane] = (fresh[lane] & chosen) | (kept[lane] & ~chosen);                          \
-        }                                                                                          \
-    } while (0)
-
-static const Op *run_blend(HANDLER) {
-    u32 active = warp->active;
-    if (op->wide_result)
-        BLEND(u64);
-    else
-        BLEND(u32);
-    return op + 1;
-}
-ENTER_HANDLER("%blend", run_blend)
+#ifdef FP_FAST_FMAF
+#define FUSED run_fused
+#else
+#define FUSED run_fused_in_double
+#endif
+ENTER_FORM("fma.f32", FUSED, FORM_TYPES(f32, f32, f32, f32, none))
+ENTER_FORM("mad.f32", FUSED, FORM_TYPES(f32, f32, f32, f32, none))

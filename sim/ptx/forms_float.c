@@ -31,7 +31,6 @@ static f32 divide_fast(f32 a, f32 b) {
     TWO_FORMS("sqrt." #T, "sqrt.approx." #T, T, T, none, none, tidy(root(a)))                      \
     TWO_FORMS("rcp." #T, "rcp.approx." #T, T, T, none, none, tidy(1 / a))                          \
     UNARY("rsqrt.approx", T, tidy((T)(1 / sqrt((f64)a))))                                          \
-    UNARY("ftz", T, fpclassify(a) == FP_SUBNORMAL ? a * 0 : a)                                     \
     UNARY("sat", T, a > 1 ? 1 : a > 0 ? a : 0)                                                     \
     UNARY("rni", T, tidy((T)nearbyint((f64)a)))                                                    \
     UNARY("rzi", T, tidy((T)trunc((f64)a)))                                                        \
@@ -62,6 +61,10 @@ static f32 divide_fast(f32 a, f32 b) {
 FLOAT_FORMS(f32, canonical, sqrtf)
 FLOAT_FORMS(f64, , sqrt)
 
+UNARY("ftz", f64, fpclassify(a) == FP_SUBNORMAL ? a * 0 : a)
+BINARY("div.ftz", f32, flushed_result(flushed(a) / flushed(b), 2 * flushed(a) / flushed(b)))
+UNARY("rcp.ftz", f32, flushed_result(1 / flushed(a), 2 / flushed(a)))
+CONVERSION("cvt.ftz", f32, f64, isnan(a) ? (f32)a : flushed_result((f32)a, (f32)(2 * a)))
 BINARY("min.NaN", f32, canonical(isunordered(a, b) ? NAN : (f32)smaller(a, b)))
 BINARY("max.NaN", f32, canonical(isunordered(a, b) ? NAN : (f32)larger(a, b)))
 BINARY("div.full", f32, canonical(a / b))

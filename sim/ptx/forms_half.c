@@ -44,9 +44,26 @@ HALF_FORMS("ex2.approx", power_of_two, none, none, exp2(a))
 HALF_FORMS("tanh.approx", hyperbolic_tangent, none, none, tanh(a))
 HALF_FORMS("sat", saturated, none, none, a > 1 ? 1 : a > 0 ? a : 0)
 
-static u32 flushed(u32 half) { return half & 0x7c00 ? half : half & 0x8000; }
-UNARY("ftz", f16, flushed(a))
-UNARY("ftz", f16x2, flushed(a >> 16) << 16 | flushed(a & 0xffff))
+static u32 flushed_half(u32 half) { return half & 0x7c00 ? half : half & 0x8000; }
+static u32 flushed_pair(u32 pair) {
+    return flushed_half(pair >> 16) << 16 | flushed_half(pair & 0xffff);
+}
+UNARY("ftz", f16, flushed_half(a))
+UNARY("ftz", f16x2, flushed_pair(a))
+
+// As flushed_result does for a float.
+static f64 unless_tiny(f64 value) {
+    return (half_bits(2 * value, FRACTION_f16) & 0x7fff) < 0x0800 ? copysign(0, value) : value;
+}
+static f64 flushed_product(f64 a, f64 b, UNUSED f64 c) { return unless_tiny(a * b); }
+static f64 flushed_fused(f64 a, f64 b, f64 c) { return unless_tiny(fma(a, b, c)); }
+static u32 apply_flushed(Operation *operation, int halves, u32 a, u32 b, u32 c) {
+    return apply(operation, FRACTION_f16, halves, flushed_pair(a), flushed_pair(b), flushed_pair(c));
+}
+BINARY("mul.ftz", f16, apply_flushed(flushed_product, 1, a, b, 0))
+BINARY("mul.ftz", f16x2, apply_flushed(flushed_product, 2, a, b, 0))
+TERNARY("fma.ftz", f16, apply_flushed(flushed_fused, 1, a, b, c))
+TERNARY("fma.ftz", f16x2, apply_flushed(flushed_fused, 2, a, b, c))
 
 CONVERSION("cvt", f32, f16, canonical((f32)half_value(a, FRACTION_f16)))
 CONVERSION("cvt", f32, bf16, f32_from((u32)a << 16))

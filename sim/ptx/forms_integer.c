@@ -86,11 +86,15 @@ static s64 product24(u32 a, u32 b, bool is_signed) {
 
 // clang-format off
 // Division by zero gives all ones, as on the GPU.
-#define EVERY_WIDTH(bits, U, S)                                                                    \
+#define DIVISION(U, S)                                                                             \
     BINARY("div", U, b ? a / b : (U)-1)                                                            \
     BINARY("rem", U, b ? a % b : (U)-1)                                                            \
     BINARY("div", S, b == 0 ? -1 : b == -1 ? (S)-(U)a : a / b)                                     \
-    BINARY("rem", S, b == 0 ? -1 : b == -1 ? 0 : a % b)                                            \
+    BINARY("rem", S, b == 0 ? -1 : b == -1 ? 0 : a % b)
+DIVISION(u16, s16)
+DIVISION(u64, s64)
+
+#define EVERY_WIDTH(bits, U, S)                                                                    \
     TERNARY("mad.hi", U, (U)((u128)a * b >> (bits)) + c)                                           \
     TERNARY("mad.hi", S, (U)((s128)a * b >> (bits)) + (U)c)                                        \
     TERNARY("sad", U, c + (a < b ? b - a : a - b))                                                 \

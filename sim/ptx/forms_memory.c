@@ -59,10 +59,29 @@ ALWAYS_INLINE u32 lanes_on_line(const void *addresses, bool wide, u64 start, u64
     return mask;
 }
 
+// All four elements in one loop, which compilers turn into a transposition of vectors.
+ALWAYS_INLINE void move_quads(const Op *op, char *registers, bool store, u32 *memory, int lanes) {
+    const uint32_t *places = store ? op->in + 1 : op->out;
+    u32 *values[4];
+    for (int element = 0; element < 4; element++)
+        values[element] = (u32 *)(registers + places[element]);
+#pragma GCC ivdep
+    for (int i = 0; i < lanes; i++)
+        for (int element = 0; element < 4; element++)
+            if (store)
+                memory[4 * i + element] = values[element][i];
+            else
+                values[element][i] = memory[4 * i + element];
+}
+
 // Moves the values of `lanes` lanes from `first` on, whose bytes lie `stride` apart.
 ALWAYS_INLINE void move_values(const Op *op, char *registers, Shape shape, uint8_t *bytes,
                                size_t stride, int first, int lanes) {
     size_t lane_size = shape.size == 8 ? 8 : 4;
+    if (shape.size == 4 && shape.count == 4 && stride > 0) {
+        move_quads(op, registers + first * lane_size, shape.store, (u32 *)bytes, lanes);
+        return;
+    }
     for (size_t element = 0; element < shape.count; element++) {
         char *restrict values =
             registers + (shape.store ? op->in[1 + element] : op->out[element]) + first * lane_size;
@@ -85,23 +104,52 @@ ALWAYS_INLINE void move_values(const Op *op, char *registers, Shape shape, uint8
     }
 }
 
-// The bytes of a run, if they lie where this instruction pointed before; otherwise NULL.
-ALWAYS_INLINE uint8_t *quick_bytes(Warp *warp, const Op *op, Shape shape, u64 address, u64 length,
-                                   u64 *previous_sector) {
-    if (address & (shape.size * shape.count - 1))
-        return NULL;
-    if (shape.space == SPACE_SHARED)
-        return address + length <= warp->grid->shared_bytes ? warp->block->shared + address : NULL;
+ALWAYS_INLINE uint8_t *quick_shared_bytes(const Warp *warp, u64 address, u64 length) {
+    return address + length <= warp->grid->shared_bytes ? warp->block->shared + address : NULL;
+}
+
+ALWAYS_INLINE uint8_t *quick_local_bytes(const Warp *warp, int lane, u64 address, u64 length) {
+    return address + length <= stack_top(warp->frame) ? lane_stack(warp, lane) + address : NULL;
+}
+
+// NULL unless the bytes lie in the region where this instruction pointed before.
+ALWAYS_INLINE uint8_t *quick_global_bytes(const Op *op, bool store, u64 address, u64 length) {
     PtxRegion *region = op->site->region;
-    if (shape.space != SPACE_GLOBAL || !region)
+    if (!region)
         return NULL;
     u64 offset = address - region->base;
     if (offset >= region->size || length > region->size - offset)
         return NULL;
-    byte_set_add(shape.store ? &region->written : &region->read, offset, length);
-    if (!region->read_only)
-        count_traffic(op->site, address, length, previous_sector);
+    byte_set_add(store ? &region->written : &region->read, offset, length);
     return region->bytes + offset;
+}
+
+ALWAYS_INLINE bool is_aligned(Shape shape, u64 address) {
+    return (address & (shape.size * shape.count - 1)) == 0;
+}
+
+// Neighbouring lanes whose addresses are consecutive, or with a stride of 0 the same.
+typedef struct {
+    int first, lanes;
+    u64 stride;
+} Run;
+
+// NULL leaves the run to the careful path.
+ALWAYS_INLINE uint8_t *quick_bytes(const Warp *warp, const Op *op, Shape shape, Run run,
+                                   u64 address, Request *request) {
+    u64 width = shape.size * shape.count, length = width + (u64)(run.lanes - 1) * run.stride;
+    if (!is_aligned(shape, address) || shape.space == SPACE_PARAM)
+        return NULL;
+    if (shape.space == SPACE_SHARED)
+        return quick_shared_bytes(warp, address, length);
+    if (shape.space == SPACE_LOCAL)
+        return quick_local_bytes(warp, run.first, address, length);
+    uint8_t *bytes = quick_global_bytes(op, shape.store, address, length);
+    if (bytes && !op->site->region->read_only)
+        request_add(request, sectors_of(address, length), (u64)run.lanes * width);
+    if (!bytes && op->space == SPACE_GENERIC && space_of(address) == SPACE_SHARED)
+        return quick_shared_bytes(warp, (u32)address, length);
+    return bytes;
 }
 
 ALWAYS_INLINE u64 lane_address(const Op *op, const char *registers, Shape shape, int lane) {
@@ -110,62 +158,63 @@ ALWAYS_INLINE u64 lane_address(const Op *op, const char *registers, Shape shape,
     return (u32)(INPUT(u32, 0)[lane] + (u32)op->value);
 }
 
-static uint8_t *careful_bytes(Warp *warp, const Op *op, int lane, u64 address, bool store,
-                              u64 *previous_sector) {
-    size_t width = (size_t)op->size * op->count;
-    uint8_t *bytes = access_lane(warp, op, lane, (Space)op->space, address, width, store);
-    const PtxRegion *region = op->site->region;
-    if (region && !region->read_only && address - region->base < region->size)
-        count_traffic(op->site, address, width, previous_sector);
-    return bytes;
+// The run that starts at the first of the lanes `left`.
+ALWAYS_INLINE Run next_run(const void *bases, Shape shape, u32 left) {
+    bool wide = shape.space == SPACE_GLOBAL;
+    int first = first_lane(left);
+    if ((wide || shape.space == SPACE_SHARED) && (left >> first & 2)) {
+        u64 base = get_lane(bases, wide, first), stride = get_lane(bases, wide, first + 1) - base;
+        if (stride == shape.size * shape.count || stride == 0) {
+            u32 lanes = lanes_on_line(bases, wide, base - (u64)first * stride, stride) & left;
+            return (Run){first, __builtin_ctzll(~((u64)lanes >> first)), stride};
+        }
+    }
+    return (Run){first, 1, 0};
 }
 
 ALWAYS_INLINE void access_runs(Warp *warp, const Op *op, char *registers, Shape shape) {
-    bool wide = shape.space == SPACE_GLOBAL, may_be_quick = wide || shape.space == SPACE_SHARED;
     size_t width = shape.size * shape.count;
-    const void *bases = INPUT(u64, 0);
-    u64 previous_sector = UINT64_MAX;
+    Request request;
+    request_start(&request);
     for (u32 left = warp->active; left;) {
-        int first = first_lane(left), lanes = 1;
-        u64 base = get_lane(bases, wide, first), stride = width;
-        if (may_be_quick && (left >> first & 2)) {
-            stride = get_lane(bases, wide, first + 1) - base;
-            if (stride == width || stride == 0) {
-                u32 run = lanes_on_line(bases, wide, base - (u64)first * stride, stride) & left;
-                lanes = __builtin_ctzll(~((u64)run >> first));
-            }
-        }
-        u64 address = lane_address(op, registers, shape, first);
-        u64 length = lanes == 1 || stride == 0 ? width : (u64)lanes * width;
-        uint8_t *bytes = quick_bytes(warp, op, shape, address, length, &previous_sector);
+        Run run = next_run(INPUT(u64, 0), shape, left);
+        u64 address = lane_address(op, registers, shape, run.first);
+        uint8_t *bytes = quick_bytes(warp, op, shape, run, address, &request);
         if (!bytes) {
-            lanes = 1;
-            bytes = careful_bytes(warp, op, first, address, shape.store, &previous_sector);
+            run.lanes = 1;
+            bytes = access_counted(warp, op, run.first, address, width, &request);
         }
-        if (lanes == 1)
-            move_values(op, registers, shape, bytes, 0, first, 1);
-        else if (stride == 0)
-            move_values(op, registers, shape, bytes, 0, first, lanes);
+        if (run.lanes == 1)
+            move_values(op, registers, shape, bytes, 0, run.first, 1);
+        else if (run.stride == 0)
+            move_values(op, registers, shape, bytes, 0, run.first, run.lanes);
         else
-            move_values(op, registers, shape, bytes, width, first, lanes);
-        left &= (u32)(~0ULL << (first + lanes));
+            move_values(op, registers, shape, bytes, width, run.first, run.lanes);
+        left &= (u32)(~0ULL << (run.first + run.lanes));
     }
+    if (shape.space == SPACE_GLOBAL)
+        request_finish(&request, &op->site->traffic);
 }
 
 // The commonest case by far: the whole warp, at consecutive addresses.
 ALWAYS_INLINE bool access_whole_warp(Warp *warp, const Op *op, char *registers, Shape shape) {
-    bool wide = shape.space == SPACE_GLOBAL;
-    size_t width = shape.size * shape.count;
+    bool global = shape.space == SPACE_GLOBAL;
+    size_t width = shape.size * shape.count, length = LANES * width;
     const void *bases = INPUT(u64, 0);
-    if (warp->active != ALL_LANES ||
-        lanes_on_line(bases, wide, get_lane(bases, wide, 0), width) != ALL_LANES)
+    u64 address = lane_address(op, registers, shape, 0);
+    if (warp->active != ALL_LANES || !is_aligned(shape, address) ||
+        lanes_on_line(bases, global, get_lane(bases, global, 0), width) != ALL_LANES)
         return false;
-    u64 previous_sector = UINT64_MAX;
-    uint8_t *bytes = quick_bytes(warp, op, shape, lane_address(op, registers, shape, 0),
-                                 LANES * width, &previous_sector);
-    if (bytes)
-        move_values(op, registers, shape, bytes, width, 0, LANES);
-    return bytes != NULL;
+    uint8_t *bytes = global ? quick_global_bytes(op, shape.store, address, length)
+                            : quick_shared_bytes(warp, address, length);
+    if (!bytes)
+        return false;
+    if (global && !op->site->region->read_only) {
+        op->site->traffic.bytes += length;
+        op->site->traffic.sectors += length / SECTOR_BYTES + (address % SECTOR_BYTES != 0);
+    }
+    move_values(op, registers, shape, bytes, width, 0, LANES);
+    return true;
 }
 
 #define QUICK_ACCESS(direction, store, place, space, size, count)                                  \
@@ -190,6 +239,7 @@ QUICK_ACCESSES(global, SPACE_GLOBAL, 4, 1)
 QUICK_ACCESSES(global, SPACE_GLOBAL, 4, 4)
 QUICK_ACCESSES(global, SPACE_GLOBAL, 8, 1)
 QUICK_ACCESSES(shared, SPACE_SHARED, 4, 1)
+QUICK_ACCESSES(shared, SPACE_SHARED, 4, 4)
 QUICK_ACCESSES(shared, SPACE_SHARED, 8, 1)
 
 static const Op *run_any_access(HANDLER) {

@@ -43,15 +43,13 @@ Frame *frame_enter(Warp *warp, Function *function, const Op *call, u32 lanes) {
     frame->lanes = lanes;
     if (caller) {
         frame->depth = caller->depth + 1;
-        frame->stack_base =
-            round_up(caller->stack_base + caller->function->local_bytes, STACK_ALIGNMENT);
+        frame->stack_base = round_up(stack_top(caller), STACK_ALIGNMENT);
     }
-    size_t stack_top = frame->stack_base + function->local_bytes;
-    if (stack_top > MOST_STACK_BYTES || frame->depth > DEEPEST_CALL)
+    if (stack_top(frame) > MOST_STACK_BYTES || frame->depth > DEEPEST_CALL)
         stop_launch(warp, call, first_lane(lanes), PTX_BAD_CALL,
                     "overflows its stack, %u calls deep", frame->depth);
-    if (stack_top > warp->stack_size)
-        grow_stack(warp, stack_top);
+    if (stack_top(frame) > warp->stack_size)
+        grow_stack(warp, stack_top(frame));
     return frame;
 }
 

@@ -113,6 +113,10 @@ typedef enum {
 } PtxStatus;
 
 // What one load, store or atomic instruction asked of global memory, summed over all warps.
+//
+// Each warp adds the distinct sectors that its lanes touch, and the bytes that they ask for, up to
+// what those sectors hold. So bytes / (32 * sectors) is 1 for a coalesced access or a broadcast,
+// and never more. __constant__ memory does not count.
 typedef struct {
     PtxLine line;
     bool write;

@@ -109,6 +109,10 @@ Frame *frame_enter(Warp *warp, Function *function, const Op *call, u32 lanes);
 void frame_leave(Frame *frame, u32 lanes);
 Handler run_call, run_return;
 
+static inline size_t stack_top(const Frame *frame) {
+    return frame->stack_base + frame->function->local_bytes;
+}
+
 static inline uint8_t *lane_stack(const Warp *warp, int lane) {
     return warp->stack + (size_t)lane * warp->stack_size;
 }
@@ -118,6 +122,7 @@ bool barrier_arrive(Warp *warp);
 void barrier_warp_left(Block *block, Grid *grid);
 // collective.c: likewise.
 bool meetings_release(Warp *warp);
+Handler run_collective;
 
 // builtins.c: printf, assert, malloc and free. NULL for any other name.
 typedef u64 Builtin(Warp *warp, const Op *op, int lane, const u64 *arguments);
