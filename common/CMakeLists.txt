@@ -1,2 +1,22 @@
-add_subdirectory(tests)
+set(problem_sources problems/convolution_problem.c problems/diffusion_problem.c problems/settings.c)
+add_library(halolab-problems STATIC ${problem_sources})
+target_link_libraries(halolab-problems PUBLIC m)
+set_source_files_properties(${problem_sources} PROPERTIES COMPILE_OPTIONS -O3)
+
+# The grader links an answer with one of these. They have no sanitizer, since answers link none,
+# and no line numbers, so that a finding's line is always the student's.
+add_library(halolab-harness-shared OBJECT harness/harness.c ${problem_sources})
+set(harness_targets halolab-harness-shared)
+foreach(problem convolution diffusion survey)
+    add_library(halolab-harness-${problem} STATIC
+                harness/${problem}_main.c $<TARGET_OBJECTS:halolab-harness-shared>)
+    list(APPEND harness_targets halolab-harness-${problem})
+endforeach()
+foreach(target IN LISTS harness_targets)
+    target_link_libraries(${target} PRIVATE halolab::cuda-headers)
+    target_compile_options(${target} PRIVATE -g0 -fno-sanitize=all)
+endforeach()
+add_custom_target(halolab-harnesses DEPENDS ${harness_targets})
+
 add_subdirectory(slices)
+add_subdirectory(tests)

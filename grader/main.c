@@ -8,7 +8,8 @@ int main(int count, char **arguments) {
     static const struct {
         const char *name;
         int (*run)(int, char **);
-    } commands[] = {{"cc", command_cc}, {"sim", command_sim}};
+    } commands[] = {
+        {"check", command_check}, {"run", command_run}, {"cc", command_cc}, {"sim", command_sim}};
     if (count < 2) {
         print_help(stderr, NULL);
         return STATUS_TROUBLE;

@@ -12,6 +12,8 @@ Machine machine_named(const char *name);
 // Makes the command run on the machine, and leave its trace in `folder`.
 void simulate_in(Command *command, const Machine *machine, const char *folder);
 
+enum { DEFAULT_TIME_LIMIT = 600 }; // seconds
+
 // What an interactive run may take: it is stopped before it takes the computer down.
 Limits interactive_limits(double seconds);
 

@@ -9,7 +9,7 @@ static const struct {
      "Grades your answer to lab NN.",
      "  --solution    grade the reference solution instead\n"
      "  --from DIR    grade the file of the same name in DIR\n"
-     "  --on gpu      take the result, and speed, from this computer's GPUs\n"
+     "  --on gpu      also run the cases, at full size, on this computer's GPUs\n"
      "  --seed S      draw the same problems as an earlier check\n"
      "  --json FILE   also write the grade as JSON\n"
      "\nExit status: 0 passed, 1 failed, 2 could not grade.\n"},

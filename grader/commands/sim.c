@@ -4,7 +4,7 @@
 #include "grader/simulation.h"
 #include "grader/system/files.h"
 
-enum { DEFAULT_SECONDS = 600, MOST_RANKS = 64 };
+enum { MOST_RANKS = 64 };
 
 typedef struct {
     const char *machine, *json, *timeline;
@@ -18,7 +18,7 @@ static Request read_request(int count, char **arguments) {
         {"machine", required_argument, NULL, 'm'},    {"ranks", required_argument, NULL, 'r'},
         {"json", required_argument, NULL, 'j'},       {"trace", required_argument, NULL, 't'},
         {"time-limit", required_argument, NULL, 'l'}, {0}};
-    Request request = {.machine = DEFAULT_MACHINE, .seconds = DEFAULT_SECONDS};
+    Request request = {.machine = DEFAULT_MACHINE, .seconds = DEFAULT_TIME_LIMIT};
     for (int option; (option = next_option(count, arguments, options, true)) != -1;) {
         if (option == 'm')
             request.machine = optarg;

@@ -1,0 +1,164 @@
+#include "grader/check/cases.h"
+
+#include "grader/check/random_machine.h"
+#include "grader/check/technique.h"
+#include "grader/check/timing.h"
+
+// Every case of an endless loop would take the whole time limit, so the rest are not tried.
+enum { MOST_OVERRUNS = 2, MOST_AT_ONCE = 4 };
+
+static Trial simulated_trial(const Grade *grade, const Case *test, const char *program) {
+    Trial trial = {.program = program, .settings = test->size, .machine = test->machine};
+    settings_set(&trial.settings, "seed", grade->seed);
+    if (test->random_machine)
+        trial.machine = random_machine(grade->seed, test->machine.gpu_count);
+    return trial;
+}
+
+static bool overran(const Trial *trial) {
+    return trial->ending.how == ENDED_OUT_OF_TIME;
+}
+
+// In order, several at a time. Those that are not started keep a null folder.
+static void run_all(Trial *trials, size_t count) {
+    Job *jobs = allocate(count, sizeof *jobs);
+    int width = processor_count() < MOST_AT_ONCE ? processor_count() : MOST_AT_ONCE;
+    int running = 0, overruns = 0;
+    for (size_t next = 0; running > 0 || (next < count && overruns < MOST_OVERRUNS);) {
+        if (running < width && next < count && overruns < MOST_OVERRUNS) {
+            jobs[next] = trial_start(&trials[next]);
+            next++;
+            running++;
+            continue;
+        }
+        Ending ending;
+        Trial *ended = &trials[job_wait_any(jobs, count, &ending)];
+        ended->ending = ending;
+        overruns += overran(ended);
+        running--;
+    }
+    free(jobs);
+}
+
+static bool judge_result(const Grade *grade, const Case *test, const Trial *trial, Text *message) {
+    const ProblemKind *problem = grade->lab->problem;
+    if (!trial_completed(trial))
+        explain_unfinished(message, trial);
+    else if (problem->right_share(trial) < 1)
+        problem->explain(message, trial);
+    else
+        return true;
+    if (test->hint && !trial_reached_todo(trial))
+        text_add(message, "%s\n", test->hint);
+    text_add(message, "The problem: ");
+    add_size(message, problem, &trial->settings);
+    text_add(message, ", seed %u\n", grade->seed);
+    return false;
+}
+
+static void note_trouble(Grade *grade, Check *check) {
+    check->status = CHECK_NOT_MEASURED;
+    check->points = 0;
+    text_add(&check->message, "That is a limit of the simulator, and no mistake of yours.\n");
+    if (!grade->trouble)
+        grade->trouble = check;
+}
+
+static void judge_case(Grade *grade, const Case *test, const Trial *trial) {
+    Check *check = case_check(grade, test);
+    if (trial_unsupported(trial)) {
+        finding_describe(&check->message, &trial->findings.items[0]);
+        return note_trouble(grade, check);
+    }
+    settle(check, judge_result(grade, test, trial, &check->message));
+    if (check->status != CHECK_PASSED)
+        return;
+    if (test->shows_technique && trial_trace(trial)->full) {
+        text_add(&check->message, "The program made more CUDA calls than a trace can hold.\n");
+        return note_trouble(grade, check);
+    }
+    if (trial->findings.count > 0) {
+        text_add(&check->message, "Warning: ");
+        finding_describe(&check->message, &trial->findings.items[0]);
+    }
+    if (test->shows_technique)
+        judge_techniques(grade, test, trial);
+}
+
+void judge_on_simulator(Grade *grade, const char *program) {
+    const Lab *lab = grade->lab;
+    Trial *trials = allocate(lab->cases.count, sizeof *trials);
+    for (size_t i = 0; i < lab->cases.count; i++)
+        trials[i] = simulated_trial(grade, &lab->cases.items[i], program);
+    run_all(trials, lab->cases.count);
+    // Counting again in order makes the grade the same however many ran at once.
+    int overruns = 0;
+    for (size_t i = 0; i < lab->cases.count; i++) {
+        if (overruns < MOST_OVERRUNS) {
+            overruns += overran(&trials[i]);
+            trial_load(&trials[i]);
+            judge_case(grade, &lab->cases.items[i], &trials[i]);
+        } else {
+            text_add(&case_check(grade, &lab->cases.items[i])->message,
+                     "Not tried, because %d cases ran out of time.\n", MOST_OVERRUNS);
+        }
+        trial_free(&trials[i]);
+    }
+    free(trials);
+    block_techniques(grade);
+}
+
+// Returns whether it ran out of time.
+static bool judge_case_on_hardware(Grade *grade, const Case *test, const char *program,
+                                   const Hardware *hardware) {
+    const ProblemKind *problem = grade->lab->problem;
+    Check *check = case_check(grade, test);
+    Settings variables = size_variables(problem, &test->hardware_size);
+    int gpus = (int)setting(&variables, "gpus");
+    if (!hardware_has_room(hardware, gpus, setting(&variables, "data_bytes"))) {
+        check->status = CHECK_NOT_MEASURED;
+        text_add(&check->message, "Too large for this GPU; the points are the simulator's.\n");
+        return false;
+    }
+    Trial trial = {.program = program, .on_hardware = true, .settings = test->hardware_size};
+    settings_set(&trial.settings, "seed", grade->seed);
+    settings_set(&trial.settings, "timed", test->has_hardware_size);
+    trial_run(&trial);
+    Text verdict = {0};
+    settle(check, judge_result(grade, test, &trial, &verdict));
+    if (check->status == CHECK_FAILED) {
+        text_free(&check->message);
+        text_add(&check->message, "This passes on the simulator, but not on ");
+        add_hardware(&check->message, hardware, gpus);
+        text_add(&check->message,
+                 ". The simulator runs work in the order it was enqueued, so look for a missing "
+                 "wait%s.\n%s",
+                 test->has_hardware_size ? ", or for an index that overflows" : "",
+                 text_string(&verdict));
+    } else if (test->has_hardware_size) {
+        add_size(&check->message, problem, &test->hardware_size);
+        text_add(&check->message, " on ");
+        add_hardware(&check->message, hardware, gpus);
+        text_add(&check->message, "\n");
+        add_timing(&check->message, problem, &trial);
+    }
+    bool ran_out = overran(&trial);
+    text_free(&verdict);
+    trial_free(&trial);
+    return ran_out;
+}
+
+void judge_on_hardware(Grade *grade, const char *program, const Hardware *hardware) {
+    bool hung = false;
+    FOR_EACH (test, grade->lab->cases) {
+        Check *check = case_check(grade, test);
+        if (test->stage != STAGE_RESULT || check->status != CHECK_PASSED)
+            continue;
+        if (hung) {
+            check->status = CHECK_NOT_MEASURED;
+            text_add(&check->message, "Not tried on the GPU, where a case ran out of time.\n");
+        } else {
+            hung = judge_case_on_hardware(grade, test, program, hardware);
+        }
+    }
+}

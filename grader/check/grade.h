@@ -1,0 +1,44 @@
+// The outcome of checking one answer, for people and as JSON.
+#ifndef HALOLAB_GRADER_GRADE_H
+#define HALOLAB_GRADER_GRADE_H
+
+#include "grader/lab/lab.h"
+
+typedef enum {
+    CHECK_BLOCKED, // by an earlier failure
+    CHECK_PASSED,
+    CHECK_FAILED,
+    CHECK_NOT_MEASURED, // the hardware could not show it, or the simulator could not run it
+} CheckStatus;
+
+typedef struct {
+    const char *name;
+    Stage stage;
+    CheckStatus status;
+    int points, max_points;
+    Text message;
+} Check;
+
+typedef struct {
+    const Lab *lab;
+    uint32_t seed;
+    LIST(Check) checks;   // the build, each case, then each technique
+    const Check *trouble; // the first that the simulator could not run
+} Grade;
+
+// Every check starts out blocked.
+Grade grade_create(const Lab *lab, uint32_t seed);
+void grade_free(Grade *grade);
+
+Check *build_check(const Grade *grade);
+Check *case_check(const Grade *grade, const Case *test);
+Check *technique_check(const Grade *grade, const Technique *technique);
+// Sets the status, and all of the points or none.
+void settle(Check *check, bool passed);
+
+int grade_exit_status(const Grade *grade);
+// A line for each check, and the first thing to fix. `again` is the command that repeats it.
+void grade_print(const Grade *grade, const char *again);
+json_t *grade_json(const Grade *grade);
+
+#endif

@@ -1,0 +1,38 @@
+#include "grader/check/hardware.h"
+
+#include "config.h"
+#include "grader/system/status.h"
+
+#define BUFFERS_ALLOWED 3.5
+
+Hardware hardware_probe(void) {
+    Command command = {.limits = {.wall_seconds = 120}};
+    ADD_WORDS(&command.arguments, KIT_PROGRAM_FOLDER "/halolab-probe");
+    ADD_WORDS(&command.environment, "HALOLAB_GPUS");
+    Ending ending = job_run(&command);
+    ending.head[KEPT_OUTPUT_BYTES - 1] = '\0';
+    json_t *answer = json_loads(ending.head, 0, NULL), *architectures;
+    Hardware hardware = {0};
+    const char *name, *error = json_string_value(json_object_get(answer, "error"));
+    if (json_unpack(answer, "{si ss so sF}", "gpus", &hardware.gpus, "name", &name, "architectures",
+                    &architectures, "free_bytes", &hardware.free_bytes))
+        give_up("--on gpu found no GPU that works: %s. Without --on gpu, the simulator is used.",
+                error ? error : "the probe failed");
+    snprintf(hardware.name, sizeof hardware.name, "%s", name);
+    for (size_t i = 0; i < json_array_size(architectures) && i < MOST_GPUS; i++)
+        hardware.architectures[hardware.architecture_count++] =
+            (int)json_integer_value(json_array_get(architectures, i));
+    json_decref(answer);
+    return hardware;
+}
+
+bool hardware_has_room(const Hardware *hardware, int gpus, double data_bytes) {
+    int slices_of_one = (gpus + hardware->gpus - 1) / hardware->gpus;
+    return BUFFERS_ALLOWED * data_bytes / gpus <= hardware->free_bytes / slices_of_one;
+}
+
+void add_hardware(Text *text, const Hardware *hardware, int gpus) {
+    if (gpus > hardware->gpus)
+        text_add(text, "%d slices of ", gpus);
+    text_add(text, "%d x %s", gpus < hardware->gpus ? gpus : hardware->gpus, hardware->name);
+}

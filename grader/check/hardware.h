@@ -1,0 +1,24 @@
+// This computer's GPUs, as a program that asks for a number of them would see them.
+#ifndef HALOLAB_GRADER_HARDWARE_H
+#define HALOLAB_GRADER_HARDWARE_H
+
+#include "grader/check/trial.h"
+
+typedef struct {
+    int gpus; // real ones
+    char name[256];
+    int architectures[MOST_GPUS]; // 90 for sm_90
+    size_t architecture_count;
+    double free_bytes; // the least that one of them has
+} Hardware;
+
+// Gives up, saying why, if there is no GPU that works.
+Hardware hardware_probe(void);
+
+// Whether a problem with this much data fits, with room for the buffers that answers use.
+bool hardware_has_room(const Hardware *hardware, int gpus, double data_bytes);
+
+// "2 x NVIDIA H100", or "4 slices of 1 x NVIDIA H100"
+void add_hardware(Text *text, const Hardware *hardware, int gpus);
+
+#endif

@@ -1,0 +1,9 @@
+#ifndef HALOLAB_GRADER_TIMING_H
+#define HALOLAB_GRADER_TIMING_H
+
+#include "grader/problems/problem.h"
+
+// Adds a line on how long a completed trial's work took, labelled as measured or simulated.
+void add_timing(Text *text, const ProblemKind *problem, const Trial *trial);
+
+#endif

@@ -1,0 +1,184 @@
+#include "grader/check/trial.h"
+
+#include "grader/system/files.h"
+
+#include <math.h>
+
+#define MIB (1ULL << 20)
+
+enum { LAST_LINES = 4 };
+
+// A right answer needs a small fraction of each.
+static const Limits simulated_limits = {.processor_seconds = 5,
+                                        .wall_seconds = 20,
+                                        .memory_bytes = 400 * MIB,
+                                        .output_bytes = 16 * MIB,
+                                        .file_bytes = 128 * MIB,
+                                        .processes = 64};
+static const Limits hardware_limits = {.wall_seconds = 60,
+                                       .memory_bytes = 8192 * MIB,
+                                       .output_bytes = 16 * MIB,
+                                       .file_bytes = 4096 * MIB,
+                                       .processes = 64};
+
+Trial trial_like(const Trial *trial) {
+    return (Trial){.program = trial->program,
+                   .on_hardware = trial->on_hardware,
+                   .machine = trial->machine,
+                   .settings = trial->settings};
+}
+
+Job trial_start(Trial *trial) {
+    trial->folder = scratch_folder("run");
+    Command command = {.folder = trial->interactive ? NULL : trial->folder,
+                       .interactive = trial->interactive,
+                       .limits = trial->interactive   ? interactive_limits(DEFAULT_TIME_LIMIT)
+                                 : trial->on_hardware ? hardware_limits
+                                                      : simulated_limits};
+    ADD_WORDS(&command.arguments, trial->program, trial->folder);
+    for (size_t i = 0; i < trial->settings.count; i++)
+        words_add(&command.arguments, "%s=%.17g", trial->settings.items[i].name,
+                  trial->settings.items[i].value);
+    if (trial->on_hardware)
+        words_add(&command.environment, "HALOLAB_GPUS=%.0f", setting(&trial->settings, "gpus"));
+    else
+        simulate_in(&command, &trial->machine, trial->folder);
+    if (trial->without_kernels)
+        words_add(&command.environment, SKIP_KERNELS_VARIABLE "=1");
+    return job_start(&command);
+}
+
+Text trial_text(const Trial *trial, const char *file) {
+    char *path = format_string("%s/%s", trial->folder, file);
+    Text text = {0};
+    if (!text_read_file(&text, path, MIB))
+        text_free(&text);
+    free(path);
+    return text;
+}
+
+void trial_load(Trial *trial) {
+    trial->damage = traces_read(&trial->traces, trial->folder);
+    trial->findings = findings_of(&trial->traces);
+    Text report = trial_text(trial, REPORT_FILE);
+    for (const char *line = text_string(&report); strchr(line, '\n'); line = strchr(line, '\n') + 1)
+        settings_parse(&trial->report, line);
+    text_free(&report);
+}
+
+void trial_run(Trial *trial) {
+    Job job = trial_start(trial);
+    job_wait_any(&job, 1, &trial->ending);
+    trial_load(trial);
+}
+
+void trial_free(Trial *trial) {
+    if (trial->folder)
+        remove_tree(trial->folder);
+    LIST_FREE(trial->findings);
+    traces_free(&trial->traces);
+    free(trial->damage);
+    free(trial->folder);
+    trial->damage = trial->folder = NULL;
+}
+
+static Severity gravest(const Trial *trial) {
+    return trial->findings.count ? trial->findings.items[0].finding->severity : SEVERITY_WARNING;
+}
+
+bool trial_completed(const Trial *trial) {
+    return ended_well(&trial->ending) && setting(&trial->report, "finished") != 0 &&
+           gravest(trial) == SEVERITY_WARNING && !trial->damage;
+}
+
+bool trial_unsupported(const Trial *trial) {
+    return gravest(trial) == SEVERITY_UNSUPPORTED;
+}
+
+// On the host, a TODO leaves a file. In a kernel, it is a failed assertion.
+static bool add_todo(Text *text, const Trial *trial) {
+    Text note = trial_text(trial, TODO_FILE);
+    SourceLine line = {0};
+    char *todo = NULL, *file = note.bytes ? strchr(note.bytes, '\n') : NULL;
+    char *end_of_file = file ? strchr(file + 1, '\n') : NULL;
+    if (gravest(trial) != SEVERITY_WARNING) {
+        const char *quoted = strstr(trial->findings.items[0].finding->message, "`TODO ");
+        line = trial->findings.items[0].lines[0];
+        todo = quoted ? format_string("%.*s", (int)strlen(quoted) - 2, quoted + 1) : NULL;
+    } else if (end_of_file) {
+        *end_of_file = '\0';
+        line = (SourceLine){file + 1, (int)strtol(note.bytes, NULL, 10)};
+        todo = format_string("%.*s", (int)strcspn(end_of_file + 1, "\n"), end_of_file + 1);
+    }
+    bool found = todo != NULL;
+    if (found) {
+        text_add(text, "The program reached a step that is still to write.\n");
+        add_place(text, line, todo);
+    }
+    free(todo);
+    text_free(&note);
+    return found;
+}
+
+bool trial_reached_todo(const Trial *trial) {
+    Text unused = {0};
+    bool reached = add_todo(&unused, trial);
+    text_free(&unused);
+    return reached;
+}
+
+static void add_ending(Text *text, const Trial *trial) {
+    text_add(text, "The program ");
+    describe_ending(text, &trial->ending);
+    text_add(text, ended_well(&trial->ending) ? " before the harness had finished.\n" : ".\n");
+}
+
+static void add_last_words(Text *text, const Trial *trial) {
+    Text output = {0};
+    add_last_output(&output, &trial->ending, LAST_LINES);
+    if (output.length > 0)
+        text_add(text, "It last printed:\n");
+    for (const char *line = text_string(&output); *line; line = strchr(line, '\n') + 1)
+        text_add(text, "  %.*s\n", (int)strcspn(line, "\n"), line);
+    text_free(&output);
+}
+
+void explain_unfinished(Text *text, const Trial *trial) {
+    if (add_todo(text, trial))
+        return;
+    if (gravest(trial) != SEVERITY_WARNING) {
+        const PlacedFinding *first = &trial->findings.items[0];
+        if (equal(first->finding->kind, "time-limit"))
+            add_ending(text, trial);
+        finding_describe(text, first);
+        if (equal(first->finding->kind, "crash"))
+            add_last_words(text, trial);
+    } else if (trial->damage && ended_well(&trial->ending)) {
+        text_add(text, "The program may have overwritten memory: %s.\n", trial->damage);
+    } else {
+        add_ending(text, trial);
+        add_last_words(text, trial);
+    }
+}
+
+const Trace *trial_trace(const Trial *trial) {
+    static const Trace none;
+    const Trace *busiest = &none;
+    FOR_EACH (trace, trial->traces)
+        if (trace->operations.count > busiest->operations.count)
+            busiest = trace;
+    return busiest;
+}
+
+float *trial_floats(const Trial *trial, size_t count) {
+    float *values = allocate(count + 1, sizeof *values);
+    char *path = format_string("%s/" OUTPUT_FILE, trial->folder);
+    FILE *file = fopen(path, "re");
+    bool whole = file && fread(values, sizeof *values, count + 1, file) == count;
+    for (size_t i = 0; !whole && i < count; i++)
+        values[i] = NAN;
+    if (file)
+        fclose(file);
+    free(path);
+    return values;
+}

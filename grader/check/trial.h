@@ -1,0 +1,48 @@
+// One run of a built answer on one problem, and what it left behind.
+#ifndef HALOLAB_GRADER_TRIAL_H
+#define HALOLAB_GRADER_TRIAL_H
+
+#include "common/problems/settings.h"
+#include "grader/simulation.h"
+
+typedef struct {
+    const char *program;
+    bool on_hardware, without_kernels, interactive;
+    Machine machine;   // if simulated
+    Settings settings; // the size, and the seed
+
+    char *folder;
+    Ending ending;
+
+    // After trial_load.
+    Traces traces;
+    Findings findings;
+    Settings report;
+    char *damage; // why the trace could not be read
+} Trial;
+
+// The same request, not yet run.
+Trial trial_like(const Trial *trial);
+
+Job trial_start(Trial *trial);
+void trial_load(Trial *trial);
+// Starts, waits and loads.
+void trial_run(Trial *trial);
+// Also removes its files.
+void trial_free(Trial *trial);
+
+// Whether the harness ran to its end, with no error finding.
+bool trial_completed(const Trial *trial);
+bool trial_unsupported(const Trial *trial);
+bool trial_reached_todo(const Trial *trial);
+// Why it did not complete.
+void explain_unfinished(Text *text, const Trial *trial);
+
+// The answer's own process; empty on hardware.
+const Trace *trial_trace(const Trial *trial);
+// One of the harness's files; empty if it is missing.
+Text trial_text(const Trial *trial, const char *file);
+// The output file, for the caller to free; all NaN unless it has exactly `count` values.
+float *trial_floats(const Trial *trial, size_t count);
+
+#endif

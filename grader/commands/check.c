@@ -1,0 +1,100 @@
+#include "grader/commands/answer.h"
+
+#include "grader/check/build.h"
+#include "grader/check/cases.h"
+#include "grader/system/files.h"
+#include "grader/terminal.h"
+
+static void print_heading(const Answer *answer, const Hardware *hardware) {
+    const Lab *lab = &answer->lab;
+    Text text = {0};
+    text_add(&text, "Lab %s: %s\n %s/%s, on the simulator", lab->number, lab->title,
+             shown_path(answer->folder), lab->source);
+    int most_gpus = 0;
+    FOR_EACH (test, lab->cases)
+        if (test->stage == STAGE_RESULT && setting(&test->hardware_size, "gpus") > most_gpus)
+            most_gpus = (int)setting(&test->hardware_size, "gpus");
+    if (hardware) {
+        text_add(&text, " and on ");
+        add_hardware(&text, hardware, hardware->gpus);
+    }
+    if (hardware && most_gpus > hardware->gpus)
+        text_add(&text, "\n Cases for more than %s run on slices, which share a GPU's memory.",
+                 counted((size_t)hardware->gpus, "GPU").text);
+    text_add(&text, "\n\n");
+    print_message(stdout, text_string(&text), 0, 0);
+    fflush(stdout);
+    text_free(&text);
+}
+
+static char *command_to_repeat(const Answer *answer) {
+    Text text = {0};
+    text_add(&text, "./halolab check %s --seed %u%s%s", answer->lab.number, answer->seed,
+             answer->solution ? " --solution" : "", answer->on_hardware ? " --on gpu" : "");
+    if (answer->from) {
+        text_add(&text, " --from '");
+        for (const char *c = answer->from; *c; c++)
+            text_add(&text, *c == '\'' ? "'\\''" : "%c", (unsigned char)*c < ' ' ? '?' : *c);
+        text_add(&text, "'");
+    }
+    return text_take(&text);
+}
+
+static void judge_also_on(const Hardware *hardware, Grade *grade, const Build *build) {
+    Text message = {0};
+    char *program = build_program(build, hardware, &message);
+    restore_paths(build, &message);
+    if (!program)
+        give_up("the answer compiles for the simulator, but not for this GPU.\n%s",
+                text_string(&message));
+    judge_on_hardware(grade, program, hardware);
+    text_free(&message);
+    free(program);
+}
+
+static Grade judge(const Answer *answer, const Hardware *hardware) {
+    Grade grade = grade_create(&answer->lab, answer->seed);
+    Text *message = &build_check(&grade)->message;
+    Build build;
+    bool prepared = build_prepare(&build, &answer->lab, answer->folder, message);
+    print_heading(answer, hardware);
+    char *program = prepared ? build_program(&build, NULL, message) : NULL;
+    settle(build_check(&grade), program != NULL);
+    if (program)
+        judge_on_simulator(&grade, program);
+    if (program && hardware && !grade.trouble)
+        judge_also_on(hardware, &grade, &build);
+    FOR_EACH (check, grade.checks) {
+        if (!program && check->status == CHECK_BLOCKED)
+            text_add(&check->message, "Not judged until it compiles.\n");
+        restore_paths(&build, &check->message);
+    }
+    build_free(&build);
+    free(program);
+    return grade;
+}
+
+int command_check(int count, char **arguments) {
+    static const struct option options[] = {
+        ANSWER_OPTIONS, {"json", required_argument, NULL, 'j'}, {0}};
+    Answer answer = {0};
+    const char *json = NULL;
+    for (int option; (option = next_option(count, arguments, options, false)) != -1;)
+        if (!answer_option(&answer, option))
+            check_writable(json = optarg);
+    if (count - optind > 1)
+        give_up("check takes one lab, and does not understand '%s'", arguments[optind + 1]);
+    answer_open(&answer, arguments[optind]);
+
+    Hardware hardware = answer.on_hardware ? hardware_probe() : (Hardware){0};
+    Grade grade = judge(&answer, answer.on_hardware ? &hardware : NULL);
+    char *again = command_to_repeat(&answer);
+    grade_print(&grade, again);
+    if (json)
+        write_json(grade_json(&grade), json);
+    int status = grade_exit_status(&grade);
+    free(again);
+    grade_free(&grade);
+    answer_free(&answer);
+    return status;
+}

@@ -1,0 +1,122 @@
+#include "grader/commands/answer.h"
+
+#include "grader/check/build.h"
+#include "grader/check/timing.h"
+#include "grader/system/files.h"
+#include "grader/terminal.h"
+
+static Settings read_size(const Lab *lab, char **assignments, int default_gpus) {
+    Settings size = lab->run_size;
+    if (default_gpus)
+        settings_set(&size, "gpus", default_gpus);
+    settings_set(&size, "variant", 0);
+    size_t names = size.count;
+    for (; *assignments; assignments++) {
+        if (settings_parse(&size, *assignments) && size.count == names)
+            continue;
+        Text defaults = {0};
+        add_size(&defaults, lab->problem, &lab->run_size);
+        give_up("'%s' is not one of this lab's sizes: %s variant=0", *assignments,
+                text_string(&defaults));
+    }
+    char *error = size_error(lab->problem, &size);
+    if (error)
+        give_up("%s", error);
+    return size;
+}
+
+static void add_measures(Text *text, const ProblemKind *problem, const Trial *trial) {
+    for (const Measure *measure = measures; measure->name; measure++)
+        if (measure->descriptive)
+            text_add(
+                text, "  %s: %s\n", measure->description,
+                in_unit(measure->unit, measure->take(&(Scope){trial, problem, "work"}).value).text);
+}
+
+static int add_verdict(Text *text, const ProblemKind *problem, const Trial *trial) {
+    if (!trial_completed(trial)) {
+        explain_unfinished(text, trial);
+        return trial_unsupported(trial) ? STATUS_TROUBLE : STATUS_FAILED;
+    }
+    FOR_EACH (warning, trial->findings) {
+        text_add(text, "Warning: ");
+        finding_describe(text, warning);
+    }
+    if (problem->right_share(trial) < 1) {
+        problem->explain(text, trial);
+        return STATUS_FAILED;
+    }
+    text_add(text, "The result is right.\n");
+    add_timing(text, problem, trial);
+    if (problem->unit && !trial->on_hardware && !trial_trace(trial)->full)
+        add_measures(text, problem, trial);
+    return STATUS_PASSED;
+}
+
+static void add_setting(Text *text, const Answer *answer, const Trial *trial, const char *machine,
+                        const Hardware *hardware) {
+    text_add(text, " ");
+    add_size(text, answer->lab.problem, &trial->settings);
+    text_add(text, ", seed %u, on ", answer->seed);
+    if (hardware)
+        add_hardware(text, hardware, (int)setting(&trial->settings, "gpus"));
+    else
+        text_add(text, "the simulated %s", machine);
+    text_add(text, "\n");
+}
+
+static int build_and_run(const Answer *answer, Trial *trial, const char *machine) {
+    Hardware found = answer->on_hardware ? hardware_probe() : (Hardware){0};
+    const Hardware *hardware = answer->on_hardware ? &found : NULL;
+    Text text = {0};
+    Build build;
+    char *program = build_prepare(&build, &answer->lab, answer->folder, &text)
+                        ? build_program(&build, hardware, &text)
+                        : NULL;
+    int status = STATUS_FAILED;
+    if (program) {
+        trial->program = program;
+        trial_run(trial);
+        add_setting(&text, answer, trial, machine, hardware);
+        status = add_verdict(&text, answer->lab.problem, trial);
+    }
+    restore_paths(&build, &text);
+    print_message(stdout, text_string(&text), 0, 0);
+    text_free(&text);
+    build_free(&build);
+    free(program);
+    return status;
+}
+
+int command_run(int count, char **arguments) {
+    static const struct option options[] = {ANSWER_OPTIONS,
+                                            {"machine", required_argument, NULL, 'm'},
+                                            {"trace", required_argument, NULL, 't'},
+                                            {0}};
+    Answer answer = {0};
+    const char *machine_name = NULL, *timeline = NULL;
+    for (int option; (option = next_option(count, arguments, options, false)) != -1;) {
+        if (option == 'm')
+            machine_name = optarg;
+        else if (!answer_option(&answer, option))
+            check_writable(timeline = optarg);
+    }
+    if (answer.on_hardware && (machine_name || timeline))
+        give_up("--machine and --trace are for the simulator, not for --on gpu");
+    answer_open(&answer, arguments[optind]);
+
+    Machine machine = machine_named(machine_name ? machine_name : answer.lab.machine);
+    Trial trial = {.on_hardware = answer.on_hardware, .interactive = true};
+    trial.settings =
+        read_size(&answer.lab, arguments + optind + 1, machine_name ? machine.gpu_count : 0);
+    trial.machine = machine_resized(&machine, (int)setting(&trial.settings, "gpus"));
+    settings_set(&trial.settings, "seed", answer.seed);
+    settings_set(&trial.settings, "timed", 1);
+    settings_set(&trial.settings, "print", 1);
+    int status = build_and_run(&answer, &trial, machine_name ? machine_name : answer.lab.machine);
+    if (timeline && trial.folder)
+        write_timeline(&trial.traces, timeline);
+    trial_free(&trial);
+    answer_free(&answer);
+    return status;
+}

@@ -1,0 +1,10 @@
+// Arithmetic in lab.yml: numbers, names, + - * / and brackets.
+#ifndef HALOLAB_GRADER_EXPRESSION_H
+#define HALOLAB_GRADER_EXPRESSION_H
+
+#include "common/problems/settings.h"
+
+// Returns NULL, or an error for the caller to free.
+char *evaluate(const char *expression, const Settings *variables, double *value);
+
+#endif

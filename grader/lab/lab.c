@@ -1,0 +1,196 @@
+#include "grader/lab/lab.h"
+
+#include "grader/lab/expression.h"
+#include "support/yaml_file.h"
+
+enum { MOST_POINTS = 1000 };
+
+typedef struct {
+    YamlFile file;
+    Lab *lab;
+} Reader;
+
+static const char *keep(Reader *reader, YamlNode node) {
+    const char *string = yaml_string(&reader->file, node, NULL);
+    return string ? arena_string(&reader->lab->strings, string, strlen(string)) : NULL;
+}
+
+static const char *required_text(Reader *reader, YamlNode mapping, const char *key) {
+    const char *text = keep(reader, yaml_required(&reader->file, mapping, key));
+    return text ? text : "";
+}
+
+static int points(YamlFile *file, YamlNode mapping, const char *key) {
+    return yaml_integer(file, yaml_required(file, mapping, key), 0, MOST_POINTS, 0);
+}
+
+// Takes the error.
+static void refuse_if(YamlFile *file, YamlNode node, char *error) {
+    if (error)
+        yaml_refuse(file, node, "%s", error);
+    free(error);
+}
+
+static Settings read_size(Reader *reader, YamlNode node) {
+    const ProblemKind *problem = reader->lab->problem;
+    Settings size = {0};
+    Text keys = {0};
+    for (const Dimension *dimension = problem->dimensions; dimension->name; dimension++)
+        text_add(&keys, "%s%s", keys.length ? " " : "", dimension->name);
+    yaml_allow_keys(&reader->file, node, text_string(&keys));
+    text_free(&keys);
+    for (const Dimension *dimension = problem->dimensions; dimension->name; dimension++) {
+        YamlNode value = yaml_optional(&reader->file, node, dimension->name);
+        settings_set(&size, dimension->name,
+                     yaml_integer(&reader->file, value, dimension->least, dimension->most,
+                                  dimension->least));
+    }
+    refuse_if(&reader->file, node, size_error(problem, &size));
+    return size;
+}
+
+static double evaluate_for(Reader *reader, YamlNode node, const Case *test) {
+    Settings variables = size_variables(reader->lab->problem, &test->size);
+    double value;
+    refuse_if(&reader->file, node,
+              evaluate(yaml_string(&reader->file, node, "0"), &variables, &value));
+    return value;
+}
+
+static void read_case_machine(Reader *reader, YamlNode node, Case *test) {
+    YamlFile *file = &reader->file;
+    YamlNode name_node = yaml_optional(file, node, "machine");
+    const char *name = yaml_string(file, name_node, reader->lab->machine);
+    test->random_machine = equal(name, "random");
+    refuse_if(file, name_node ? name_node : node,
+              machine_load(&test->machine, test->random_machine ? DEFAULT_MACHINE : name));
+    if (file->error)
+        return;
+    test->machine = machine_resized(&test->machine, (int)setting(&test->size, "gpus"));
+    YamlNode memory = yaml_optional(file, node, "gpu_memory");
+    double bytes = evaluate_for(reader, memory, test);
+    if (memory && (bytes < 4096 || bytes > 1e12 || test->random_machine))
+        yaml_refuse(file, memory, "`gpu_memory` is from 4096 bytes to 1e12, on a named machine");
+    for (int gpu = 0; memory && !file->error && gpu < test->machine.gpu_count; gpu++) {
+        test->machine.gpus[gpu].memory_bytes = (uint64_t)bytes;
+        test->machine.gpus[gpu].context_bytes = 0;
+    }
+}
+
+static void read_case(Reader *reader, YamlNode node) {
+    YamlFile *file = &reader->file;
+    yaml_allow_keys(file, node,
+                    "name points stage size hardware_size machine gpu_memory shows_technique hint");
+    YamlNode hardware_size = yaml_optional(file, node, "hardware_size");
+    int stage = yaml_choice(file, yaml_optional(file, node, "stage"), "result technique", 0);
+    Case test = {.name = required_text(reader, node, "name"),
+                 .hint = keep(reader, yaml_optional(file, node, "hint")),
+                 .stage = stage == 0 ? STAGE_RESULT : STAGE_TECHNIQUE,
+                 .points = points(file, node, "points"),
+                 .size = read_size(reader, yaml_required(file, node, "size")),
+                 .has_hardware_size = hardware_size != NULL,
+                 .shows_technique =
+                     yaml_boolean(file, yaml_optional(file, node, "shows_technique"), false)};
+    test.hardware_size = hardware_size ? read_size(reader, hardware_size) : test.size;
+    read_case_machine(reader, node, &test);
+    PUSH(reader->lab->cases, test);
+}
+
+static const char *read_bound(Reader *reader, YamlNode requirement, const char *key) {
+    YamlNode node = yaml_optional(&reader->file, requirement, key);
+    FOR_EACH (test, reader->lab->cases)
+        if (test->shows_technique)
+            evaluate_for(reader, node, test);
+    return keep(reader, node);
+}
+
+static Requirement read_requirement(Reader *reader, YamlNode node) {
+    static const char *const phases[] = {"create", "work", "fetch", "destroy"};
+    YamlFile *file = &reader->file;
+    yaml_allow_keys(file, node, "measure phase at_least at_most");
+    Text names = {0};
+    for (const Measure *measure = measures; measure->name; measure++)
+        text_add(&names, "%s%s", names.length ? " " : "", measure->name);
+    int measure = yaml_choice(file, yaml_required(file, node, "measure"), text_string(&names), 0);
+    text_free(&names);
+    int phase =
+        yaml_choice(file, yaml_optional(file, node, "phase"), "create work fetch destroy", 1);
+    Requirement requirement = {&measures[measure], phases[phase],
+                               read_bound(reader, node, "at_least"),
+                               read_bound(reader, node, "at_most")};
+    if (!requirement.at_least && !requirement.at_most)
+        yaml_refuse(file, node, "give `at_least`, `at_most` or both");
+    return requirement;
+}
+
+static void read_technique(Reader *reader, YamlNode node) {
+    YamlFile *file = &reader->file;
+    yaml_allow_keys(file, node, "name points blocks require hint");
+    Technique technique = {.name = required_text(reader, node, "name"),
+                           .hint = keep(reader, yaml_optional(file, node, "hint")),
+                           .points = points(file, node, "points"),
+                           .blocks =
+                               yaml_boolean(file, yaml_optional(file, node, "blocks"), false)};
+    YamlNode list = yaml_required(file, node, "require");
+    for (size_t i = 0; i < yaml_length(file, list); i++)
+        PUSH(technique.requirements, read_requirement(reader, yaml_item(file, list, i)));
+    bool shown = false;
+    FOR_EACH (test, reader->lab->cases)
+        shown |= test->shows_technique;
+    if (technique.requirements.count == 0 || !shown)
+        yaml_refuse(file, node,
+                    "a technique needs a requirement, and a case with `shows_technique`");
+    PUSH(reader->lab->techniques, technique);
+}
+
+static bool is_plain_name(const char *name) {
+    static const char allowed[] =
+        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_.";
+    return ends_with(name, ".cu") && name[strspn(name, allowed)] == '\0';
+}
+
+static void read_lab(Reader *reader, YamlNode top) {
+    YamlFile *file = &reader->file;
+    Lab *lab = reader->lab;
+    yaml_allow_keys(file, top,
+                    "format title source problem machine build_points run_size cases technique");
+    lab->title = required_text(reader, top, "title");
+    lab->source = required_text(reader, top, "source");
+    if (!is_plain_name(lab->source))
+        yaml_refuse(file, yaml_optional(file, top, "source"),
+                    "the source is a .cu file named with letters, digits and _");
+    lab->machine = required_text(reader, top, "machine");
+    lab->problem =
+        problem_kinds[yaml_choice(file, yaml_required(file, top, "problem"), PROBLEM_NAMES, 0)];
+    lab->build_points = points(file, top, "build_points");
+    lab->run_size = read_size(reader, yaml_required(file, top, "run_size"));
+    YamlNode cases = yaml_required(file, top, "cases");
+    for (size_t i = 0; i < yaml_length(file, cases); i++)
+        read_case(reader, yaml_item(file, cases, i));
+    if (lab->cases.count == 0)
+        yaml_refuse(file, cases, "a lab needs a case");
+    YamlNode techniques = yaml_optional(file, top, "technique");
+    for (size_t i = 0; i < yaml_length(file, techniques); i++)
+        read_technique(reader, yaml_item(file, techniques, i));
+}
+
+char *lab_load(Lab *lab, const char *folder) {
+    *lab = (Lab){0};
+    const char *name = file_name(folder);
+    lab->name = arena_string(&lab->strings, name, strlen(name));
+    lab->number = arena_string(&lab->strings, name, strcspn(name, "-"));
+    char *path = format_string("%s/lab.yml", folder);
+    Reader reader = {.lab = lab};
+    read_lab(&reader, yaml_open(&reader.file, path, 1));
+    char *error = yaml_close(&reader.file);
+    free(path);
+    return error;
+}
+
+void lab_free(Lab *lab) {
+    FOR_EACH (technique, lab->techniques)
+        LIST_FREE(technique->requirements);
+    LIST_FREE(lab->techniques);
+    LIST_FREE(lab->cases);
+    arena_free(&lab->strings);
+}

@@ -1,0 +1,50 @@
+// A lab, as its lab.yml describes it. docs/labs.md lists the keys.
+#ifndef HALOLAB_GRADER_LAB_H
+#define HALOLAB_GRADER_LAB_H
+
+#include "grader/check/measures.h"
+#include "grader/problems/problem.h"
+
+typedef enum { STAGE_BUILD, STAGE_RESULT, STAGE_TECHNIQUE } Stage;
+
+// One run of the answer, whose output must be right.
+typedef struct {
+    const char *name, *hint;
+    Stage stage;
+    int points;
+    Settings size, hardware_size;
+    bool has_hardware_size;
+    Machine machine;     // with as many GPUs as the size says
+    bool random_machine; // instead, one drawn from the seed
+    bool shows_technique;
+} Case;
+
+// The bounds are expressions over the size of a case, or NULL.
+typedef struct {
+    const Measure *measure;
+    const char *phase, *at_least, *at_most;
+} Requirement;
+
+typedef struct {
+    const char *name, *hint;
+    int points;
+    bool blocks; // the later ones mean nothing unless this one holds
+    LIST(Requirement) requirements;
+} Technique;
+
+typedef struct {
+    const char *number, *name; // "04" and "04-host-halo"
+    const char *title, *source, *machine;
+    const ProblemKind *problem;
+    int build_points;
+    Settings run_size; // for `halolab run`
+    LIST(Case) cases;
+    LIST(Technique) techniques;
+    Arena strings;
+} Lab;
+
+// Returns NULL, or an error for the caller to free. Free the lab in either case.
+char *lab_load(Lab *lab, const char *folder);
+void lab_free(Lab *lab);
+
+#endif

@@ -1,0 +1,18 @@
+// Which GPU each part of an output came from, worked out from the copies that brought it home.
+#ifndef HALOLAB_GRADER_OWNERS_H
+#define HALOLAB_GRADER_OWNERS_H
+
+#include "grader/check/trial.h"
+
+// Offsets into the output. A GPU that gave nothing has start == end.
+typedef struct {
+    uint64_t start[MOST_GPUS], end[MOST_GPUS];
+} Owners;
+
+// From the last phase of that name.
+Owners owners_of_output(const Trial *trial, const char *phase, uint64_t output_bytes);
+
+// -1 if unknown.
+int owner_at(const Owners *owners, uint64_t offset);
+
+#endif

@@ -1,0 +1,33 @@
+#include "grader/problems/problem.h"
+
+#define MOST_DATA_BYTES 0x1p32
+
+const ProblemKind *const problem_kinds[] = {&convolution_kind, &diffusion_kind, &survey_kind};
+
+Settings size_variables(const ProblemKind *problem, const Settings *size) {
+    Settings variables = *size;
+    problem->add_variables(&variables);
+    return variables;
+}
+
+char *size_error(const ProblemKind *problem, const Settings *size) {
+    for (const Dimension *dimension = problem->dimensions; dimension->name; dimension++) {
+        double value = setting(size, dimension->name);
+        if (value < dimension->least || value > dimension->most || value != (int)value)
+            return format_string("%s is a whole number from %d to %d", dimension->name,
+                                 dimension->least, dimension->most);
+    }
+    Settings variables = size_variables(problem, size);
+    if (setting(&variables, "data_bytes") > MOST_DATA_BYTES)
+        return format_string("a problem has at most %s of data, and this has %s",
+                             human_bytes(MOST_DATA_BYTES).text,
+                             human_bytes(setting(&variables, "data_bytes")).text);
+    const char *misfit = problem->misfit ? problem->misfit(size) : NULL;
+    return misfit ? copy_string(misfit) : NULL;
+}
+
+void add_size(Text *text, const ProblemKind *problem, const Settings *size) {
+    for (const Dimension *dimension = problem->dimensions; dimension->name; dimension++)
+        text_add(text, "%s%s=%.0f", dimension == problem->dimensions ? "" : " ", dimension->name,
+                 setting(size, dimension->name));
+}

@@ -1,0 +1,50 @@
+// Judges a survey: the harness's two files of "question<TAB>reply" lines must agree.
+#include "grader/problems/problem.h"
+
+enum { SHOWN_MISTAKES = 3 };
+
+static void add_variables(Settings *size) {
+    settings_set(size, "data_bytes", setting(size, "count") * sizeof(int));
+}
+
+// Returns the share of replies that are right, and adds the first wrong ones to `text`.
+static double compare(const Trial *trial, Text *text) {
+    Text replies = trial_text(trial, OUTPUT_FILE), truths = trial_text(trial, EXPECTED_FILE);
+    size_t questions = 0, wrong = 0;
+    const char *reply = text_string(&replies);
+    for (const char *truth = text_string(&truths); *truth; questions++) {
+        int reply_length = (int)strcspn(reply, "\n"), length = (int)strcspn(truth, "\n");
+        int question = (int)strcspn(truth, "\t\n"), skip = question + (question < length);
+        bool same = reply_length == length && memcmp(reply, truth, (size_t)length) == 0;
+        if (!same && wrong++ < SHOWN_MISTAKES && reply_length >= skip)
+            text_add(text, "  %.*s: you say `%.*s`, but it is `%.*s`\n", question, truth,
+                     reply_length - skip, reply + skip, length - skip, truth + skip);
+        reply += reply_length + (reply[reply_length] != '\0');
+        truth += length + (truth[length] != '\0');
+    }
+    if (wrong > SHOWN_MISTAKES)
+        text_add(text, "  and %zu more\n", wrong - SHOWN_MISTAKES);
+    text_free(&replies);
+    text_free(&truths);
+    return questions ? 1 - (double)wrong / (double)questions : 1;
+}
+
+static double right_share(const Trial *trial) {
+    Text unused = {0};
+    double share = compare(trial, &unused);
+    text_free(&unused);
+    return share;
+}
+
+static void explain(Text *text, const Trial *trial) {
+    text_add(text, "The survey is wrong.\n");
+    compare(trial, text);
+}
+
+const ProblemKind survey_kind = {
+    .name = "survey",
+    .dimensions =
+        (const Dimension[]){{"gpus", 1, MOST_GPUS}, {"part", 0, 5}, {"count", 1, 1 << 24}, {0}},
+    .add_variables = add_variables,
+    .right_share = right_share,
+    .explain = explain};

@@ -1,0 +1,39 @@
+// A diffusion field beside the reference, for saying where it is wrong and why.
+#ifndef HALOLAB_GRADER_WRONG_FIELD_H
+#define HALOLAB_GRADER_WRONG_FIELD_H
+
+#include "common/problems/diffusion_problem.h"
+#include "grader/problems/owners.h"
+
+#include <math.h>
+
+// The reference is kept from three steps before the field's own to one step after.
+enum { STEPS_BEFORE = 3, LEVELS = STEPS_BEFORE + 2 };
+
+typedef struct {
+    Problem problem;
+    int gpus, step;
+    const float *got;
+    float *levels[LEVELS]; // NULL before step 0
+    Owners owners;
+} WrongField;
+
+static inline const float *reference_at(const WrongField *field, int step) {
+    int level = step - field->step + STEPS_BEFORE;
+    return level >= 0 && level < LEVELS ? field->levels[level] : NULL;
+}
+
+static inline bool cell_is_wrong(const WrongField *field, size_t cell) {
+    double error = (double)field->got[cell] - field->levels[STEPS_BEFORE][cell];
+    return !(fabs(error) <= diffusion_tolerance(field->step));
+}
+
+static inline int plane_owner(const WrongField *field, int z) {
+    return owner_at(&field->owners, (size_t)z * plane_cells(&field->problem) * sizeof(float));
+}
+
+void add_wrong_places(Text *text, const WrongField *field);
+// Says nothing unless a known mistake would give these very values.
+void add_likely_cause(Text *text, const WrongField *field, size_t first_wrong);
+
+#endif

@@ -1,0 +1,54 @@
+format: 1
+title: One thread, several GPUs
+source: device_loop.cu
+problem: convolution
+machine: nvlink4
+build_points: 5
+run_size: {gpus: 4, samples: 4000000, taps: 17, convolve: 0}
+
+cases:
+  - {name: correlation on two GPUs, points: 10, size: {gpus: 2, samples: 2056, taps: 9}}
+  - {name: convolution on one GPU, points: 8, size: {gpus: 1, samples: 1001, taps: 12, convolve: 1}}
+  - name: a remainder, on four GPUs
+    points: 10
+    size: {gpus: 4, samples: 40033, taps: 31, convolve: 1}
+    hardware_size: {gpus: 4, samples: 16777259, taps: 31, convolve: 1}
+    shows_technique: true
+  - name: the longest filter, on three GPUs
+    points: 8
+    size: {gpus: 3, samples: 1500, taps: 256}
+    machine: pcie4-no-peer
+  - name: eight GPUs
+    points: 8
+    size: {gpus: 8, samples: 100003, taps: 5}
+    machine: mixed
+    shows_technique: true
+  - name: hardly more outputs than GPUs
+    points: 6
+    size: {gpus: 4, samples: 11, taps: 7, convolve: 1}
+    hint: Chunks whose size is rounded up can leave the last one empty, or past the end.
+
+technique:
+  - name: every GPU filters its share
+    points: 10
+    blocks: true
+    require:
+      - {measure: idlest_gpu_bytes, at_least: output_bytes * calls / gpus / 4}
+      - {measure: busiest_gpu_bytes, at_most: output_bytes * calls / gpus * 3}
+      - {measure: right_without_kernels, at_most: 0.1}
+    hint: Each GPU computes about the same number of outputs, into memory from cudaMalloc.
+  - name: all GPUs are busy at once
+    points: 15
+    require:
+      - {measure: gpus_at_once, at_least: 0.75 * gpus}
+    hint: Give every GPU its work before waiting for any. cudaMemcpy waits too.
+  - name: copies are pinned
+    points: 15
+    require:
+      - {measure: pageable_bytes, at_most: 1024 * gpus * calls}
+    hint: cudaMemcpyAsync holds up the host unless its host side is pinned or registered.
+  - name: the outputs are complete on return
+    points: 5
+    require:
+      - {measure: unawaited, at_most: 0}
+    hint: Wait for every GPU. cudaDeviceSynchronize waits for the current one only.

@@ -1,0 +1,59 @@
+format: 1
+title: Halos through the host
+source: host_halo.cu
+problem: diffusion
+machine: nvlink4
+build_points: 5
+run_size: {gpus: 4, nx: 128, ny: 128, nz: 128, steps: 5}
+
+cases:
+  - {name: there and back with no steps, points: 7, size: {gpus: 4, nx: 19, ny: 7, nz: 12, steps: 0}}
+  - {name: one GPU, points: 7, size: {gpus: 1, nx: 37, ny: 13, nz: 9, steps: 3}}
+  - {name: two GPUs, points: 10, size: {gpus: 2, nx: 33, ny: 9, nz: 14, steps: 4}}
+  - name: three GPUs, and a remainder
+    points: 8
+    size: {gpus: 3, nx: 21, ny: 11, nz: 17, steps: 5}
+    machine: pcie4-no-peer
+  - name: four GPUs, and a remainder
+    points: 10
+    size: {gpus: 4, nx: 61, ny: 14, nz: 67, steps: 6}
+    hardware_size: {gpus: 4, nx: 512, ny: 512, nz: 511, steps: 20}
+    shows_technique: true
+  - name: hardly more planes than GPUs
+    points: 4
+    size: {gpus: 4, nx: 9, ny: 5, nz: 5, steps: 7}
+    hint: Slabs whose size is rounded up can leave the last one empty, or past the end.
+  - name: eight GPUs, a plane each
+    points: 4
+    size: {gpus: 8, nx: 13, ny: 6, nz: 8, steps: 4}
+    machine: mixed
+  - name: a grid too big for one GPU
+    stage: technique
+    points: 10
+    size: {gpus: 8, nx: 120, ny: 16, nz: 72, steps: 5}
+    gpu_memory: 0.95 * data_bytes
+    shows_technique: true
+    hint: No GPU here has room for the whole grid. Each needs only its slab and two halo planes.
+
+technique:
+  - name: every GPU computes its slab
+    points: 10
+    blocks: true
+    require:
+      - {measure: idlest_gpu_bytes, at_least: data_bytes * steps / gpus / 4}
+      - {measure: busiest_gpu_bytes, at_most: data_bytes * steps / gpus * 3}
+      - {measure: right_without_kernels, at_most: 0.1}
+    hint: In solver_advance, each GPU steps its own slab, in memory from cudaMalloc.
+  # A step needs four plane copies a seam. This allows twice that, and an exchange for each call.
+  - name: only halo planes move
+    points: 20
+    require:
+      - {measure: moved_bytes, at_most: 8 * plane_bytes * (gpus - 1) * (steps + calls)}
+      - {measure: local_copy_bytes, at_most: data_bytes * (calls + steps / 2)}
+    hint: Slabs stay on their GPUs. A step moves one plane each way across each seam.
+  - name: the fetch only fetches, and finishes
+    points: 5
+    require:
+      - {measure: computed_bytes, phase: fetch, at_most: data_bytes * calls}
+      - {measure: unawaited, phase: fetch, at_most: 0}
+    hint: solver_fetch takes no steps, and the field is complete when it returns.

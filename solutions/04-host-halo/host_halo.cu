@@ -1,0 +1,154 @@
+// Lab 04: diffusion on several GPUs, with halos through the host. common/include/diffusion.h says
+// what each function must do, and common/include/plain_kernel.cuh has the kernel.
+#include "diffusion.h"
+
+#include "lab.h"
+#include "plain_kernel.cuh"
+
+#include <stdlib.h>
+
+// One GPU's share of the grid. Each of its two buffers holds planes + 2 planes: the lower halo,
+// its own planes, and the upper halo.
+typedef struct {
+    int first_z, planes;
+    float *now, *next;   // on that GPU
+    float *bottom, *top; // on the host: its first and last plane, on their way to its neighbours
+    cudaStream_t stream;
+} Slab;
+
+struct Solver {
+    Problem problem;
+    size_t plane, plane_bytes; // the cells in one plane, and their size
+    int gpus;
+    Slab *slabs;
+};
+
+static void split(Solver *solver) {
+    // STEP 1: Give every slab its first plane and its number of planes, leaving none out.
+    int nz = solver->problem.nz;
+    for (int gpu = 0; gpu < solver->gpus; gpu++) {
+        Slab *slab = &solver->slabs[gpu];
+        slab->first_z = nz * gpu / solver->gpus;
+        slab->planes = nz * (gpu + 1) / solver->gpus - slab->first_z;
+    }
+    // END
+}
+
+static void prepare_gpus(Solver *solver, const float *initial) {
+    // STEP 2: For each slab, make its stream and buffers, and copy its own planes in.
+    for (int gpu = 0; gpu < solver->gpus; gpu++) {
+        Slab *slab = &solver->slabs[gpu];
+        CUDA_CHECK(cudaSetDevice(gpu));
+        CUDA_CHECK(cudaStreamCreate(&slab->stream));
+        CUDA_CHECK(cudaMalloc(&slab->now, (slab->planes + 2) * solver->plane_bytes));
+        CUDA_CHECK(cudaMalloc(&slab->next, (slab->planes + 2) * solver->plane_bytes));
+        CUDA_CHECK(cudaMallocHost(&slab->bottom, solver->plane_bytes));
+        CUDA_CHECK(cudaMallocHost(&slab->top, solver->plane_bytes));
+        CUDA_CHECK(cudaMemcpy(slab->now + solver->plane, initial + slab->first_z * solver->plane,
+                              slab->planes * solver->plane_bytes, cudaMemcpyHostToDevice));
+    }
+    // END
+}
+
+Solver *solver_create(const Problem *problem, const float *initial, int gpus) {
+    Solver *solver = (Solver *)calloc(1, sizeof(Solver));
+    solver->problem = *problem;
+    solver->plane = plane_cells(problem);
+    solver->plane_bytes = solver->plane * sizeof(float);
+    solver->gpus = gpus;
+    solver->slabs = (Slab *)calloc(gpus, sizeof(Slab));
+    split(solver);
+    prepare_gpus(solver, initial);
+    return solver;
+}
+
+void solver_fetch(Solver *solver, float *field) {
+    // STEP 3: Copy each slab's own planes to their place in the field.
+    for (int gpu = 0; gpu < solver->gpus; gpu++) {
+        Slab *slab = &solver->slabs[gpu];
+        // cudaMemcpy waits for the current device's streams, and for no other's.
+        CUDA_CHECK(cudaSetDevice(gpu));
+        CUDA_CHECK(cudaMemcpy(field + slab->first_z * solver->plane, slab->now + solver->plane,
+                              slab->planes * solver->plane_bytes, cudaMemcpyDeviceToHost));
+    }
+    // END
+}
+
+void solver_destroy(Solver *solver) {
+    // STEP 4: Release each slab's buffers and stream.
+    for (int gpu = 0; gpu < solver->gpus; gpu++) {
+        Slab *slab = &solver->slabs[gpu];
+        CUDA_CHECK(cudaSetDevice(gpu));
+        CUDA_CHECK(cudaFree(slab->now));
+        CUDA_CHECK(cudaFree(slab->next));
+        CUDA_CHECK(cudaFreeHost(slab->bottom));
+        CUDA_CHECK(cudaFreeHost(slab->top));
+        CUDA_CHECK(cudaStreamDestroy(slab->stream));
+    }
+    // END
+    free(solver->slabs);
+    free(solver);
+}
+
+static void step_slabs(Solver *solver) {
+    // STEP 5: Launch diffuse_slab in each slab's stream, and swap its buffers.
+    for (int gpu = 0; gpu < solver->gpus; gpu++) {
+        Slab *slab = &solver->slabs[gpu];
+        CUDA_CHECK(cudaSetDevice(gpu));
+        diffuse_slab<<<slab_grid(&solver->problem, slab->planes), slab_block(), 0, slab->stream>>>(
+            slab->now + solver->plane, slab->next + solver->plane, solver->problem, slab->first_z);
+        CUDA_CHECK(cudaGetLastError());
+        float *old = slab->now;
+        slab->now = slab->next;
+        slab->next = old;
+    }
+    // END
+}
+
+// SOLUTION ONLY
+static void copy_plane(const Solver *solver, const Slab *slab, float *to, const float *from) {
+    CUDA_CHECK(cudaMemcpyAsync(to, from, solver->plane_bytes, cudaMemcpyDefault, slab->stream));
+}
+
+static void wait_for_slabs(const Solver *solver) {
+    for (int gpu = 0; gpu < solver->gpus; gpu++)
+        CUDA_CHECK(cudaStreamSynchronize(solver->slabs[gpu].stream));
+}
+
+// END
+static void exchange_halos(Solver *solver) {
+    // STEP 6: Copy each plane that borders a seam to the host, and wait for all of them.
+    for (int gpu = 0; gpu < solver->gpus; gpu++) {
+        Slab *slab = &solver->slabs[gpu];
+        CUDA_CHECK(cudaSetDevice(gpu));
+        if (gpu > 0)
+            copy_plane(solver, slab, slab->bottom, slab->now + solver->plane);
+        if (gpu < solver->gpus - 1)
+            copy_plane(solver, slab, slab->top, slab->now + slab->planes * solver->plane);
+    }
+    // The copies below are in other GPUs' streams, which know nothing of these.
+    wait_for_slabs(solver);
+    // END
+
+    // STEP 7: Copy them into the neighbours' halos, and wait again.
+    for (int gpu = 0; gpu < solver->gpus; gpu++) {
+        Slab *slab = &solver->slabs[gpu];
+        float *lower_halo = slab->now, *upper_halo = slab->now + (slab->planes + 1) * solver->plane;
+        CUDA_CHECK(cudaSetDevice(gpu));
+        if (gpu > 0)
+            copy_plane(solver, slab, lower_halo, solver->slabs[gpu - 1].top);
+        if (gpu < solver->gpus - 1)
+            copy_plane(solver, slab, upper_halo, solver->slabs[gpu + 1].bottom);
+    }
+    // Or a fast GPU's next exchange could overwrite a plane that a slow one is still reading.
+    wait_for_slabs(solver);
+    // END
+}
+
+void solver_advance(Solver *solver, int steps) {
+    for (int step = 0; step < steps; step++) {
+        if (solver->gpus > 1)
+            exchange_halos(solver);
+        step_slabs(solver);
+    }
+}
