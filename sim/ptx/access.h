@@ -14,6 +14,13 @@ static inline bool has_wide_addresses(Space space) {
     return space <= SPACE_CONST;
 }
 
+// The address of an operation made by emit_at.
+static inline u64 operand_address(const Op *op, const Warp *warp, int lane) {
+    bool wide = has_wide_addresses((Space)op->space);
+    u64 address = get_lane(warp->frame->registers + op->in[0], wide, lane) + (u64)op->value;
+    return wide ? address : (u32)address;
+}
+
 // The loop for loads or stores of `count` elements of `size` bytes.
 Handler *access_handler(bool store, Space space, size_t size, size_t count);
 

@@ -74,14 +74,11 @@ const Atomic *atomic_named(const char *name) {
 
 const Op *run_atomic(HANDLER) {
     const Atomic *atomic = op->detail;
-    Space space = (Space)op->space;
-    bool wide = op->size == sizeof(u64), wide_address = has_wide_addresses(space);
+    bool wide = op->size == sizeof(u64), wide_address = has_wide_addresses((Space)op->space);
     Request request;
     request_start(&request);
     FOR_LANES_IN (lane, warp->active) {
-        u64 address = get_lane(INPUT(u64, 0), wide_address, lane) + (u64)op->value;
-        if (!wide_address)
-            address = (u32)address;
+        u64 address = operand_address(op, warp, lane);
         bool global = wide_address && space_of(address) == SPACE_GLOBAL;
         uint8_t *bytes = access_counted(warp, op, lane, address, op->size, &request);
         u64 old = 0;

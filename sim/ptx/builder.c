@@ -83,6 +83,12 @@ Reg find_register(Decoder *decoder, const char *name) {
     return binding && !binding->symbol ? binding->first + (Reg)number : 0;
 }
 
+bool is_predicate(Decoder *decoder, const char *name) {
+    size_t number;
+    const Binding *binding = name ? find_binding(decoder, name, &number) : NULL;
+    return binding && binding->predicate;
+}
+
 Symbol *find_symbol(Decoder *decoder, const char *name) {
     if (!name)
         return NULL;

@@ -1,4 +1,5 @@
-// Instructions in which the lanes of a warp meet: shfl, vote, match, redux and bar.warp.sync.
+// Instructions in which the lanes of a warp meet: shfl, vote, match, redux, elect and
+// bar.warp.sync.
 //
 // Each lane names the lanes that it meets. If some are elsewhere in the code it waits for them,
 // and they may arrive at a different instruction.
@@ -70,6 +71,11 @@ static Result match_all(const Meeting *m) {
     return (Result){all ? m->members : 0, all};
 }
 
+static Result elect(const Meeting *m) {
+    int leader = first_lane(m->members | 1U << m->lane);
+    return (Result){(u32)leader, m->lane == leader};
+}
+
 #define REDUCTION(name, start, step)                                                               \
     static Result name(const Meeting *m) {                                                         \
         u32 a = (start);                                                                           \
@@ -90,6 +96,7 @@ REDUCTION(reduce_max_signed, 1U << 31, (s32)b > (s32)a ? b : a)
 
 static const Collective COLLECTIVES[] = {
     {"bar.sync", NULL, 0, TYPE_none},
+    {"elect.sync", elect, 0, TYPE_none},
     {"shfl.sync.up.u32", shuffle_up, 3, TYPE_u32},
     {"shfl.sync.down.u32", shuffle_down, 3, TYPE_u32},
     {"shfl.sync.bfly.u32", shuffle_butterfly, 3, TYPE_u32},

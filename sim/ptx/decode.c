@@ -9,6 +9,11 @@
 
 enum { DEEPEST_SCOPE = 200, MOST_LOCAL_BYTES = 512 << 10 };
 
+// For hints to caches and profilers, and for overlapping a launch with the one before.
+static void decode_no_effect(UNUSED Decoder *decoder, Instruction *instruction) {
+    instruction->modifier_count = 0;
+}
+
 // Every other opcode is looked up among the forms, by decode_arithmetic.
 static const struct {
     const char *opcode;
@@ -30,13 +35,23 @@ static const struct {
     {"red", decode_atomic},
     {"membar", decode_fence},
     {"fence", decode_fence},
-    {"prefetch", decode_prefetch},
-    {"prefetchu", decode_prefetch},
+    {"createpolicy", decode_cache_policy},
+    {"cp", decode_async_copy},
+    {"mbarrier", decode_memory_barrier},
+    {"alloca", decode_stack},
+    {"stacksave", decode_stack},
+    {"stackrestore", decode_stack},
+    {"prefetch", decode_no_effect},
+    {"prefetchu", decode_no_effect},
+    {"applypriority", decode_no_effect},
+    {"pmevent", decode_no_effect},
+    {"griddepcontrol", decode_no_effect},
     {"brx", decode_indexed_branch},
     {"call", decode_call},
     {"ret", decode_return},
     {"exit", decode_return},
     {"trap", decode_trap},
+    {"brkpt", decode_trap},
     {"nanosleep", decode_sleep},
     {"bar", decode_barrier},
     {"barrier", decode_barrier},
@@ -44,6 +59,7 @@ static const struct {
     {"vote", decode_collective},
     {"match", decode_collective},
     {"redux", decode_collective},
+    {"elect", decode_collective},
     {"activemask", decode_active_mask},
 };
 
@@ -140,7 +156,8 @@ static void declare_registers(Decoder *decoder) {
     }
     do {
         Binding binding = {.name = scratch_name(decoder, lexer_name(lexer)),
-                           .first = new_register(decoder, wide)};
+                           .first = new_register(decoder, wide),
+                           .predicate = token_is(type, ".pred")};
         if (lexer_accept(lexer, "<")) {
             binding.count = lexer_count(lexer);
             lexer_expect(lexer, ">");

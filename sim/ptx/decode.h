@@ -36,6 +36,7 @@ typedef struct {
     const char *name;
     size_t count;
     Reg first;
+    bool predicate;
     Symbol *symbol;
 } Binding;
 
@@ -101,16 +102,34 @@ Reg constant(Decoder *decoder, uint64_t bits, bool wide);
 Reg source(Decoder *decoder, const Operand *operand, Type type);
 void assign(Decoder *decoder, const Operand *operand, Type type, Reg value);
 Reg find_register(Decoder *decoder, const char *name);
+bool is_predicate(Decoder *decoder, const char *name);
 Symbol *find_symbol(Decoder *decoder, const char *name);
 // Emits a jump to a label, taken by the lanes in which `condition` holds; by all if that is 0.
 void emit_jump(Decoder *decoder, Reg condition, const char *label);
+
+// address.c
+typedef struct {
+    Space space;
+    Reg base;
+    int64_t offset;
+} Address;
+
+Space take_space(Instruction *instruction);
+// Also drops the operand of a cache hint. True if the access sees other threads' stores.
+bool take_hints(Instruction *instruction);
+Address decode_address(Decoder *decoder, const Operand *operand, Space space);
+// Appends an operation whose first input is the address.
+Op *emit_at(Decoder *decoder, Handler *run, const Address *address);
+// Likewise, with a Site to count its traffic.
+Op *emit_access(Decoder *decoder, Handler *run, const Address *address, size_t size, bool write);
 
 // The families. Each takes the modifiers that it understands; any left over refuse the instruction.
 typedef void Family(Decoder *decoder, Instruction *instruction);
 Family decode_arithmetic, decode_with_carry, decode_move, decode_compare, decode_convert;
 Family decode_load_store, decode_atomic, decode_address_conversion, decode_space_test;
-Family decode_fence, decode_prefetch, decode_indexed_branch, decode_call, decode_return;
+Family decode_fence, decode_cache_policy, decode_indexed_branch, decode_call, decode_return;
 Family decode_trap, decode_sleep, decode_barrier, decode_collective, decode_active_mask;
+Family decode_async_copy, decode_copy_arrival, decode_memory_barrier, decode_stack;
 
 // Makes the last operation round as .rz, .rm or .rp ask. `mode` is from take_rounding.
 int take_rounding(Instruction *instruction);

@@ -28,11 +28,12 @@ void round_last_op(Decoder *decoder, int mode) {
     op->value = mode;
 }
 
+// By the last type named, which other modifiers may follow.
 static bool has_float_type(const Instruction *instruction) {
-    if (instruction->modifier_count == 0)
-        return false;
-    const char *last = instruction->modifiers[instruction->modifier_count - 1];
-    return TYPES[type_named(last, strlen(last))].is_float;
+    Type type = TYPE_none;
+    for (size_t i = instruction->modifier_count; i-- > 0 && type == TYPE_none;)
+        type = type_named(instruction->modifiers[i], strlen(instruction->modifiers[i]));
+    return TYPES[type].is_float;
 }
 
 static Reg flush_if(Decoder *decoder, bool flush, Type type, Reg value) {
@@ -48,7 +49,7 @@ void decode_arithmetic(Decoder *decoder, Instruction *instruction) {
     }
     bool is_float = has_float_type(instruction);
     bool flush = is_float && take(instruction, "ftz");
-    bool saturate = is_float && take(instruction, "sat");
+    bool saturate = is_float && take(instruction, "sat"), rectify = take(instruction, "relu");
     int rounding = is_float ? take_rounding(instruction) : FE_TONEAREST;
     const char *name = take_rest(decoder, instruction, instruction->opcode);
     Phrase flushing = phrase("%s.ftz%s", instruction->opcode, name + strlen(instruction->opcode));
@@ -73,8 +74,8 @@ void decode_arithmetic(Decoder *decoder, Instruction *instruction) {
     Reg result = compute_list(decoder, name, inputs);
     round_last_op(decoder, rounding);
     result = flush_if(decoder, flush, form->result, result);
-    if (saturate)
-        result = compute(decoder, typed(decoder, "sat", form->result), result);
+    if (saturate || rectify)
+        result = compute(decoder, typed(decoder, saturate ? "sat" : "relu", form->result), result);
     if (instruction->operands[0].second)
         refuse(decoder);
     assign(decoder, &instruction->operands[0], form->result, result);
@@ -116,8 +117,8 @@ static Type piece_type(Decoder *decoder, Type whole, size_t count) {
     return size == 4 ? TYPE_u32 : size == 2 ? TYPE_u16 : TYPE_u8;
 }
 
-static Reg pack(Decoder *decoder, const Operand *list, Type bits) {
-    Type piece = piece_type(decoder, bits, list->count);
+static Reg pack(Decoder *decoder, const Operand *list, Type type) {
+    Type piece = piece_type(decoder, type, list->count), bits = is_wide(type) ? TYPE_u64 : TYPE_u32;
     u64 width = 8 * (u64)TYPES[piece].size;
     Reg whole = constant(decoder, 0, is_wide(bits));
     for (size_t i = 0; i < list->count; i++)

@@ -1,4 +1,4 @@
-// Calls, returns, jump tables, traps and sleeping.
+// Calls, returns, the stack, jump tables, traps and sleeping.
 #include "sim/ptx/decode.h"
 #include "sim/ptx/warp.h"
 #include "support/text.h"
@@ -65,6 +65,25 @@ void decode_return(Decoder *decoder, Instruction *instruction) {
     emit(decoder, exits ? run_exit : run_return)->ends_block = true;
 }
 
+// alloca pointer, size[, alignment]; stacksave pointer, which allocates nothing; stackrestore.
+void decode_stack(Decoder *decoder, Instruction *instruction) {
+    const Operand *operands = instruction->operands;
+    size_t count = instruction->operand_count;
+    u64 alignment = count == 3 ? operands[2].literal.bits : 8;
+    if (take_type(decoder, instruction) != TYPE_u64 || count < 1 || alignment - 1 >= 1 << 23)
+        refuse(decoder);
+    if (equal(instruction->opcode, "stackrestore")) {
+        Reg top = source(decoder, &operands[0], TYPE_u64);
+        emit(decoder, run_stack_restore)->in[0] = top;
+        return;
+    }
+    Reg size = count > 1 ? source(decoder, &operands[1], TYPE_u64) : constant(decoder, 0, true);
+    Op *op = emit_value(decoder, run_stack_allocate, true);
+    op->in[0] = size;
+    op->value = (s64)alignment;
+    assign(decoder, &operands[0], TYPE_u64, op->out[0]);
+}
+
 static const Op *run_trap(HANDLER) {
     stop_launch(warp, op, first_lane(warp->active), PTX_TRAP, "executes a trap");
 }
@@ -77,7 +96,7 @@ static const Op *run_sleep(HANDLER) {
     enum { LONGEST_NANOSECONDS = 1000000 };
     u32 nanoseconds = INPUT(u32, 0)[first_lane(warp->active)];
     warp->waited_cycles += nanoseconds < LONGEST_NANOSECONDS ? nanoseconds : LONGEST_NANOSECONDS;
-    warp->polled = true;
+    warp->yields = warp->polled;
     return op + 1;
 }
 

@@ -10,7 +10,7 @@ typedef struct {
 typedef struct {
     int rounding;         // to a float
     int integer_rounding; // an index into INTEGER_ROUNDINGS, or -1
-    bool flush, saturate;
+    bool flush, saturate, rectify;
 } Manner;
 
 static const char *const INTEGER_ROUNDINGS[] = {"rzi", "rni", "rmi", "rpi", NULL};
@@ -55,6 +55,8 @@ static Value to_float(Decoder *decoder, Type to, Value value, const Manner *mann
     }
     if (manner->flush && to == TYPE_f32)
         value = apply(decoder, "ftz", value);
+    if (manner->rectify)
+        value = apply(decoder, "relu", value);
     return manner->saturate ? apply(decoder, "sat", value) : value;
 }
 
@@ -74,6 +76,7 @@ void decode_convert(Decoder *decoder, Instruction *instruction) {
     manner.integer_rounding = take_one_of(instruction, INTEGER_ROUNDINGS);
     manner.flush = take(instruction, "ftz");
     manner.saturate = take(instruction, "sat");
+    manner.rectify = take(instruction, "relu");
     Type to = take_type(decoder, instruction);
     Type from = take_type(decoder, instruction);
     bool pair = to == TYPE_f16x2 || to == TYPE_bf16x2;

@@ -1,96 +1,14 @@
 // Loads, stores, atomics and address conversions.
-//
-// One warp runs at a time, so every store is seen at once: fences, scopes and cache hints change
-// nothing, except that they show when a loop may be waiting for another thread.
 #include "sim/ptx/access.h"
 #include "sim/ptx/decode.h"
 #include "sim/ptx/forms.h"
 #include "support/text.h"
-
-static Space take_space(Instruction *instruction) {
-    static const char *const names[] = {"global",       "const",       "shared",
-                                        "shared::cta",  "local",       "param",
-                                        "param::entry", "param::func", NULL};
-    static const Space spaces[] = {SPACE_GLOBAL, SPACE_CONST, SPACE_SHARED, SPACE_SHARED,
-                                   SPACE_LOCAL,  SPACE_PARAM, SPACE_PARAM,  SPACE_PARAM};
-    int choice = take_one_of(instruction, names);
-    return choice < 0 ? SPACE_GENERIC : spaces[choice];
-}
-
-// Returns true if the access is one that sees other threads' stores.
-static bool take_hints(Instruction *instruction) {
-    static const char *const ordering[] = {"volatile", "relaxed", "acquire", "release", "acq_rel",
-                                           "sc",       "mmio",    "cv",      "cg",      NULL};
-    static const char *const hints[] = {"weak",
-                                        "cta",
-                                        "gpu",
-                                        "sys",
-                                        "gl",
-                                        "nc",
-                                        "ca",
-                                        "cs",
-                                        "lu",
-                                        "wb",
-                                        "wt",
-                                        "L1",
-                                        "L2",
-                                        "L2::64B",
-                                        "L2::128B",
-                                        "L2::256B",
-                                        "L1::evict_normal",
-                                        "L1::evict_unchanged",
-                                        "L1::evict_first",
-                                        "L1::evict_last",
-                                        "L1::no_allocate",
-                                        "noftz",
-                                        NULL};
-    bool ordered = false;
-    while (take_one_of(instruction, ordering) >= 0)
-        ordered = true;
-    while (take_one_of(instruction, hints) >= 0)
-        continue;
-    return ordered;
-}
-
-typedef struct {
-    Space space;
-    Reg base;
-    int64_t offset;
-} Address;
-
-static Address decode_address(Decoder *decoder, const Operand *operand, Space space) {
-    if (operand->kind != OPERAND_ADDRESS)
-        refuse(decoder);
-    const Symbol *symbol = find_symbol(decoder, operand->name);
-    if (symbol)
-        space = symbol->space;
-    else if (space == SPACE_PARAM && !decoder->function->is_kernel)
-        space = SPACE_LOCAL;
-    if (space == SPACE_CODE)
-        refuse(decoder);
-    Operand base = {.kind = operand->name ? OPERAND_NAME : OPERAND_LITERAL, .name = operand->name};
-    Reg reg = source(decoder, &base, has_wide_addresses(space) ? TYPE_u64 : TYPE_u32);
-    return (Address){space, reg, operand->addend};
-}
 
 static void emit_poll(Decoder *decoder, const Address *address) {
     Op *op = emit(decoder, run_note_poll);
     op->in[0] = address->base;
     op->size = has_wide_addresses(address->space) ? sizeof(u64) : sizeof(u32);
     op->count = 1;
-}
-
-static Op *emit_access(Decoder *decoder, Handler *run, const Address *address, Type type,
-                       bool write) {
-    Op *op = emit(decoder, run);
-    op->in[0] = address->base;
-    op->value = address->offset;
-    op->space = (uint8_t)address->space;
-    op->size = (uint8_t)TYPES[type].size;
-    op->count = 1;
-    op->site = arena_allocate(&decoder->function->module->arena, 1, sizeof *op->site);
-    op->site->traffic = (PtxTraffic){.line = decoder->line, .write = write};
-    return op;
 }
 
 // Reading a kernel's parameter by name cannot fail, and gives the same for the whole launch.
@@ -101,15 +19,22 @@ static bool reads_fixed_parameter(Decoder *decoder, const Operand *operand, size
            (symbol->offset + (size_t)operand->addend) % bytes == 0;
 }
 
-void decode_load_store(Decoder *decoder, Instruction *instruction) {
-    expect_operands(decoder, instruction, 2);
-    bool store = equal(instruction->opcode, "st"), ordered = take_hints(instruction);
-    size_t count = take(instruction, "v4") ? 4 : take(instruction, "v2") ? 2 : 1;
-    const Operand *place = &instruction->operands[!store], *values = &instruction->operands[store];
-    if ((values->kind == OPERAND_LIST ? values->count : 1) != count)
+static size_t take_vector(Instruction *instruction) {
+    return take(instruction, "v4") ? 4 : take(instruction, "v2") ? 2 : 1;
+}
+
+static const Operand *elements(Decoder *decoder, const Operand *operand, size_t count) {
+    if ((operand->kind == OPERAND_LIST ? operand->count : 1) != count)
         refuse(decoder);
-    if (values->kind == OPERAND_LIST)
-        values = values->items;
+    return operand->kind == OPERAND_LIST ? operand->items : operand;
+}
+
+void decode_load_store(Decoder *decoder, Instruction *instruction) {
+    bool store = equal(instruction->opcode, "st"), ordered = take_hints(instruction);
+    expect_operands(decoder, instruction, 2);
+    size_t count = take_vector(instruction);
+    const Operand *place = &instruction->operands[!store];
+    const Operand *values = elements(decoder, &instruction->operands[store], count);
     Type type = take_type(decoder, instruction);
     Address address = decode_address(decoder, place, take_space(instruction));
     if (ordered && !store)
@@ -119,7 +44,7 @@ void decode_load_store(Decoder *decoder, Instruction *instruction) {
     for (size_t i = 0; i < count; i++)
         regs[i] = store ? source(decoder, &values[i], type) : new_register(decoder, is_wide(type));
     Handler *run = access_handler(store, address.space, TYPES[type].size, count);
-    Op *op = emit_access(decoder, run, &address, type, store);
+    Op *op = emit_access(decoder, run, &address, TYPES[type].size, store);
     op->count = (uint8_t)count;
     op->pure = !store && reads_fixed_parameter(decoder, place, count * TYPES[type].size);
     memcpy(store ? op->in + 1 : op->out, regs, sizeof regs);
@@ -130,12 +55,13 @@ void decode_load_store(Decoder *decoder, Instruction *instruction) {
     }
 }
 
-// atom d, [a], b[, c] and red [a], b.
+// atom d, [a], b[, c] and red [a], b. Each element of a vector is an atomic of its own.
 void decode_atomic(Decoder *decoder, Instruction *instruction) {
     bool has_result = equal(instruction->opcode, "atom");
     const Operand *operands = instruction->operands + has_result;
     take_hints(instruction);
     Space space = take_space(instruction);
+    size_t count = take_vector(instruction);
     const Atomic *atomic = atomic_named(take_rest(decoder, instruction, ""));
     if (!atomic)
         refuse(decoder);
@@ -143,16 +69,23 @@ void decode_atomic(Decoder *decoder, Instruction *instruction) {
     expect_operands(decoder, instruction, has_result + 1 + value_count);
 
     Address address = decode_address(decoder, &operands[0], space);
-    Reg values[2] = {0}, old = new_register(decoder, is_wide(atomic->type));
-    for (size_t i = 0; i < value_count; i++)
-        values[i] = source(decoder, &operands[i + 1], atomic->type);
     emit_poll(decoder, &address);
-    Op *op = emit_access(decoder, run_atomic, &address, atomic->type, true);
-    memcpy(op->in + 1, values, sizeof values);
-    op->out[0] = old;
-    op->detail = atomic;
-    if (has_result)
-        assign(decoder, &instruction->operands[0], atomic->type, old);
+    Reg old[4];
+    for (size_t element = 0; element < count; element++) {
+        Reg values[2] = {0};
+        for (size_t i = 0; i < value_count; i++)
+            values[i] =
+                source(decoder, elements(decoder, &operands[i + 1], count) + element, atomic->type);
+        old[element] = new_register(decoder, is_wide(atomic->type));
+        Op *op = emit_access(decoder, run_atomic, &address, TYPES[atomic->type].size, true);
+        memcpy(op->in + 1, values, sizeof values);
+        op->out[0] = old[element];
+        op->detail = atomic;
+        op->value = (s64)((u64)address.offset + element * op->size);
+    }
+    for (size_t element = 0; has_result && element < count; element++)
+        assign(decoder, elements(decoder, instruction->operands, count) + element, atomic->type,
+               old[element]);
 }
 
 void decode_address_conversion(Decoder *decoder, Instruction *instruction) {
@@ -192,12 +125,14 @@ void decode_space_test(Decoder *decoder, Instruction *instruction) {
 }
 
 void decode_fence(Decoder *decoder, Instruction *instruction) {
-    take_hints(instruction);
+    instruction->modifier_count = 0;
     emit(decoder, run_note_poll);
 }
 
-// A prefetch has no effect that a program can see, even on a bad address.
-void decode_prefetch(UNUSED Decoder *decoder, Instruction *instruction) {
-    take_hints(instruction);
-    take_space(instruction);
+// A cache policy means nothing here, so any value will do.
+void decode_cache_policy(Decoder *decoder, Instruction *instruction) {
+    if (instruction->operand_count == 0)
+        refuse(decoder);
+    instruction->modifier_count = 0;
+    assign(decoder, &instruction->operands[0], TYPE_u64, constant(decoder, 0, true));
 }

@@ -26,9 +26,9 @@ Handler *blend_handler(void);
 typedef bool pred;
 typedef u32 none;
 typedef u16 f16, bf16;
-typedef u32 f16x2, bf16x2;
+typedef u32 u16x2, s16x2, f16x2, bf16x2;
 typedef u32 LANE_none, LANE_pred, LANE_u8, LANE_u16, LANE_u32, LANE_f16, LANE_bf16, LANE_f16x2,
-    LANE_bf16x2;
+    LANE_bf16x2, LANE_u16x2, LANE_s16x2;
 typedef s32 LANE_s8, LANE_s16, LANE_s32;
 typedef u64 LANE_u64;
 typedef s64 LANE_s64;

@@ -17,6 +17,16 @@ static u32 apply(Operation *operation, int fraction_bits, int halves, u32 a, u32
     return result;
 }
 
+// a * b is exact. An inexact sum is moved to its odd neighbour, so that it cannot pass for a tie
+// when it is rounded again.
+static f64 fuse(f64 a, f64 b, f64 c) {
+    f64 product = a * b, sum = product + c, part = sum - product;
+    f64 lost = (product - (sum - part)) + (c - part);
+    if (!isfinite(sum) || lost == 0 || f64_bits(sum) & 1)
+        return sum;
+    return nextafter(sum, copysign(INFINITY, lost));
+}
+
 // clang-format off
 // B and C are `same` for an operand that the operation takes, and `none` otherwise.
 #define OPERAND_same(T) T
@@ -35,9 +45,12 @@ static u32 apply(Operation *operation, int fraction_bits, int halves, u32 a, u32
 HALF_FORMS("add", sum, same, none, a + b)
 HALF_FORMS("sub", difference, same, none, a - b)
 HALF_FORMS("mul", product, same, none, a * b)
-HALF_FORMS("fma", fused, same, same, fma(a, b, c))
+HALF_FORMS("fma", fused, same, same, fuse(a, b, c))
 HALF_FORMS("min", smaller, same, none, a == b && signbit(b) ? b : fmin(a, b))
 HALF_FORMS("max", larger, same, none, a == b && !signbit(b) ? b : fmax(a, b))
+HALF_FORMS("min.NaN", smaller_or_nan, same, none, isunordered(a, b) ? NAN : smaller(a, b, 0))
+HALF_FORMS("max.NaN", larger_or_nan, same, none, isunordered(a, b) ? NAN : larger(a, b, 0))
+HALF_FORMS("relu", rectified, none, none, a <= 0 ? 0 : a)
 HALF_FORMS("neg", negative, none, none, -a)
 HALF_FORMS("abs", magnitude, none, none, fabs(a))
 HALF_FORMS("ex2.approx", power_of_two, none, none, exp2(a))
@@ -50,13 +63,16 @@ static u32 flushed_pair(u32 pair) {
 }
 UNARY("ftz", f16, flushed_half(a))
 UNARY("ftz", f16x2, flushed_pair(a))
+static u32 flushed_brain(u32 half) { return f32_bits(flushed(f32_from(half << 16))) >> 16; }
+UNARY("ftz", bf16, flushed_brain(a))
+UNARY("ftz", bf16x2, flushed_brain(a >> 16) << 16 | flushed_brain(a))
 
 // As flushed_result does for a float.
 static f64 unless_tiny(f64 value) {
     return (half_bits(2 * value, FRACTION_f16) & 0x7fff) < 0x0800 ? copysign(0, value) : value;
 }
 static f64 flushed_product(f64 a, f64 b, UNUSED f64 c) { return unless_tiny(a * b); }
-static f64 flushed_fused(f64 a, f64 b, f64 c) { return unless_tiny(fma(a, b, c)); }
+static f64 flushed_fused(f64 a, f64 b, f64 c) { return unless_tiny(fuse(a, b, c)); }
 static u32 apply_flushed(Operation *operation, int halves, u32 a, u32 b, u32 c) {
     return apply(operation, FRACTION_f16, halves, flushed_pair(a), flushed_pair(b), flushed_pair(c));
 }

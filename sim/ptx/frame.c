@@ -3,6 +3,10 @@
 
 enum { STACK_ALIGNMENT = 16, MOST_STACK_BYTES = 512 << 10, DEEPEST_CALL = 4096 };
 
+static size_t smaller(size_t a, size_t b) {
+    return a < b ? a : b;
+}
+
 static void grow_stack(Warp *warp, size_t needed) {
     size_t size = round_up(needed > 2 * warp->stack_size ? needed : 2 * warp->stack_size, 64);
     uint8_t *stack = memset(allocate_aligned(LANES * size), 0xff, LANES * size);
@@ -12,6 +16,14 @@ static void grow_stack(Warp *warp, size_t needed) {
     free(warp->stack);
     warp->stack = stack;
     warp->stack_size = size;
+}
+
+static void make_room(Warp *warp, const Frame *frame, const Op *op, u32 lanes) {
+    if (stack_top(frame) > MOST_STACK_BYTES || frame->depth > DEEPEST_CALL)
+        stop_launch(warp, op, first_lane(lanes), PTX_BAD_CALL, "overflows its stack, %u calls deep",
+                    frame->depth);
+    if (stack_top(frame) > warp->stack_size)
+        grow_stack(warp, stack_top(frame));
 }
 
 static Frame *create_frame(Warp *warp, Function *function) {
@@ -41,16 +53,36 @@ Frame *frame_enter(Warp *warp, Function *function, const Op *call, u32 lanes) {
     frame->caller = caller;
     frame->call = call;
     frame->lanes = lanes;
+    frame->allocated = 0;
     if (caller) {
         frame->depth = caller->depth + 1;
         frame->stack_base = round_up(stack_top(caller), STACK_ALIGNMENT);
     }
-    if (stack_top(frame) > MOST_STACK_BYTES || frame->depth > DEEPEST_CALL)
-        stop_launch(warp, call, first_lane(lanes), PTX_BAD_CALL,
-                    "overflows its stack, %u calls deep", frame->depth);
-    if (stack_top(frame) > warp->stack_size)
-        grow_stack(warp, stack_top(frame));
+    make_room(warp, frame, call, lanes);
     return frame;
+}
+
+// Every lane gets as much as the most that any asks for, so that all share one address.
+const Op *run_stack_allocate(HANDLER) {
+    Frame *frame = warp->frame;
+    u64 size = 0, address = round_up(stack_top(frame), (size_t)op->value);
+    FOR_LANES_IN (lane, warp->active)
+        size = INPUT(u64, 0)[lane] > size ? INPUT(u64, 0)[lane] : size;
+    frame->allocated += address - stack_top(frame) + smaller(size, MOST_STACK_BYTES + 1);
+    make_room(warp, frame, op, warp->active);
+    fill_lanes(out, true, address);
+    return op + 1;
+}
+
+// Gives nothing back while lanes that are elsewhere may still be using it.
+const Op *run_stack_restore(HANDLER) {
+    Frame *frame = warp->frame;
+    u64 top = 0;
+    FOR_LANES_IN (lane, warp->active)
+        top = INPUT(u64, 0)[lane] > top ? INPUT(u64, 0)[lane] : top;
+    if (warp->active == frame->lanes && stack_top(frame) - top <= frame->allocated)
+        frame->allocated -= stack_top(frame) - top;
+    return op + 1;
 }
 
 void frame_leave(Frame *frame, u32 lanes) {
@@ -59,10 +91,6 @@ void frame_leave(Frame *frame, u32 lanes) {
         frame->caller = frame->function->spare_frames;
         frame->function->spare_frames = frame;
     }
-}
-
-static size_t smaller(size_t a, size_t b) {
-    return a < b ? a : b;
 }
 
 static void call_builtin(Warp *warp, const Op *op, const Function *callee, u32 lanes) {

@@ -195,6 +195,7 @@ void ptx_run(const PtxLaunch *launch, PtxOutcome *outcome) {
     if (setjmp(grid->on_stop) == 0)
         run_blocks(grid);
     fesetenv(&host_environment);
+    forget_current_line();
 
     FOR_EACH (symbol, kernel->reachable)
         if ((*symbol)->function)

@@ -115,6 +115,13 @@ size_t kernel_place_shared(Function *kernel) {
     return used;
 }
 
+static size_t own_shared_bytes(Function *kernel) {
+    size_t bytes = kernel_place_shared(kernel);
+    FOR_EACH (each, kernel->reachable)
+        bytes -= (*each)->reserved ? (*each)->size : 0;
+    return bytes;
+}
+
 static PtxKernel *describe_kernel(Function *function) {
     PtxModule *module = function->module;
     size_t count = function->parameters.count;
@@ -126,7 +133,7 @@ static PtxKernel *describe_kernel(Function *function) {
                         .parameters = parameters,
                         .parameter_count = count,
                         .parameter_bytes = function->parameter_bytes,
-                        .shared_bytes = kernel_place_shared(function),
+                        .shared_bytes = own_shared_bytes(function),
                         .local_bytes = function->local_bytes,
                         .max_threads = function->max_threads,
                         .target = module->units.items[function->symbol->unit].target,

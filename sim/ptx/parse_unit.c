@@ -156,11 +156,21 @@ static void parse_statement(Parser *parser) {
     }
 }
 
+// From sm_80 on, cooperative groups keep their scratch space here.
+static void declare_reserved_shared(Parser *parser) {
+    Symbol *symbol = add_symbol(parser, SPACE_SHARED);
+    symbol->name = "%reserved_smem_offset_1";
+    symbol->size = 1024;
+    symbol->alignment = 8;
+    symbol->reserved = symbol->visible = true;
+}
+
 bool ptx_module_add(PtxModule *module, const char *text, char error[PTX_MESSAGE_SIZE]) {
     jmp_buf on_error;
     Parser parser = {.module = module, .lexer = {.on_error = &on_error}};
     parser.lexer.error = error;
     PUSH(module->units, {0});
+    declare_reserved_shared(&parser);
     if (setjmp(on_error))
         return false;
     lexer_start(&parser.lexer, text);

@@ -21,6 +21,8 @@ typedef enum {
     TYPE_s32,
     TYPE_u64,
     TYPE_s64,
+    TYPE_u16x2,
+    TYPE_s16x2,
     TYPE_f16,
     TYPE_f16x2,
     TYPE_bf16,
@@ -84,6 +86,7 @@ struct Symbol {
     const char *name;
     size_t unit;
     bool visible, external, managed;
+    bool reserved; // shared memory that belongs to the system, and not to the kernel's allowance
     Space space;
     size_t size, alignment;
     size_t offset; // within its space; for global and constant variables and functions, an index

@@ -31,12 +31,15 @@ SPECIAL(dynamic_shared_size, warp->grid->launch->dynamic_shared_bytes)
 SPECIAL(total_shared_size, warp->grid->shared_bytes)
 SPECIAL(workspace_half, warp->grid->launch->grid_workspace >> 32 * axis)
 
-// Each look moves the clock on by a share of the time so far, so that a kernel that waits for a
-// billion cycles is done in a few thousand looks.
+// Each look moves the clock on by a share of the wait so far, so that a kernel that waits for a
+// billion cycles is done in a few thousand looks. A wait for memory starts again at any change.
 static u64 clock_cycles(Warp *warp, int lane, UNUSED int axis) {
     if (lane == 0) {
-        warp->waited_cycles += 32 + warp->waited_cycles / 256;
-        warp->grid->progress++;
+        if (warp->polled && warp->progress_at_clock != warp->grid->progress)
+            warp->wait_began = warp->waited_cycles;
+        warp->progress_at_clock = warp->grid->progress;
+        warp->waited_cycles += 32 + (warp->waited_cycles - warp->wait_began) / 256;
+        warp->grid->idle_turns = 0; // a loop that watches the clock can end by itself
     }
     return warp->waited_cycles;
 }
@@ -77,12 +80,12 @@ static const Op *run_special(HANDLER) {
 
 // %tid and %ctaid, which every warp reads, have forms of their own.
 static Reg index_register(Decoder *decoder, const char *name) {
+    if (!starts_with(name, "%tid.") && !starts_with(name, "%ctaid."))
+        return 0;
     const char *dot = strchr(name, '.');
-    if (!dot || dot[1] < 'x' || dot[1] > 'z' || dot[2])
+    if (dot[1] < 'x' || dot[1] > 'z' || dot[2])
         return 0;
     const Form *form = form_named(phrase("%.*s", (int)(dot - name), name).text);
-    if (!form || name[0] != '%')
-        return 0;
     Op *op = emit_value(decoder, form->run, false);
     op->value = dot[1] - 'x';
     return op->out[0];

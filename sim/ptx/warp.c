@@ -14,6 +14,10 @@ PtxLine ptx_current_line(void) {
     return op ? op->line : (PtxLine){0};
 }
 
+void forget_current_line(void) {
+    last_jump = NULL;
+}
+
 void warp_add_group(Warp *warp, Group group) {
     if (!group.lanes)
         return;
@@ -38,8 +42,8 @@ void warp_start(Warp *warp, u32 lanes) {
     warp->frame = NULL;
     warp->barrier = -1;
     warp->loops = 0;
-    warp->polled = false;
-    warp->waited_cycles = 0;
+    warp->polled = warp->yields = false;
+    warp->waited_cycles = warp->wait_began = 0;
     warp->group_count = 1;
     // The frame is taken when the warp first runs, so that warps that run in turn share one.
     warp->groups[0] = (Group){NULL, kernel->code.items, lanes, GROUP_READY};
@@ -72,14 +76,15 @@ const Op *run_note_poll(HANDLER) {
 
 // A loop that polls may be waiting for another lane, warp or block, which must get its turn.
 static bool should_give_way(Warp *warp) {
-    if (++warp->loops % LOOPS_PER_TURN != 0 || !warp->polled)
+    bool yields = warp->yields;
+    if (!yields && (++warp->loops % LOOPS_PER_TURN != 0 || !warp->polled))
         return false;
     Grid *grid = warp->grid;
     bool idle = warp->seen_progress == grid->progress;
     warp->seen_progress = grid->progress;
     grid->idle_turns = idle ? grid->idle_turns + 1 : 0;
-    warp->polled = false;
-    return idle || warp->loops % (LOOPS_PER_TURN * TURNS_BEFORE_GIVING_WAY) == 0;
+    warp->polled = warp->yields = false;
+    return idle || yields || warp->loops % (LOOPS_PER_TURN * TURNS_BEFORE_GIVING_WAY) == 0;
 }
 
 static u32 jumping_lanes(const Warp *warp, const Op *op, const char *registers) {
@@ -191,7 +196,6 @@ bool warp_run(Warp *warp) {
     PtxOutcome *outcome = warp->grid->outcome;
     if (warp->waited_cycles > outcome->waited_cycles)
         outcome->waited_cycles = warp->waited_cycles;
-    last_jump = NULL;
     barrier_warp_left(warp->block, warp->grid);
     return false;
 }

@@ -23,7 +23,7 @@ typedef struct Frame {
     const Op *call;
     u32 lanes; // those that have not returned
     unsigned depth;
-    size_t stack_base;
+    size_t stack_base, allocated; // alloca adds to the function's own variables
     _Alignas(64) char registers[];
 } Frame;
 
@@ -85,9 +85,9 @@ struct Warp {
     size_t stack_size;
 
     unsigned loops;
-    bool polled;
+    bool polled, yields; // it has looked at what others may change; it has nothing better to do
     u64 polled_address, seen_progress;
-    u64 waited_cycles;
+    u64 waited_cycles, wait_began, progress_at_clock;
 };
 
 // grid.c
@@ -96,6 +96,7 @@ _Noreturn PRINTF_LIKE(5) void stop_launch(Warp *warp, const Op *op, int lane, Pt
 PtxThread describe_thread(const Warp *warp, const Op *op, int lane);
 
 // warp.c
+void forget_current_line(void);
 void warp_start(Warp *warp, u32 lanes);
 // Runs until every lane has left or waits. Returns true if some gave way while polling.
 bool warp_run(Warp *warp);
@@ -107,10 +108,10 @@ Handler run_jump, run_jump_to_exit, run_exit, run_note_poll;
 // frame.c
 Frame *frame_enter(Warp *warp, Function *function, const Op *call, u32 lanes);
 void frame_leave(Frame *frame, u32 lanes);
-Handler run_call, run_return;
+Handler run_call, run_return, run_stack_allocate, run_stack_restore;
 
 static inline size_t stack_top(const Frame *frame) {
-    return frame->stack_base + frame->function->local_bytes;
+    return frame->stack_base + frame->function->local_bytes + frame->allocated;
 }
 
 static inline uint8_t *lane_stack(const Warp *warp, int lane) {
