@@ -18,14 +18,19 @@ program=$work/$(basename "$source" .cu)
 read -ra flags <<<"$(sed -n 's|^// nvcc: ||p' "$source")"
 "$halolab" cc -std=c++17 "${flags[@]}" "$source" -o "$program"
 
-# Status 1 is no failure here: the wrong uses are meant to provoke findings.
-status=0
-"$halolab" sim --machine single -- "$program" >"$work/output" 2>"$work/errors" || status=$?
+# The instructions have other code at each level of vector instructions. An empty name is the best.
+levels=("")
+[[ $source != */instructions/* ]] || levels+=(avx2 portable)
 
-if diff -u --label GPU --label simulator "${source%.cu}.expected" "$work/output" &&
-    ((status <= 1)); then
-    exit 0
-fi
-echo "halolab sim exited with status $status. Its standard error:"
-cat "$work/errors"
-exit 1
+for level in "${levels[@]}"; do
+    # Status 1 is no failure here: the wrong uses are meant to provoke findings.
+    status=0
+    HALOLAB_SIM_VECTORS=${level:-${HALOLAB_SIM_VECTORS:-}} "$halolab" sim --machine single -- \
+        "$program" >"$work/output" 2>"$work/errors" || status=$?
+    if ! diff -u --label GPU --label "simulator $level" "${source%.cu}.expected" "$work/output" ||
+        ((status > 1)); then
+        echo "halolab sim exited with status $status. Its standard error:"
+        cat "$work/errors"
+        exit 1
+    fi
+done

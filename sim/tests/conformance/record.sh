@@ -51,7 +51,8 @@ record() {
     folder=$out/$(basename "$(dirname "$source")")
     program=$work/$name
     read -ra flags <<<"$(sed -n 's|^// nvcc: ||p' "$source")"
-    nvcc -std=c++17 -arch=compute_75 "${flags[@]}" "$source" -o "$program" || return 1
+    [[ ${flags[*]} == *-arch=* ]] || flags+=(-arch=compute_75)
+    nvcc -std=c++17 "${flags[@]}" "$source" -o "$program" || return 1
     for run in 1 2; do
         if ! timeout 60 "$program" >"$program.$run"; then
             echo "$name: failed after printing"$'\n'"$(tail -n 5 "$program.$run")" >&2

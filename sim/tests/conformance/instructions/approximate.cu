@@ -80,7 +80,7 @@ static __host__ __device__ void functions(Cursor *cursor) {
 }
 
 int main(void) {
-    static const Arguments arguments[] = {{0.3, 1.7},    {2.6, -0.7},    {-1.3, 3},
+    static const Arguments arguments[] = {{0.3, 1.7},    {2.7, -0.7},    {-1.4, 3},
                                           {0, 2},        {-0.0, 2},      {1.7, 0},
                                           {INFINITY, 2}, {-INFINITY, 2}, {NAN, 2}};
     run_functions(arguments, COUNT_OF(arguments));

@@ -90,6 +90,7 @@ __global__ void switch_of_constants(uint32_t *out, const uint32_t *in) {
     case 3000: out[threadIdx.x] = 365; break;
     case 4000: out[threadIdx.x] = 12; break;
     case 7000: out[threadIdx.x] = 7; break;
+    default: break;
     }
     // clang-format on
 }

@@ -26,7 +26,7 @@ __global__ void one_buffer_a_block(uint32_t *out, const uint32_t *in) {
     if (t == 0)
         buffer = new uint32_t[blockDim.x];
     __syncthreads();
-    buffer[t] = in[t] + blockIdx.x;
+    buffer[t] = in[t] + blockIdx.x; // NOLINT(clang-analyzer-core.NullDereference): thread 0 set it
     __syncthreads();
     out[blockIdx.x * blockDim.x + t] = buffer[blockDim.x - 1 - t];
     __syncthreads();

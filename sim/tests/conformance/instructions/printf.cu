@@ -22,6 +22,7 @@ __global__ void formats(int n, double x) {
 
 __global__ void unusual_formats(int n, const char *nothing) {
     printf("size_t: %zu\n", (size_t)n);
+    printf("other sizes: %jd %td\n", (intmax_t)n, (ptrdiff_t)n);
     printf("star: [%*d]\n", 6, n);
     printf("null string: %s\n", nothing);
 }

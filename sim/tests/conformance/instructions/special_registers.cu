@@ -54,6 +54,7 @@ __global__ void clocks_advance(uint32_t *out, const uint32_t *) {
     out[0] = 1;
     uint32_t start, now;
     READ("clock", start);
+    // NOLINTNEXTLINE(bugprone-infinite-loop): the clock moves
     do
         READ("clock", now);
     while (now - start < 2000);

@@ -86,6 +86,7 @@ __global__ void sort_in_local(uint32_t *out, const uint32_t *in) {
         sorted[j] = value;
         digits[value % 10]++;
     }
+    // NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): count is at least 8
     out[threadIdx.x] = sorted[count / 2] + digits[count % 10];
 }
 
