@@ -4,9 +4,9 @@ set(api_sources
     api/pitched_copies.c api/properties.c api/streams.c)
 
 add_library(halolab-runtime OBJECT
-    allocation.c backing.c call.c callback.c clock.c compiler_calls.c device.c event.c fatbin.c
-    finding.c kernel_faults.c kernel_output.c launch.c module.c process.c signals.c stream.c
-    transfer.c ${api_sources})
+    address_map.c allocation.c backing.c call.c callback.c clock.c compiler_calls.c device.c event.c
+    fatbin.c finding.c kernel_faults.c kernel_output.c launch.c module.c operation.c process.c
+    signals.c stream.c transfer.c ${api_sources})
 target_link_libraries(halolab-runtime PRIVATE halolab::cuda-headers)
 
 add_library(halolab-runtime-per-thread OBJECT ${api_sources})

@@ -1,5 +1,5 @@
 // All memory that CUDA knows of, in one address space. Device memory has addresses that the host
-// cannot use, far apart and not soon reused, so that a stray pointer names the buffer it came from.
+// cannot use; address_map.h finds an allocation by its address.
 #ifndef HALOLAB_SIM_RUNTIME_ALLOCATION_H
 #define HALOLAB_SIM_RUNTIME_ALLOCATION_H
 
@@ -11,14 +11,20 @@
 enum { GPU_PAGE_BYTES = 2 << 20 };
 
 typedef struct {
+    uint64_t start, end;
+} Span;
+
+typedef struct {
     Buffer buffer;
+    Span territory;   // the addresses that it keeps to itself
     PtxRegion region; // holds the bytes
     unsigned flags;   // cudaHostAlloc's
     bool permanent;   // a variable: the program cannot free it
+    bool pooled;      // from cudaMallocAsync
     bool read_mostly;
     int preferred_location;
     bool in_launch; // the kernel in progress has used it
-    bool freed;
+    bool freed, forgotten;
     Site freed_at;
 } Allocation;
 
@@ -28,14 +34,13 @@ Allocation *allocation_create(MemoryKind kind, Device *device, uint64_t size);
 Allocation *allocation_register(void *bytes, uint64_t size);
 // The struct stays valid for some time, to explain later uses.
 void allocation_free(Allocation *allocation);
+// What a reset frees.
 void allocations_free_all(const Device *device);
+// The kernel that used it has ended. If it was freed meanwhile, the struct may go now.
+void allocation_leave_launch(Allocation *allocation);
 
-// The live allocation that holds the address, or one that overlaps the range.
-Allocation *allocation_at(const void *pointer);
-Allocation *allocation_overlapping(uint64_t address, uint64_t size);
 // The allocation, live or lately freed, that a bad address most likely belongs to.
 const Allocation *allocation_near(uint64_t address);
-bool is_device_address(uint64_t address);
 
 static inline void *allocation_pointer(const Allocation *allocation) {
     return (void *)(uintptr_t)allocation->buffer.address;

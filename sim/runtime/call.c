@@ -4,6 +4,7 @@
 #include "sim/runtime/device.h"
 #include "sim/runtime/finding.h"
 #include "sim/runtime/process.h"
+#include "sim/runtime/unsupported.h"
 #include "support/text.h"
 
 #include <pthread.h>
@@ -28,7 +29,10 @@ cudaError_t call_enter(const char *name, Needs needs) {
         }
         // The name as the program wrote it, without the toolkit's suffix (_v2, _ptsz).
         snprintf(this_thread.call, sizeof this_thread.call, "%.*s", (int)strcspn(name, "_"), name);
-        this_thread.site.frame_count = 0;
+        // By now the stack of a <<<>>> shows the kernel's definition, not its launch.
+        this_thread.site = this_thread.chevrons;
+        this_thread.chevrons.frame_count = 0;
+        record_new_objects();
     }
     return needs == USES_CONTEXT ? device_open(current_device()) : cudaSuccess;
 }
@@ -72,4 +76,9 @@ void stop_at_call(const char *advice, const char *format, ...) {
     Finding finding = {.advice = advice};
     locate(&finding, call_site(), "needed here");
     stop_unsupported(&finding, "%s", text_string(&what));
+}
+
+void stop_at_missing_call(const char *name) {
+    call_enter(name, NO_CONTEXT); // so that no other thread ends the process before this is said
+    stop_at_call(NULL, "%s", name);
 }

@@ -23,7 +23,8 @@ typedef struct {
     bool in_callback;
     int depth; // one call may be written in terms of another
     char call[64];
-    Site site; // captured on demand
+    Site site;     // captured on demand
+    Site chevrons; // the <<<>>> that the next call carries out, if any
 } HostThread;
 
 extern _Thread_local HostThread this_thread;

@@ -1,5 +1,6 @@
 #include "sim/runtime/callback.h"
 
+#include "sim/runtime/clock.h"
 #include "sim/runtime/kernel_output.h"
 
 #include <pthread.h>
@@ -33,5 +34,5 @@ void callback_run(Stream *stream, cudaHostFn_t function, void *data) {
                      "a host function that takes over %d seconds, or waits for something that the "
                      "program does after enqueueing it",
                      MOST_SECONDS);
-    stream_finish(stream, &operation);
+    clock_note_seen(stream_finish(stream, &operation).time);
 }

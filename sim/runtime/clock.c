@@ -7,7 +7,7 @@
 
 enum { SCHEDULERS_PER_MULTIPROCESSOR = 4 };
 
-static double latest_call, latest_end;
+static double latest_call, latest_seen, latest_end;
 
 void clock_reach(double time) {
     this_thread.now.time = fmax(this_thread.now.time, time);
@@ -20,10 +20,16 @@ void clock_spend(double seconds) {
 
 // Real polling loops often sleep between tries, so long waits must take few of them.
 bool clock_poll(double time) {
+    if (time <= fmax(latest_call, latest_seen))
+        clock_reach(time);
     double remaining = time - this_thread.now.time;
     if (remaining > 0)
         clock_spend(fmax(POLL_SECONDS, remaining / 8));
     return remaining <= 0;
+}
+
+void clock_note_seen(double time) {
+    latest_seen = fmax(latest_seen, time);
 }
 
 void clock_occupy(Operation *operation, Device *device, Engine engine, double seconds) {

@@ -16,6 +16,8 @@ void clock_spend(double seconds);
 void clock_reach(double time);
 // Whether `time` has come. Asking often enough brings it.
 bool clock_poll(double time);
+// Host code has run at this time. It may have told any thread so, by means that CUDA does not see.
+void clock_note_seen(double time);
 
 // Delays the operation until the engine is free, and keeps the engine for `seconds`.
 void clock_occupy(Operation *operation, Device *device, Engine engine, double seconds);

@@ -45,7 +45,7 @@ char __cudaInitModule(void **module) {
 
 unsigned __cudaPushCallConfiguration(dim3 grid, dim3 block, size_t shared_bytes,
                                      cudaStream_t stream) {
-    chevrons_push(&(Chevrons){{grid, block, shared_bytes, false}, stream, bare_stack()});
+    chevrons_push(&(Chevrons){{grid, block, shared_bytes, false}, stream, program_stack()});
     return 0;
 }
 

@@ -41,6 +41,10 @@ cudaError_t check_device(int index) {
                   counted((size_t)the_machine.gpu_count, "GPU").text);
 }
 
+cudaError_t check_device_asked_about(int index) {
+    return device_exists(index) ? cudaSuccess : fail(cudaErrorInvalidDevice);
+}
+
 cudaError_t device_open(Device *device) {
     Context *context = &device->context;
     if (device->lost)
@@ -80,7 +84,7 @@ void device_reset(Device *device) {
 }
 
 uint64_t device_free_bytes(const Device *device) {
-    return device->gpu->memory_bytes - device->gpu->context_bytes - device->context.used_bytes;
+    return device->gpu->memory_bytes - device->gpu->context_bytes - device->used_bytes;
 }
 
 bool can_access_peer(int device, int peer) {

@@ -2,7 +2,7 @@
 #ifndef HALOLAB_SIM_RUNTIME_DEVICE_H
 #define HALOLAB_SIM_RUNTIME_DEVICE_H
 
-#include "sim/runtime/call.h"
+#include "sim/runtime/operation.h"
 
 typedef struct Stream Stream;
 
@@ -13,17 +13,17 @@ enum { LIMITS = cudaLimitPersistingL2CacheSize + 1 };
 // Everything that a reset takes away.
 typedef struct {
     bool open;
-    uint64_t used_bytes, heap_used_bytes;
+    uint64_t heap_used_bytes;
     bool heap_used;
     bool peer_enabled[MOST_GPUS]; // its kernels may use that GPU's memory
     size_t limits[LIMITS];
     enum cudaFuncCache cache_preference;
     cudaError_t fault; // a kernel's; it spoils the context
     bool fault_seen;   // by a wait; calls made before that cannot know yet
-    LIST(Stream *) streams;
     Stream *legacy;
-    Stream *orphans[2]; // carry on for destroyed streams, blocking and not
-    Moment fence;       // what any new stream starts after
+    Frontier all_work;
+    Frontier blocking_work; // what the legacy stream's next operation comes after
+    Moment fence;           // what every stream's next operation comes after
 } Context;
 
 typedef struct {
@@ -31,6 +31,7 @@ typedef struct {
     const Gpu *gpu;
     unsigned flags;
     bool lost; // reset after a fault, which hardware does not recover from
+    uint64_t used_bytes;
     double engine_free[ENGINES];
     Context context;
 } Device;
@@ -44,6 +45,9 @@ Device *device_at(int index);
 Device *current_device(void);
 // Fails, with a finding, unless the device exists.
 cudaError_t check_device(int index);
+// The same with only a warning, for a question: a program may count devices by asking until one
+// fails.
+cudaError_t check_device_asked_about(int index);
 
 // Makes the context if there is none. Fails if a fault has spoilt it.
 cudaError_t device_open(Device *device);

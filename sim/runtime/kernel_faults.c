@@ -59,6 +59,9 @@ static Verdict judge_out_of_reach(const Launch *launch, const Allocation *alloca
               "kernel."
             : "Was the right device current at the allocation, and at the launch? These two GPUs "
               "cannot have peer access, so data must be copied between them.";
+    if (allocation->pooled)
+        verdict.advice = "cudaDeviceEnablePeerAccess does not cover memory from cudaMallocAsync. "
+                         "Use cudaMalloc for what other GPUs' kernels touch.";
     return verdict;
 }
 

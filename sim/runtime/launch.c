@@ -15,7 +15,6 @@ static const Launch *volatile in_progress;
 static _Thread_local struct {
     Chevrons open[MOST_NESTED_CHEVRONS];
     int count;
-    Site popped;
 } nesting;
 
 void chevrons_push(const Chevrons *chevrons) {
@@ -28,7 +27,7 @@ bool chevrons_pop(Chevrons *chevrons) {
     if (nesting.count == 0)
         return false;
     *chevrons = nesting.open[--nesting.count];
-    nesting.popped = chevrons->site;
+    this_thread.chevrons = chevrons->site;
     return true;
 }
 
@@ -64,7 +63,7 @@ static cudaError_t check_shape(const Kernel *kernel, const Device *device, Shape
 
 static PtxRegion *find_region(void *context, uint64_t address) {
     Launch *launch = context;
-    Allocation *allocation = allocation_overlapping(address, 1);
+    Allocation *allocation = allocation_at((void *)(uintptr_t)address);
     if (!allocation || !can_reach(launch->device, allocation))
         return NULL;
     PtxRegion *region = &allocation->region;
@@ -91,7 +90,7 @@ static uint64_t heap_allocate(void *context, uint64_t size) {
 
 static bool heap_free(void *context, uint64_t address) {
     (void)context;
-    Allocation *allocation = allocation_overlapping(address, 1);
+    Allocation *allocation = allocation_at((void *)(uintptr_t)address);
     if (!allocation || allocation->buffer.kind != MEMORY_HEAP ||
         allocation->buffer.address != address)
         return false;
@@ -115,11 +114,9 @@ static double add_footprints(Operation *operation, Allocation *allocation) {
         footprint.bytes = byte_set_drain(set, &footprint.ranges);
         if (footprint.bytes > 0)
             PUSH(operation->footprints, footprint);
-        if (allocation->freed)
-            byte_set_free(set);
         bytes += (double)footprint.bytes;
     }
-    allocation->in_launch = false;
+    allocation_leave_launch(allocation);
     return bytes;
 }
 
@@ -182,10 +179,6 @@ static void run(Launch *launch, Shape shape, void **arguments, unsigned resident
 }
 
 cudaError_t launch_kernel(const void *function, Shape shape, void **arguments, Stream *stream) {
-    call_site(); // notes any library that the frames below lie in
-    if (nesting.popped.frame_count > 0)
-        this_thread.site = nesting.popped;
-    nesting.popped.frame_count = 0;
     Launch launch = {.device = current_device(), .site = call_site()};
     TRY(kernel_named(function, &launch.kernel));
     VALID(arguments || launch.kernel->ptx->parameter_count == 0);

@@ -2,6 +2,7 @@
 #ifndef HALOLAB_SIM_RUNTIME_LAUNCH_H
 #define HALOLAB_SIM_RUNTIME_LAUNCH_H
 
+#include "sim/runtime/address_map.h"
 #include "sim/runtime/module.h"
 #include "sim/runtime/stream.h"
 
@@ -15,7 +16,7 @@ typedef struct {
     Kernel *kernel;
     Device *device;
     Site site;
-    LIST(Allocation *) used;
+    Allocations used;
     int bad_accesses;
     cudaError_t fault;
 } Launch;

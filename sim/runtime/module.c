@@ -1,5 +1,6 @@
 #include "sim/runtime/module.h"
 
+#include "sim/runtime/address_map.h"
 #include "sim/runtime/fatbin.h"
 
 #include <ctype.h>
@@ -82,7 +83,7 @@ static Allocation *create_variable(PtxVariable variable, Device *device) {
     MemoryKind kind = variable.managed ? MEMORY_MANAGED : MEMORY_VARIABLE;
     Allocation *allocation = allocation_create(kind, device, variable.size ? variable.size : 1);
     if (!allocation)
-        stop_at_call(NULL, "a device variable larger than this computer can map");
+        stop_at_call(NULL, "a managed variable that does not fit the machine's host memory");
     allocation->buffer.site = (Site){0};
     allocation->permanent = true;
     allocation->region.read_only = variable.constant;
@@ -115,7 +116,7 @@ static Allocation *copy_of(const Variable *variable) {
     const uint64_t *addresses = variable_addresses(variable->module, current_device());
     for (size_t i = 0; i < ptx_variable_count(variable->module->ptx); i++)
         if (equal(ptx_variable(variable->module->ptx, i).name, variable->symbol))
-            return allocation_overlapping(addresses[i], 1);
+            return allocation_at((void *)(uintptr_t)addresses[i]);
     return NULL;
 }
 

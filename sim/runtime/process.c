@@ -56,13 +56,13 @@ static int record_object(struct dl_phdr_info *info, size_t size, void *loads) {
     return 0;
 }
 
-static void record_new_objects(void) {
+void record_new_objects(void) {
     unsigned long long loads = 0;
     dl_iterate_phdr(record_object, &loads);
     objects_recorded = loads;
 }
 
-Site bare_stack(void) {
+Site program_stack(void) {
     void *frames[48];
     int count = backtrace(frames, COUNT_OF(frames));
     Site site = {0};
@@ -73,11 +73,6 @@ Site bare_stack(void) {
             site.frames[site.frame_count++] = address;
     }
     return site;
-}
-
-Site program_stack(void) {
-    record_new_objects();
-    return bare_stack();
 }
 
 // These talk to the real driver, and would be handed the simulator's addresses.
@@ -113,7 +108,7 @@ __attribute__((constructor)) static void on_load(void) {
     trace_folder = folder ? copy_string(folder) : NULL;
     open_trace();
     dl_iterate_phdr(refuse_gpu_library, NULL);
-    bare_stack(); // the first use loads the unwinder, which a signal handler must not do
+    program_stack(); // the first use loads the unwinder, which a signal handler must not do
     signals_install();
     pthread_atfork(NULL, NULL, continue_as_child);
 }

@@ -10,9 +10,10 @@ void process_start(void);
 // As on hardware, a child cannot use CUDA if its parent already had.
 bool forked_after_start(void);
 
-// The calling thread's stack, without the simulator's frames.
+// Adds newly loaded libraries to the trace, so that stacks can be turned into lines.
+void record_new_objects(void);
+// The calling thread's stack, without the simulator's frames. Safe without the lock, and in a
+// signal handler.
 Site program_stack(void);
-// The same without noting newly loaded libraries, so safe without the lock or in a signal handler.
-Site bare_stack(void);
 
 #endif

@@ -7,9 +7,12 @@
 #include "sim/trace/writer.h"
 
 #include <signal.h>
+#include <stdatomic.h>
+#include <sys/time.h>
+#include <time.h>
 #include <unistd.h>
 
-enum { SECONDS_TO_REPORT = 2, NULL_PAGE = 4096 };
+enum { SECONDS_TO_REPORT = 2, NULL_PAGE = 4096, NANOSECONDS_TO_SAMPLE = 250000000 };
 
 // The interrupted instruction's own address is no return address, and needs no stepping back.
 static Site faulting_stack(const ucontext_t *context) {
@@ -18,7 +21,7 @@ static Site faulting_stack(const ucontext_t *context) {
 #else
     uint64_t instruction = context->uc_mcontext.pc;
 #endif
-    Site site = bare_stack();
+    Site site = program_stack();
     if (site.frames[0] == instruction - 1)
         site.frames[0] = instruction;
     return site;
@@ -29,7 +32,7 @@ static void report_overrun(Finding *finding, Site stack) {
     const Launch *launch = launch_in_progress();
     if (launch) {
         PtxLine line = ptx_current_line();
-        locate(finding, (Site){.file = line.file, .line = line.line}, "it was looping here");
+        locate(finding, (Site){.file = line.file, .line = line.line}, "it was here");
         locate(finding, launch->site, "launched here");
         report(finding, "kernel %s was still running on GPU %d at the time limit",
                launch->kernel->name, launch->device->index);
@@ -58,12 +61,38 @@ static void report_bad_address(Finding *finding, uint64_t address) {
     }
 }
 
+static void on_signal(int number, siginfo_t *info, void *context);
+
+static void handle(int number) {
+    struct sigaction action = {.sa_sigaction = on_signal, .sa_flags = SA_SIGINFO | SA_ONSTACK};
+    sigemptyset(&action.sa_mask);
+    sigaddset(&action.sa_mask, SIGPROF);
+    sigaddset(&action.sa_mask, SIGXCPU);
+    sigaction(number, &action, NULL);
+}
+
+// The time limit's signal goes to the main thread, which may only be waiting for the one that
+// loops. A profiling timer's signal goes to a thread that is busy.
+static void let_a_busy_thread_report(void) {
+    handle(SIGPROF);
+    setitimer(ITIMER_PROF, &(struct itimerval){.it_value.tv_usec = 1}, NULL);
+    nanosleep(&(struct timespec){.tv_nsec = NANOSECONDS_TO_SAMPLE}, NULL);
+}
+
 static void on_signal(int number, siginfo_t *info, void *context) {
+    if (number == SIGXCPU)
+        let_a_busy_thread_report();
+    // Threads often crash together. The others must not end the process before the first has
+    // spoken.
+    static atomic_flag reporting = ATOMIC_FLAG_INIT;
+    while (atomic_flag_test_and_set(&reporting))
+        pause();
     signal(SIGALRM, SIG_DFL);
     alarm(SECONDS_TO_REPORT); // in case the program has left a lock held, or memory in ruins
     trace_avoid_heap();
     Site stack = faulting_stack(context);
     Finding finding = {.kind = "crash", .severity = SEVERITY_ERROR};
+    number = number == SIGPROF ? SIGXCPU : number;
     if (number == SIGXCPU) {
         report_overrun(&finding, stack);
     } else {
@@ -76,7 +105,8 @@ static void on_signal(int number, siginfo_t *info, void *context) {
                    : number == SIGFPE ? "divided an integer by zero"
                                       : "reached code that the compiler took to be unreachable");
     }
-    raise(number); // the default action is back in place, and runs when the handler returns
+    signal(number, SIG_DFL);
+    raise(number); // takes effect when the handler returns
 }
 
 void signals_install(void) {
@@ -84,8 +114,6 @@ void signals_install(void) {
     static char stack[1 << 17];
     sigaltstack(&(stack_t){.ss_sp = stack, .ss_size = sizeof stack}, NULL);
     static const int numbers[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGABRT, SIGXCPU};
-    struct sigaction action = {.sa_sigaction = on_signal,
-                               .sa_flags = (int)(SA_SIGINFO | SA_ONSTACK | SA_RESETHAND)};
     for (size_t i = 0; i < COUNT_OF(numbers); i++)
-        sigaction(numbers[i], &action, NULL);
+        handle(numbers[i]);
 }

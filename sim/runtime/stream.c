@@ -4,10 +4,7 @@
 #include "sim/runtime/finding.h"
 #include "sim/runtime/handle.h"
 #include "sim/runtime/kernel_output.h"
-#include "sim/trace/writer.h"
 #include "support/text.h"
-
-#include <math.h>
 
 static Handles handles = {.first = 0x5700000000};
 
@@ -16,9 +13,7 @@ static Stream *add_stream(Device *device, bool blocking, int priority) {
     *stream = (Stream){.id = handle_add(&handles, stream),
                        .device = device,
                        .blocking = blocking,
-                       .priority = priority,
-                       .last = device->context.fence};
-    PUSH(device->context.streams, stream);
+                       .priority = priority};
     return stream;
 }
 
@@ -32,29 +27,17 @@ cudaStream_t stream_create(Device *device, bool blocking, int priority) {
     return handle_of(&handles, stream->id);
 }
 
-static void forget(Stream *stream) {
+void stream_destroy(Stream *stream) {
     handle_remove(&handles, stream->id);
     free(stream);
 }
 
-void stream_destroy(Stream *stream) {
-    Context *context = &stream->device->context;
-    Stream **orphans = &context->orphans[stream->blocking];
-    if (!*orphans)
-        *orphans = add_stream(stream->device, stream->blocking, 0);
-    Operation handover = stream_begin(*orphans, OPERATION_ORDER);
-    operation_follow(&handover, stream->last);
-    stream_finish(*orphans, &handover);
-    FOR_EACH (slot, context->streams)
-        if (*slot == stream)
-            *slot = context->streams.items[--context->streams.count];
-    forget(stream);
-}
-
-void streams_destroy_all(Device *device) {
-    FOR_EACH (stream, device->context.streams)
-        forget(*stream);
-    LIST_FREE(device->context.streams);
+void streams_destroy_all(const Device *device) {
+    FOR_EACH (slot, handles.objects) {
+        Stream *stream = *slot;
+        if (stream && stream->device == device)
+            stream_destroy(stream);
+    }
 }
 
 cudaError_t stream_named(cudaStream_t handle, Stream **stream) {
@@ -91,67 +74,44 @@ cudaError_t check_stream_device(const Stream *stream, const Device *device, cons
     return fail_quietly(cudaErrorInvalidResourceHandle);
 }
 
-void operation_follow(Operation *operation, Moment moment) {
-    operation->start = operation->end = fmax(operation->start, moment.time);
-    FOR_EACH (id, operation->after)
-        if (*id == moment.operation)
-            return;
-    if (moment.operation)
-        PUSH(operation->after, moment.operation);
-}
-
-static bool orders_with(const Stream *stream, const Stream *other) {
-    const Stream *legacy = stream->device->context.legacy;
-    return other == stream || (stream == legacy && other->blocking) ||
-           (other == legacy && stream->blocking);
-}
-
 static void follow_stream(Operation *operation, const Stream *stream) {
-    FOR_EACH (other, stream->device->context.streams)
-        if (orders_with(stream, *other))
-            operation_follow(operation, (*other)->last);
+    const Context *context = &stream->device->context;
+    operation_follow(operation, stream->last);
+    // The stream's last operation already follows whatever of these came before it.
+    if (context->fence.operation > stream->last.operation)
+        operation_follow(operation, context->fence);
+    if (stream == context->legacy)
+        operation_follow_frontier(operation, &context->blocking_work);
+    else if (stream->blocking && context->legacy->last.operation > stream->last.operation)
+        operation_follow(operation, context->legacy->last);
 }
 
 void operation_follow_device(Operation *operation, const Device *device) {
-    FOR_EACH (stream, device->context.streams)
-        operation_follow(operation, (*stream)->last);
+    operation_follow(operation, device->context.fence);
+    operation_follow_frontier(operation, &device->context.all_work);
 }
 
 void device_follow(Device *device, Moment moment) {
     device->context.fence = moment;
-    FOR_EACH (stream, device->context.streams)
-        (*stream)->last = moment;
-}
-
-static Operation begin(OperationKind kind, const Device *device, int stream) {
-    Operation operation = {.kind = kind,
-                           .name = this_thread.call,
-                           .site = call_site(),
-                           .thread = this_thread.id,
-                           .device = device->index,
-                           .stream = stream};
-    operation_follow(&operation, this_thread.now);
-    return operation;
-}
-
-static Moment record(Operation *operation) {
-    static OperationId last_id;
-    operation->id = ++last_id;
-    trace_write_operation(operation);
-    clock_note_end(operation->end);
-    operation_free(operation);
-    return (Moment){operation->id, operation->end};
+    device->context.all_work.count = device->context.blocking_work.count = 0;
 }
 
 Operation stream_begin(const Stream *stream, OperationKind kind) {
     clock_spend(kind == OPERATION_ORDER ? EVENT_SECONDS : LAUNCH_SECONDS);
-    Operation operation = begin(kind, stream->device, stream->id);
+    Operation operation = operation_begin(kind, stream->device->index, stream->id);
     follow_stream(&operation, stream);
     return operation;
 }
 
 Moment stream_finish(Stream *stream, Operation *operation) {
-    return stream->last = record(operation);
+    Context *context = &stream->device->context;
+    stream->last = operation_record(operation);
+    frontier_add(&context->all_work, stream->device->index, stream->id, stream->last);
+    if (stream == context->legacy)
+        context->blocking_work.count = 0;
+    else if (stream->blocking)
+        frontier_add(&context->blocking_work, stream->device->index, stream->id, stream->last);
+    return stream->last;
 }
 
 double stream_idle_time(const Stream *stream) {
@@ -163,32 +123,32 @@ double stream_idle_time(const Stream *stream) {
 
 static void finish_wait(Operation *wait) {
     wait->start = this_thread.now.time;
-    this_thread.now.operation = record(wait).operation;
+    this_thread.now.operation = operation_record(wait).operation;
     clock_reach(wait->end);
     clock_spend(EVENT_SECONDS);
     kernel_output_flush(device_at(wait->device));
 }
 
 void wait_for(const Device *device, Moment moment) {
-    Operation wait = begin(OPERATION_WAIT, device, HOST);
+    Operation wait = operation_begin(OPERATION_WAIT, device->index, HOST);
     operation_follow(&wait, moment);
     finish_wait(&wait);
 }
 
 void wait_for_stream(const Stream *stream) {
-    Operation wait = begin(OPERATION_WAIT, stream->device, HOST);
+    Operation wait = operation_begin(OPERATION_WAIT, stream->device->index, HOST);
     follow_stream(&wait, stream);
     finish_wait(&wait);
 }
 
 void wait_for_device(const Device *device) {
-    Operation wait = begin(OPERATION_WAIT, device, HOST);
+    Operation wait = operation_begin(OPERATION_WAIT, device->index, HOST);
     operation_follow_device(&wait, device);
     finish_wait(&wait);
 }
 
 void mark_phase(const char *name) {
-    Operation mark = begin(OPERATION_MARK, current_device(), HOST);
+    Operation mark = operation_begin(OPERATION_MARK, this_thread.device, HOST);
     mark.name = name;
-    record(&mark);
+    operation_record(&mark);
 }

@@ -19,7 +19,7 @@ struct Stream {
 };
 
 void streams_open(Device *device);
-void streams_destroy_all(Device *device);
+void streams_destroy_all(const Device *device);
 
 cudaStream_t stream_create(Device *device, bool blocking, int priority);
 // Its unfinished work still counts for whoever waits for the device.
@@ -31,7 +31,6 @@ cudaError_t check_stream_device(const Stream *stream, const Device *device, cons
                                 Site created);
 
 Operation stream_begin(const Stream *stream, OperationKind kind);
-void operation_follow(Operation *operation, Moment moment);
 Moment stream_finish(Stream *stream, Operation *operation);
 
 // Order an operation with all of a device's work, before it and after it.

@@ -1,6 +1,6 @@
 #include "sim/runtime/transfer.h"
 
-#include "sim/runtime/allocation.h"
+#include "sim/runtime/address_map.h"
 #include "sim/runtime/clock.h"
 #include "sim/runtime/finding.h"
 
@@ -110,12 +110,32 @@ static Route route_between(const End *from, const End *to) {
     return direct ? ROUTE_PEER : ROUTE_STAGED;
 }
 
+// The pointers decide where a copy goes, but the wrong number shows a wrong belief.
+static void warn_if_misnamed(const End *end, const Device *named, const char *role) {
+    if (!named || !on_device(kind_of(end)) || end->allocation->buffer.device == named->index)
+        return;
+    Finding finding = {.kind = "misnamed-device",
+                       .severity = SEVERITY_WARNING,
+                       .advice = "Memory is on the device that was current when it was allocated."};
+    locate(&finding, call_site(), "called here");
+    locate(&finding, end->allocation->buffer.site, "allocated here");
+    report(&finding, "%s is told that its %s is on GPU %d, but that is %s", this_thread.call, role,
+           named->index, describe_allocation(end->allocation).text);
+}
+
+static bool is_host_memory(const End *end) {
+    return !on_device(kind_of(end)) && kind_of(end) != MEMORY_MANAGED;
+}
+
 static Moment enqueue_copy(Stream *stream, const Copy *copy, const End *to, const End *from) {
     Device *source = device_of(from, stream), *destination = device_of(to, stream);
-    Device *involved[] = {source, destination, stream->device};
+    Device *involved[] = {source, destination, stream->device,
+                          copy->from_device ? copy->from_device : source,
+                          copy->to_device ? copy->to_device : destination};
+    Route route = route_between(from, to);
+    bool by_default = copy->manner == SYNCHRONOUS || stream == stream->device->context.legacy;
     bool fences = copy->manner == PEER_SYNCHRONOUS ||
-                  (stream == stream->device->context.legacy && on_device(kind_of(from)) &&
-                   on_device(kind_of(to)) && source != destination);
+                  (by_default && (route == ROUTE_PEER || route == ROUTE_STAGED));
     Operation operation = stream_begin(stream, OPERATION_COPY);
     for (size_t i = 0; fences && i < COUNT_OF(involved); i++)
         operation_follow_device(&operation, involved[i]);
@@ -126,7 +146,7 @@ static Moment enqueue_copy(Stream *stream, const Copy *copy, const End *to, cons
     add_footprint(&operation, from, copy->extent, false);
     add_footprint(&operation, to, copy->extent, true);
 
-    Route route = operation.route = route_between(from, to);
+    operation.route = route;
     double seconds = copy_seconds(route, source, destination, !to->allocation || !from->allocation,
                                   (double)LAST(operation.footprints).bytes);
     if (route == ROUTE_UP)
@@ -148,10 +168,13 @@ cudaError_t transfer_copy(Stream *stream, const Copy *copy) {
     TRY(find_end(&to, copy->to, copy->extent, "writes"));
     TRY(find_end(&from, copy->from, copy->extent, "reads"));
     TRY(check_direction(copy->kind, &to, &from));
+    warn_if_misnamed(&to, copy->to_device, "destination");
+    warn_if_misnamed(&from, copy->from_device, "source");
 
     Route route = route_between(&from, &to);
     bool between_devices = route == ROUTE_LOCAL || route == ROUTE_PEER || route == ROUTE_STAGED;
-    bool waits = copy->manner != ASYNCHRONOUS && !between_devices;
+    bool waits = (copy->manner != ASYNCHRONOUS && !between_devices) ||
+                 (is_host_memory(&from) && is_host_memory(&to));
     if (stream->device->context.fault)
         return waits ? device_reveal_fault(stream->device) : cudaSuccess;
 

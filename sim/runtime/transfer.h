@@ -21,6 +21,7 @@ typedef struct {
     struct cudaExtent extent; // its width is in bytes
     enum cudaMemcpyKind kind;
     Manner manner;
+    Device *to_device, *from_device; // as a peer copy names them; NULL in any other
 } Copy;
 
 cudaError_t transfer_copy(Stream *stream, const Copy *copy);

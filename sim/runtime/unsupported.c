@@ -1,17 +1,10 @@
 // Every call that the toolkit's runtime declares has a weak definition here, so that any program
 // links, and stops with the call's name if it reaches one that api/ lacks.
-#include "sim/runtime/finding.h"
-#include "sim/runtime/process.h"
-
-static _Noreturn void stop_at(const char *name) {
-    Finding finding = {0};
-    locate(&finding, program_stack(), "called here");
-    stop_unsupported(&finding, "%s", name);
-}
+#include "sim/runtime/unsupported.h"
 
 #define STUB(symbol, name)                                                                         \
     __attribute__((weak)) void symbol(void) {                                                      \
-        stop_at(name);                                                                             \
+        stop_at_missing_call(name);                                                                \
     }
 
 #define RUNTIME_CALL(name)                                                                         \

@@ -7,8 +7,8 @@
 static cudaError_t copy(void *to, const void *from, size_t size, enum cudaMemcpyKind kind,
                         cudaStream_t handle, Manner manner) {
     GET_STREAM(handle);
-    return transfer_copy(stream,
-                         &(Copy){{.start = to}, {.start = from}, {size, 1, 1}, kind, manner});
+    Copy whole = {{.start = to}, {.start = from}, {size, 1, 1}, kind, manner, NULL, NULL};
+    return transfer_copy(stream, &whole);
 }
 
 API cudaError_t cudaMemcpy(void *dst, const void *src, size_t count, enum cudaMemcpyKind kind) {
@@ -22,20 +22,30 @@ API cudaError_t cudaMemcpyAsync(void *dst, const void *src, size_t count, enum c
     return copy(dst, src, count, kind, stream, ASYNCHRONOUS);
 }
 
+static cudaError_t copy_peer(void *to, int to_device, const void *from, int from_device,
+                             size_t size, cudaStream_t handle, Manner manner) {
+    TRY(check_device(to_device));
+    TRY(check_device(from_device));
+    GET_STREAM(handle);
+    return transfer_copy(stream, &(Copy){.to.start = to,
+                                         .from.start = from,
+                                         .extent = {size, 1, 1},
+                                         .kind = cudaMemcpyDeviceToDevice,
+                                         .manner = manner,
+                                         .to_device = device_at(to_device),
+                                         .from_device = device_at(from_device)});
+}
+
 API cudaError_t cudaMemcpyPeer(void *dst, int dstDevice, const void *src, int srcDevice,
                                size_t count) {
     ENTER(USES_CONTEXT);
-    TRY(check_device(dstDevice));
-    TRY(check_device(srcDevice));
-    return copy(dst, src, count, cudaMemcpyDeviceToDevice, cudaStreamLegacy, PEER_SYNCHRONOUS);
+    return copy_peer(dst, dstDevice, src, srcDevice, count, cudaStreamLegacy, PEER_SYNCHRONOUS);
 }
 
 API cudaError_t cudaMemcpyPeerAsync(void *dst, int dstDevice, const void *src, int srcDevice,
                                     size_t count, cudaStream_t stream) {
     ENTER(USES_CONTEXT);
-    TRY(check_device(dstDevice));
-    TRY(check_device(srcDevice));
-    return copy(dst, src, count, cudaMemcpyDeviceToDevice, stream, ASYNCHRONOUS);
+    return copy_peer(dst, dstDevice, src, srcDevice, count, stream, ASYNCHRONOUS);
 }
 
 static cudaError_t fill(void *to, int value, size_t size, cudaStream_t handle, Manner manner) {

@@ -135,16 +135,16 @@ API cudaError_t cudaProfilerStop(void) {
 
 API cudaError_t cudaDeviceCanAccessPeer(int *canAccessPeer, int device, int peerDevice) {
     ENTER(NO_CONTEXT);
-    TRY(check_device(device));
-    TRY(check_device(peerDevice));
+    TRY(check_device_asked_about(device));
+    TRY(check_device_asked_about(peerDevice));
     GIVE(canAccessPeer, can_access_peer(device, peerDevice));
 }
 
 API cudaError_t cudaDeviceGetP2PAttribute(int *value, enum cudaDeviceP2PAttr attr, int srcDevice,
                                           int dstDevice) {
     ENTER(NO_CONTEXT);
-    TRY(check_device(srcDevice));
-    TRY(check_device(dstDevice));
+    TRY(check_device_asked_about(srcDevice));
+    TRY(check_device_asked_about(dstDevice));
     REQUIRE(srcDevice != dstDevice, cudaErrorInvalidDevice);
     double rate = machine()->link_rate[srcDevice][dstDevice];
     // A link that beats the host's is NVLink, and that carries atomics.

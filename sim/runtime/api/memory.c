@@ -1,7 +1,7 @@
 // Allocating, registering and freeing memory, and asking about pointers.
 #include "sim/runtime/api/api.h"
 
-#include "sim/runtime/allocation.h"
+#include "sim/runtime/address_map.h"
 #include "sim/runtime/finding.h"
 
 enum { PITCH_BYTES = 512 };
@@ -21,7 +21,10 @@ API cudaError_t cudaMalloc(void **devPtr, size_t size) {
 API cudaError_t cudaMallocAsync(void **devPtr, size_t size, cudaStream_t hStream) {
     ENTER(USES_CONTEXT);
     GET_STREAM(hStream);
-    return give_memory(devPtr, MEMORY_DEVICE, stream->device, size);
+    TRY(give_memory(devPtr, MEMORY_DEVICE, stream->device, size));
+    if (size)
+        allocation_at(*devPtr)->pooled = true;
+    return cudaSuccess;
 }
 
 static size_t product(size_t a, size_t b) {
@@ -92,15 +95,18 @@ static cudaError_t find_to_free(const void *pointer, MemoryKind kind, Allocation
                                                                        : refuse_to_free(pointer);
 }
 
-// CUDA only says that freeing may wait for the device, but in practice it does.
+// CUDA only says that freeing may wait for the device, but in practice it does. Freeing
+// cudaMallocAsync's memory never waits.
 static cudaError_t wait_and_free(const void *pointer, MemoryKind kind) {
     if (!pointer)
         return cudaSuccess;
     Allocation *allocation;
     TRY(find_to_free(pointer, kind, &allocation));
     Device *device = device_at(allocation->buffer.device);
-    wait_for_device(device);
-    TRY(device_reveal_fault(device));
+    if (!allocation->pooled) {
+        wait_for_device(device);
+        TRY(device_reveal_fault(device));
+    }
     allocation_free(allocation);
     return cudaSuccess;
 }
@@ -132,7 +138,7 @@ API cudaError_t cudaHostRegister(void *ptr, size_t size, unsigned flags) {
     ENTER(USES_CONTEXT);
     VALID(ptr && size > 0 && size <= machine()->host_memory_bytes);
     VALID(flags < 2 * cudaHostRegisterReadOnly && !is_device_address((uintptr_t)ptr));
-    const Allocation *taken = allocation_overlapping((uintptr_t)ptr, size);
+    const Allocation *taken = allocation_overlapping(ptr, size);
     REQUIRE(!taken, taken->buffer.kind == MEMORY_REGISTERED ? cudaErrorHostMemoryAlreadyRegistered
                                                             : cudaErrorInvalidValue);
     allocation_register(ptr, size)->flags = flags & cudaHostRegisterPortable;

@@ -31,14 +31,21 @@ static cudaError_t place(Pitched memory, Position at, Extent extent, Placement *
     return cudaSuccess;
 }
 
-static cudaError_t copy_box(const struct cudaMemcpy3DParms *box, cudaStream_t handle,
-                            Manner manner) {
+// Completes `copy`, which so far has only its manner and any devices.
+static cudaError_t copy_box_as(const struct cudaMemcpy3DParms *box, cudaStream_t handle,
+                               Copy copy) {
     GET_STREAM(handle);
     VALID(box && !box->srcArray && !box->dstArray);
-    Copy copy = {.extent = box->extent, .kind = box->kind, .manner = manner};
+    copy.extent = box->extent;
+    copy.kind = box->kind;
     TRY(place(box->dstPtr, box->dstPos, box->extent, &copy.to));
     TRY(place(box->srcPtr, box->srcPos, box->extent, &copy.from));
     return transfer_copy(stream, &copy);
+}
+
+static cudaError_t copy_box(const struct cudaMemcpy3DParms *box, cudaStream_t handle,
+                            Manner manner) {
+    return copy_box_as(box, handle, (Copy){.manner = manner});
 }
 
 API cudaError_t cudaMemcpy3D(const struct cudaMemcpy3DParms *p) {
@@ -59,7 +66,10 @@ static cudaError_t copy_peer_box(const struct cudaMemcpy3DPeerParms *peer, cudaS
     struct cudaMemcpy3DParms box = {
         peer->srcArray, peer->srcPos, peer->srcPtr, peer->dstArray,
         peer->dstPos,   peer->dstPtr, peer->extent, cudaMemcpyDeviceToDevice};
-    return copy_box(&box, handle, manner);
+    return copy_box_as(&box, handle,
+                       (Copy){.manner = manner,
+                              .to_device = device_at(peer->dstDevice),
+                              .from_device = device_at(peer->srcDevice)});
 }
 
 API cudaError_t cudaMemcpy3DPeer(const struct cudaMemcpy3DPeerParms *p) {

@@ -90,7 +90,7 @@ static int memory_kilohertz(const Gpu *gpu) {
 API cudaError_t cudaGetDeviceProperties(struct cudaDeviceProp *prop, int device) {
     ENTER(NO_CONTEXT);
     VALID(prop);
-    TRY(check_device(device));
+    TRY(check_device_asked_about(device));
     const Gpu *gpu = device_at(device)->gpu;
     *prop = (struct cudaDeviceProp){.totalGlobalMem = gpu->memory_bytes,
                                     .unifiedFunctionPointers = ARCHITECTURE(major) >= 9};
@@ -114,14 +114,14 @@ static int attribute_of(enum cudaDeviceAttr attribute, int device) {
 
 API cudaError_t cudaDeviceGetAttribute(int *value, enum cudaDeviceAttr attr, int device) {
     ENTER(NO_CONTEXT);
-    TRY(check_device(device));
+    TRY(check_device_asked_about(device));
     VALID(attr > 0 && attr < cudaDevAttrMax);
     GIVE(value, attribute_of(attr, device));
 }
 
 API cudaError_t cudaDeviceGetPCIBusId(char *pciBusId, int len, int device) {
     ENTER(NO_CONTEXT);
-    TRY(check_device(device));
+    TRY(check_device_asked_about(device));
     VALID(pciBusId && len > 0);
     snprintf(pciBusId, (size_t)len, "0000:%02X:00.0", (unsigned)bus_of(device));
     return cudaSuccess;

@@ -1,0 +1,25 @@
+// Building an operation of the trace: what it comes after, and when it runs.
+#ifndef HALOLAB_SIM_RUNTIME_OPERATION_H
+#define HALOLAB_SIM_RUNTIME_OPERATION_H
+
+#include "sim/runtime/call.h"
+
+// It belongs to the call in progress, and comes after the calling thread's latest wait.
+Operation operation_begin(OperationKind kind, int device, int stream);
+void operation_follow(Operation *operation, Moment moment);
+// Writes it to the trace, and frees its lists.
+Moment operation_record(Operation *operation);
+
+enum { FRONTIER_STREAMS = 64 };
+
+// The latest work of a set of streams, destroyed ones included. Starts as {0}.
+typedef struct {
+    int count;
+    int streams[FRONTIER_STREAMS];
+    Moment moments[FRONTIER_STREAMS];
+} Frontier;
+
+void frontier_add(Frontier *frontier, int device, int stream, Moment moment);
+void operation_follow_frontier(Operation *operation, const Frontier *frontier);
+
+#endif
