@@ -46,6 +46,7 @@ static void convert(Text *text, const char *encoding) {
     iconv_t converter = iconv_open("UTF-8", encoding);
     if ((intptr_t)converter == -1)
         return;
+    size_t unit = starts_with(encoding, "UTF-32") ? 4 : starts_with(encoding, "UTF-16") ? 2 : 1;
     Text converted = {0};
     char *in = text->bytes;
     size_t in_left = text->length;
@@ -56,8 +57,9 @@ static void convert(Text *text, const char *encoding) {
         text_append(&converted, chunk, (size_t)(out - chunk));
         if (stuck) {
             text_append(&converted, "?", 1);
-            in++;
-            in_left--;
+            size_t skipped = unit < in_left ? unit : in_left;
+            in += skipped;
+            in_left -= skipped;
         }
     }
     iconv_close(converter);
@@ -65,14 +67,23 @@ static void convert(Text *text, const char *encoding) {
     *text = converted;
 }
 
+static void drop_utf8_mark(Text *text) {
+    if (text->length < 3 || !starts_with(text->bytes, "\xef\xbb\xbf"))
+        return;
+    text->length -= 3;
+    memmove(text->bytes, text->bytes + 3, text->length + 1);
+}
+
 void text_make_utf8(Text *text) {
+    drop_utf8_mark(text); // what follows it may still be Windows-1252
     const char *encoding = guess_encoding((const unsigned char *)text_string(text), text->length);
     if (encoding)
         convert(text, encoding);
     if (!text->bytes)
         return;
+    drop_utf8_mark(text);
     size_t kept = 0;
-    for (size_t at = starts_with(text->bytes, "\xef\xbb\xbf") ? 3 : 0; at < text->length; at++) {
+    for (size_t at = 0; at < text->length; at++) {
         if (text->bytes[at] != '\r')
             text->bytes[kept++] = text->bytes[at];
         else if (text->bytes[at + 1] != '\n')

@@ -4,6 +4,8 @@
 #include "support/text.h"
 
 #include <errno.h>
+#include <locale.h>
+#include <stdlib.h>
 #include <strings.h>
 
 enum { LARGEST_FILE = 1 << 20 };
@@ -20,18 +22,50 @@ void yaml_refuse(YamlFile *file, YamlNode node, const char *format, ...) {
     file->error = text_take(&message);
 }
 
+static size_t line_at(const Text *content, size_t offset) {
+    size_t line = 1;
+    for (size_t at = 0; at < offset && at < content->length; at++)
+        line += content->bytes[at] == '\n';
+    return line;
+}
+
+// These look like spaces. The parser may notice one only on the next line.
+static const char *invisible_cause(const Text *content, size_t line) {
+    for (const char *at = text_string(content); *at; at++) {
+        if (*at == '\n' && --line == 0)
+            break;
+        if (line <= 2 && *at == '\t')
+            return "; indent with spaces, not tabs";
+        if (line <= 2 && starts_with(at, "\xc2\xa0"))
+            return "; replace the no-break space on this line or the one before";
+    }
+    return "";
+}
+
+static bool load_document(YamlFile *file, yaml_parser_t *parser, const Text *content,
+                          yaml_document_t *document) {
+    if (yaml_parser_load(parser, document))
+        return true;
+    size_t line = parser->error == YAML_READER_ERROR ? line_at(content, parser->problem_offset)
+                                                     : parser->problem_mark.line + 1;
+    file->error = format_string("%s:%zu: not valid YAML: %s%s", file->path, line, parser->problem,
+                                invisible_cause(content, line));
+    return false;
+}
+
 static void load(YamlFile *file, const Text *content) {
     yaml_parser_t parser;
     yaml_parser_initialize(&parser);
     yaml_parser_set_input_string(&parser, (const unsigned char *)text_string(content),
                                  content->length);
-    file->loaded = yaml_parser_load(&parser, &file->document);
-    if (!file->loaded && parser.error == YAML_READER_ERROR)
-        file->error = format_string("%s: byte %zu: %s; save the file as UTF-8", file->path,
-                                    parser.problem_offset, parser.problem);
-    else if (!file->loaded)
-        file->error = format_string("%s:%zu: not valid YAML: %s", file->path,
-                                    parser.problem_mark.line + 1, parser.problem);
+    file->loaded = load_document(file, &parser, content, &file->document);
+    yaml_document_t second;
+    if (file->loaded && load_document(file, &parser, content, &second)) {
+        YamlNode root = yaml_document_get_root_node(&second);
+        if (root && (root->type != YAML_SCALAR_NODE || root->data.scalar.length > 0))
+            yaml_refuse(file, root, "what follows `---` would be ignored; remove that line");
+        yaml_document_delete(&second);
+    }
     yaml_parser_delete(&parser);
 }
 
@@ -137,7 +171,10 @@ double yaml_number(YamlFile *file, YamlNode node, double least, double most, dou
     if (!string)
         return fallback;
     char *end;
-    double value = strtod(string, &end);
+    // The simulator runs inside a program, which may have chosen a decimal comma.
+    locale_t plain = newlocale(LC_ALL_MASK, "C", NULL);
+    double value = strtod_l(string, &end, plain);
+    freelocale(plain);
     if (end != string && !*end && value >= least && value <= most)
         return value;
     yaml_refuse(file, node, "expected a number from %.10g to %.10g, not `%s`", least, most, string);
