@@ -130,7 +130,7 @@ Machine machine_resized(const Machine *machine, int count) {
 static void save_gpu(FILE *file, const Gpu *gpu) {
     fputs("  - name: \"", file);
     for (const unsigned char *c = (const unsigned char *)gpu->name; *c; c++)
-        fprintf(file, *c < ' ' || *c == '"' || *c == '\\' ? "\\x%02x" : "%c", *c);
+        fprintf(file, *c < ' ' || *c == 0x7f || *c == '"' || *c == '\\' ? "\\x%02x" : "%c", *c);
     fprintf(file,
             "\"\n    compute_capability: %d.%d\n    multiprocessors: %d\n    clock_mhz: %.17g\n"
             "    memory_mib: %.17g\n    context_mib: %.17g\n    memory_gb_per_s: %.17g\n"

@@ -1,4 +1,4 @@
-// A simulated machine, as its YAML file describes it. docs/formats.md lists the keys.
+// A simulated machine, as its YAML file describes it. docs/simulator.md lists the keys.
 #ifndef HALOLAB_SIM_MACHINE_H
 #define HALOLAB_SIM_MACHINE_H
 
@@ -34,7 +34,7 @@ typedef struct {
 char *machine_load(Machine *machine, const char *name);
 
 // The same machine with `count` GPUs: GPU i is the original's GPU i modulo its count. Two GPUs are
-// linked if their originals are, or if the original links every pair.
+// linked if their originals are, or if the original has several GPUs and links every pair.
 Machine machine_resized(const Machine *machine, int count);
 
 // Writes a file that machine_load reads back as the same machine.

@@ -4,3 +4,5 @@ get_target_property(cuda_include_folder halolab::cuda-headers INTERFACE_INCLUDE_
 target_compile_definitions(halolab-trace PRIVATE
     CUDA_INCLUDE_FOLDER="${cuda_include_folder}" ADDR2LINE="${HALOLAB_ADDR2LINE}")
 target_link_libraries(halolab-trace PUBLIC halolab-support halolab::jansson)
+
+add_subdirectory(tests)

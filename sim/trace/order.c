@@ -2,7 +2,7 @@
 
 OperationId *ordered_after(const Trace *trace, OperationId first) {
     OperationId *through = allocate(trace->operations.count + 1, sizeof *through);
-    for (size_t id = first + 1; id <= trace->operations.count; id++)
+    for (size_t id = (size_t)first + 1; id <= trace->operations.count; id++)
         FOR_EACH (earlier, trace->operations.items[id - 1].after)
             if (*earlier == first || (through[*earlier] && through[id] != first))
                 through[id] = *earlier;

@@ -77,7 +77,7 @@ typedef enum {
     OPERATION_COPY, // its first footprint is the source, its second the destination
     OPERATION_FILL,
     OPERATION_CALLBACK,
-    OPERATION_ORDER, // in a stream, but no work: recording an event, or waiting for one
+    OPERATION_ORDER, // no work: recording an event, waiting for one, or joining many streams
     OPERATION_WAIT,  // a host thread waits
     OPERATION_MARK,  // the program names the phase that follows
     OPERATION_KINDS

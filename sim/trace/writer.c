@@ -11,9 +11,14 @@ static int descriptor = -1;
 static size_t bytes_written;
 static bool full;
 
+// Only the dying thread uses the reserve: the others would soon exhaust it.
+static _Thread_local bool avoiding_heap;
+
 static void *reserve_allocate(size_t size) {
     static _Alignas(16) char reserve[1 << 16];
     static size_t used;
+    if (!avoiding_heap)
+        return malloc(size);
     size = round_up(size, 16);
     if (size > sizeof reserve - used)
         return NULL;
@@ -22,33 +27,44 @@ static void *reserve_allocate(size_t size) {
 }
 
 static void reserve_free(void *memory) {
-    (void)memory;
+    if (!avoiding_heap)
+        free(memory);
 }
 
 void trace_avoid_heap(void) {
+    avoiding_heap = true;
     json_set_alloc_funcs(reserve_allocate, reserve_free);
 }
 
-static void write_record(json_t *record) {
+// False if the record would take the file past `limit`, or the disk refuses it.
+static bool write_within(json_t *record, size_t limit) {
     char small[4096];
     size_t length = json_dumpb(record, small, sizeof small, JSON_COMPACT);
-    char *large = length > sizeof small ? allocate(length, 1) : NULL;
+    bool fits = length > 0 && bytes_written + length < limit;
+    char *large = fits && length > sizeof small ? allocate(length, 1) : NULL;
     if (large)
         json_dumpb(record, large, length, JSON_COMPACT);
     struct iovec line[] = {{large ? large : small, length}, {"\n", 1}};
-    if (length > 0 && descriptor >= 0 && writev(descriptor, line, 2) != (ssize_t)length + 1)
-        full = true;
-    bytes_written += length + 1;
+    bool written = fits && descriptor >= 0 && writev(descriptor, line, 2) == (ssize_t)length + 1;
+    bytes_written += written ? length + 1 : 0;
     free(large);
     json_decref(record);
+    return written;
+}
+
+static void write_record(json_t *record) {
+    write_within(record, SIZE_MAX);
 }
 
 static bool has_room(void) {
-    if (!full && bytes_written > TRACE_MOST_BYTES) {
-        write_record(json_pack("{ss}", "type", "full"));
-        full = true;
-    }
     return descriptor >= 0 && !full;
+}
+
+// Later records refer to earlier ones, so after one is left out, all are.
+static void write_unless_full(json_t *record) {
+    full = !write_within(record, TRACE_MOST_BYTES);
+    if (full)
+        write_record(json_pack("{ss}", "type", "full"));
 }
 
 // JSON strings must be UTF-8, and a file's name need not be.
@@ -95,10 +111,11 @@ void trace_write_object(const LoadedObject *object) {
 
 void trace_write_buffer(const Buffer *buffer) {
     if (has_room())
-        write_record(json_pack("{ss sI ss si sI sI so}", "type", "buffer", "id",
-                               (json_int_t)buffer->id, "kind", memory_kind_names[buffer->kind],
-                               "device", buffer->device, "address", (json_int_t)buffer->address,
-                               "size", (json_int_t)buffer->size, "site", site_json(&buffer->site)));
+        write_unless_full(json_pack("{ss sI ss si sI sI so}", "type", "buffer", "id",
+                                    (json_int_t)buffer->id, "kind", memory_kind_names[buffer->kind],
+                                    "device", buffer->device, "address",
+                                    (json_int_t)buffer->address, "size", (json_int_t)buffer->size,
+                                    "site", site_json(&buffer->site)));
 }
 
 static json_t *range_json(ByteRange range) {
@@ -135,13 +152,13 @@ void trace_write_operation(const Operation *operation) {
         json_array_append_new(traffic,
                               json_pack("[oibII]", string(line->file), line->line, line->write,
                                         (json_int_t)line->bytes, (json_int_t)line->sectors));
-    write_record(json_pack("{ss sI ss so so si si si so sf sf ss so so}", "type", "operation", "id",
-                           (json_int_t)operation->id, "kind", operation_kind_names[operation->kind],
-                           "name", string(operation->name), "site", site_json(&operation->site),
-                           "thread", operation->thread, "device", operation->device, "stream",
-                           operation->stream, "after", after, "start", operation->start, "end",
-                           operation->end, "route", route_names[operation->route], "footprints",
-                           footprints, "traffic", traffic));
+    write_unless_full(
+        json_pack("{ss sI ss so so si si si so sf sf ss so so}", "type", "operation", "id",
+                  (json_int_t)operation->id, "kind", operation_kind_names[operation->kind], "name",
+                  string(operation->name), "site", site_json(&operation->site), "thread",
+                  operation->thread, "device", operation->device, "stream", operation->stream,
+                  "after", after, "start", operation->start, "end", operation->end, "route",
+                  route_names[operation->route], "footprints", footprints, "traffic", traffic));
 }
 
 void trace_write_finding(const Finding *finding) {

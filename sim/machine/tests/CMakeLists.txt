@@ -1,0 +1,1 @@
+halolab_unit_test(machine SOURCES test_machine.c LIBRARIES halolab-machine)

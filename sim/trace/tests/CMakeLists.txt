@@ -1,0 +1,2 @@
+halolab_unit_test(trace-files SOURCES test_files.c LIBRARIES halolab-trace)
+halolab_unit_test(trace-order SOURCES test_order.c LIBRARIES halolab-trace)
