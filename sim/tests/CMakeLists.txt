@@ -1,1 +1,56 @@
 add_subdirectory(conformance)
+
+# A sanitised simulator cannot be loaded by a program that is not sanitised itself.
+if(HALOLAB_SANITIZE)
+    return()
+endif()
+
+set(sources "${CMAKE_CURRENT_SOURCE_DIR}/programs")
+set(built "${CMAKE_CURRENT_BINARY_DIR}/programs")
+file(MAKE_DIRECTORY "${built}")
+
+# sim_program(NAME NVCC-ARGUMENTS...) builds programs/NAME.cu as a user would.
+function(sim_program name)
+    add_custom_command(OUTPUT "${built}/${name}"
+                       COMMAND halolab cc ${ARGN} "${sources}/${name}.cu" -o "${built}/${name}"
+                       DEPENDS halolab "${sources}/${name}.cu" "${sources}/scenario.h" VERBATIM)
+    add_custom_target(sim-program-${name} DEPENDS "${built}/${name}")
+    add_dependencies(test-programs sim-program-${name})
+endfunction()
+
+sim_program(correct -Xcompiler -fopenmp)
+sim_program(host_mistakes -Xcompiler -fopenmp)
+sim_program(kernel_mistakes)
+sim_program(steps)
+if(HALOLAB_MPICXX)
+    sim_program(ranks -ccbin mpicxx -DOMPI_SKIP_MPICXX)
+endif()
+
+file(CONFIGURE OUTPUT paths.h @ONLY CONTENT [[
+#define HALOLAB "@CMAKE_RUNTIME_OUTPUT_DIRECTORY@/halolab"
+#define SOURCE_FOLDER "@sources@"
+#define BUILT_FOLDER "@built@"
+#define FINDINGS_PAGE "@PROJECT_SOURCE_DIR@/docs/findings.md"
+#define MPICXX "@HALOLAB_MPICXX@"
+]])
+add_library(halolab-sim-testing STATIC EXCLUDE_FROM_ALL run.c)
+target_include_directories(halolab-sim-testing PUBLIC "${CMAKE_CURRENT_BINARY_DIR}")
+target_link_libraries(halolab-sim-testing PUBLIC halolab-trace halolab-test-main)
+
+foreach(driver commands findings trace)
+    add_executable(test-sim-${driver} EXCLUDE_FROM_ALL test_${driver}.c)
+    target_link_libraries(test-sim-${driver} PRIVATE halolab-sim-testing)
+    add_dependencies(test-programs test-sim-${driver})
+endforeach()
+
+function(sim_test name driver)
+    add_test(NAME sim/${name} COMMAND test-sim-${driver})
+    set_tests_properties(sim/${name} PROPERTIES
+                         LABELS sim FIXTURES_REQUIRED test-programs ENVIRONMENT PROGRAM=${name})
+endfunction()
+
+sim_test(commands commands)
+sim_test(trace trace)
+sim_test(correct findings)
+sim_test(host_mistakes findings)
+sim_test(kernel_mistakes findings)
