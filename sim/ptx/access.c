@@ -8,6 +8,7 @@ Handler *access_handler(bool store, Space space, size_t size, size_t count) {
     const char *direction = store ? "store" : "load";
     const char *place = has_wide_addresses(space) ? "global"
                         : space == SPACE_SHARED   ? "shared"
+                        : space == SPACE_LOCAL    ? "local"
                                                   : "";
     const Form *quick = form_named(phrase("%%%s.%s.%zu.%zu", direction, place, size, count).text);
     return (quick ? quick : form_named(phrase("%%%s", direction).text))->run;

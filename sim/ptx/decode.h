@@ -125,6 +125,7 @@ Op *emit_access(Decoder *decoder, Handler *run, const Address *address, size_t s
 
 // The families. Each takes the modifiers that it understands; any left over refuse the instruction.
 typedef void Family(Decoder *decoder, Instruction *instruction);
+Family *family_of(const char *opcode);
 Family decode_arithmetic, decode_with_carry, decode_move, decode_compare, decode_convert;
 Family decode_load_store, decode_atomic, decode_address_conversion, decode_space_test;
 Family decode_fence, decode_cache_policy, decode_indexed_branch, decode_call, decode_return;

@@ -41,6 +41,23 @@ static Reg flush_if(Decoder *decoder, bool flush, Type type, Reg value) {
                                          : value;
 }
 
+// Changes "mul.f32" to "mul.MODIFIER.f32", if there is such a form.
+static bool choose_variant(Decoder *decoder, const char **name, const char *modifier) {
+    int opcode = (int)strcspn(*name, ".");
+    Phrase variant = phrase("%.*s.%s%s", opcode, *name, modifier, *name + opcode);
+    if (!form_named(variant.text))
+        return false;
+    *name = arena_string(&decoder->scratch, variant.text, strlen(variant.text));
+    return true;
+}
+
+static bool shifts_by_literal(const Instruction *instruction, const char *name) {
+    const Operand *count = &instruction->operands[2];
+    return starts_with(name, "sh") && instruction->operand_count == 3 &&
+           count->kind == OPERAND_LITERAL && count->literal.kind == LITERAL_INTEGER &&
+           count->literal.bits < 32;
+}
+
 void decode_arithmetic(Decoder *decoder, Instruction *instruction) {
     if (take(instruction, "cc")) {
         instruction->modifiers[instruction->modifier_count++] = "cc";
@@ -52,11 +69,10 @@ void decode_arithmetic(Decoder *decoder, Instruction *instruction) {
     bool saturate = is_float && take(instruction, "sat"), rectify = take(instruction, "relu");
     int rounding = is_float ? take_rounding(instruction) : FE_TONEAREST;
     const char *name = take_rest(decoder, instruction, instruction->opcode);
-    Phrase flushing = phrase("%s.ftz%s", instruction->opcode, name + strlen(instruction->opcode));
-    if (flush && form_named(flushing.text)) {
-        name = flushing.text;
+    if (flush && choose_variant(decoder, &name, "ftz"))
         flush = false; // that form does it all
-    }
+    if (shifts_by_literal(instruction, name))
+        choose_variant(decoder, &name, "fixed");
     const Form *form = form_named(name);
     if (!form || form->result == TYPE_none || name[0] == '%')
         refuse(decoder);

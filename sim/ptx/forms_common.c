@@ -38,6 +38,20 @@
 INTEGER_FORMS(32, u32, s32)
 INTEGER_FORMS(64, u64, s64)
 
+// A shift by a literal that is less than the width: plain vectors shift all lanes alike.
+#define FIXED_SHIFT(name, T, operator)                                                             \
+    static const Op *run_##name##_##T(HANDLER) {                                                   \
+        const T *values = INPUT(T, 0);                                                             \
+        u32 count = INPUT(u32, 1)[0];                                                              \
+        _Pragma("GCC ivdep") FOR_LANES (lane) ((T *)out)[lane] = values[lane] operator count;      \
+        return op + 1;                                                                             \
+    }                                                                                              \
+    ENTER_FORM(#name ".fixed." #T, run_##name##_##T, FORM_TYPES(T, T, u32, none, none))
+FIXED_SHIFT(shl, u32, <<)
+FIXED_SHIFT(shr, u32, >>)
+FIXED_SHIFT(shr, s32, >>)
+FIXED_SHIFT(shl, u64, <<)
+
 FORM("mul.wide.u32", u64, u32, u32, none, none, (u64)a * b)
 FORM("mul.wide.s32", s64, s32, s32, none, none, (s64)a * b)
 FORM("mad.wide.u32", u64, u32, u32, u64, none, (u64)a * b + c)

@@ -1,10 +1,6 @@
 // Loads and stores. Compiled once for each level of vector instructions.
-#include "sim/ptx/access.h"
 #include "sim/ptx/forms.h"
-
-#ifdef __AVX2__
-#include <immintrin.h>
-#endif
+#include "sim/ptx/runs.h"
 
 // What an instruction does, as constants where a handler is made for that shape.
 typedef struct {
@@ -12,52 +8,6 @@ typedef struct {
     Space space; // SPACE_GLOBAL stands for every space with 64-bit addresses
     size_t size, count;
 } Shape;
-
-// The lanes whose address is start + lane * stride.
-ALWAYS_INLINE u32 lanes_on_line(const void *addresses, bool wide, u64 start, u64 stride) {
-    u32 mask = 0;
-#if defined(__AVX512F__)
-    const __m512i *vectors = addresses;
-    if (wide) {
-        __m512i line = _mm512_add_epi64(_mm512_set1_epi64((s64)start),
-                                        _mm512_mul_epu32(_mm512_set1_epi64((s64)stride),
-                                                         _mm512_set_epi64(7, 6, 5, 4, 3, 2, 1, 0)));
-        for (int i = 0; i < 4;
-             i++, line = _mm512_add_epi64(line, _mm512_set1_epi64((s64)stride * 8)))
-            mask |= (u32)_mm512_cmpeq_epi64_mask(vectors[i], line) << 8 * i;
-        return mask;
-    }
-#endif
-#if defined(__AVX2__)
-    const __m256i *halves = addresses;
-    s64 step = (s64)stride;
-    if (wide) {
-        __m256i line = _mm256_add_epi64(_mm256_set1_epi64x((s64)start),
-                                        _mm256_set_epi64x(3 * step, 2 * step, step, 0));
-        for (int i = 0; i < 8; i++, line = _mm256_add_epi64(line, _mm256_set1_epi64x(4 * step)))
-            mask |= (u32)_mm256_movemask_pd((__m256d)_mm256_cmpeq_epi64(halves[i], line)) << 4 * i;
-    } else {
-        __m256i line =
-            _mm256_add_epi32(_mm256_set1_epi32((s32)start),
-                             _mm256_mullo_epi32(_mm256_set1_epi32((s32)step),
-                                                _mm256_set_epi32(7, 6, 5, 4, 3, 2, 1, 0)));
-        for (int i = 0; i < 4; i++, line = _mm256_add_epi32(line, _mm256_set1_epi32((s32)step * 8)))
-            mask |= (u32)_mm256_movemask_ps((__m256)_mm256_cmpeq_epi32(halves[i], line)) << 8 * i;
-    }
-#else
-    // Most often all are, which a compiler can test with vectors.
-    u64 difference = 0;
-    FOR_LANES (lane)
-        difference |= get_lane(addresses, wide, lane) ^ (start + (u64)lane * stride);
-    if ((wide ? difference : (u32)difference) == 0)
-        return ALL_LANES;
-    FOR_LANES (lane) {
-        difference = get_lane(addresses, wide, lane) ^ (start + (u64)lane * stride);
-        mask |= (u32)((wide ? difference : (u32)difference) == 0) << lane;
-    }
-#endif
-    return mask;
-}
 
 // All four elements in one loop, which compilers turn into a transposition of vectors.
 ALWAYS_INLINE void move_quads(const Op *op, char *registers, bool store, u32 *memory, int lanes) {
@@ -108,10 +58,6 @@ ALWAYS_INLINE uint8_t *quick_shared_bytes(const Warp *warp, u64 address, u64 len
     return address + length <= warp->grid->shared_bytes ? warp->block->shared + address : NULL;
 }
 
-ALWAYS_INLINE uint8_t *quick_local_bytes(const Warp *warp, int lane, u64 address, u64 length) {
-    return address + length <= stack_top(warp->frame) ? lane_stack(warp, lane) + address : NULL;
-}
-
 // NULL unless the bytes lie in the region where this instruction pointed before.
 ALWAYS_INLINE uint8_t *quick_global_bytes(const Op *op, bool store, u64 address, u64 length) {
     PtxRegion *region = op->site->region;
@@ -138,12 +84,10 @@ typedef struct {
 ALWAYS_INLINE uint8_t *quick_bytes(const Warp *warp, const Op *op, Shape shape, Run run,
                                    u64 address, Request *request) {
     u64 width = shape.size * shape.count, length = width + (u64)(run.lanes - 1) * run.stride;
-    if (!is_aligned(shape, address) || shape.space == SPACE_PARAM)
+    if (!is_aligned(shape, address) || shape.space >= SPACE_LOCAL)
         return NULL;
     if (shape.space == SPACE_SHARED)
         return quick_shared_bytes(warp, address, length);
-    if (shape.space == SPACE_LOCAL)
-        return quick_local_bytes(warp, run.first, address, length);
     uint8_t *bytes = quick_global_bytes(op, shape.store, address, length);
     if (bytes && !op->site->region->read_only)
         request_add(request, sectors_of(address, length), (u64)run.lanes * width);
@@ -163,20 +107,46 @@ ALWAYS_INLINE Run next_run(const void *bases, Shape shape, u32 left) {
     bool wide = shape.space == SPACE_GLOBAL;
     int first = first_lane(left);
     if ((wide || shape.space == SPACE_SHARED) && (left >> first & 2)) {
-        u64 base = get_lane(bases, wide, first), stride = get_lane(bases, wide, first + 1) - base;
-        if (stride == shape.size * shape.count || stride == 0) {
-            u32 lanes = lanes_on_line(bases, wide, base - (u64)first * stride, stride) & left;
-            return (Run){first, __builtin_ctzll(~((u64)lanes >> first)), stride};
-        }
+        u64 stride = get_lane(bases, wide, first + 1) - get_lane(bases, wide, first);
+        if (stride == shape.size * shape.count || stride == 0)
+            return (Run){first, run_length(bases, wide, left, stride), stride};
     }
     return (Run){first, 1, 0};
 }
 
+// Each lane has a stack of its own, so there are no runs. Returns the lanes that it could not
+// serve.
+ALWAYS_INLINE u32 access_stacks(const Warp *warp, const Op *op, char *registers, Shape shape) {
+    u64 window = shape.space == SPACE_LOCAL ? 0 : window_of(SPACE_LOCAL);
+    u64 top = stack_top(warp->frame), width = shape.size * shape.count;
+    u32 left = 0;
+    FOR_LANES_IN (lane, warp->active) {
+        u64 address = lane_address(op, registers, shape, lane) - window;
+        if (address < top && width <= top - address && is_aligned(shape, address))
+            move_values(op, registers, shape, lane_stack(warp, lane) + address, 0, lane, 1);
+        else
+            left |= 1U << lane;
+    }
+    return left;
+}
+
+ALWAYS_INLINE bool starts_on_stack(const Warp *warp, const Op *op, const char *registers,
+                                   Shape shape) {
+    if (shape.space != SPACE_GLOBAL)
+        return shape.space == SPACE_LOCAL;
+    return op->space == SPACE_GENERIC &&
+           space_of(lane_address(op, registers, shape, first_lane(warp->active))) == SPACE_LOCAL;
+}
+
 ALWAYS_INLINE void access_runs(Warp *warp, const Op *op, char *registers, Shape shape) {
+    u32 left = starts_on_stack(warp, op, registers, shape)
+                   ? access_stacks(warp, op, registers, shape)
+                   : warp->active;
+    warp->grid->progress += shape.store && left; // no other thread can be waiting for a stack
     size_t width = shape.size * shape.count;
     Request request;
     request_start(&request);
-    for (u32 left = warp->active; left;) {
+    while (left) {
         Run run = next_run(INPUT(u64, 0), shape, left);
         u64 address = lane_address(op, registers, shape, run.first);
         uint8_t *bytes = quick_bytes(warp, op, shape, run, address, &request);
@@ -200,10 +170,9 @@ ALWAYS_INLINE void access_runs(Warp *warp, const Op *op, char *registers, Shape 
 ALWAYS_INLINE bool access_whole_warp(Warp *warp, const Op *op, char *registers, Shape shape) {
     bool global = shape.space == SPACE_GLOBAL;
     size_t width = shape.size * shape.count, length = LANES * width;
-    const void *bases = INPUT(u64, 0);
     u64 address = lane_address(op, registers, shape, 0);
     if (warp->active != ALL_LANES || !is_aligned(shape, address) ||
-        lanes_on_line(bases, global, get_lane(bases, global, 0), width) != ALL_LANES)
+        !is_one_run(INPUT(u64, 0), global, width))
         return false;
     uint8_t *bytes = global ? quick_global_bytes(op, shape.store, address, length)
                             : quick_shared_bytes(warp, address, length);
@@ -214,6 +183,7 @@ ALWAYS_INLINE bool access_whole_warp(Warp *warp, const Op *op, char *registers, 
         op->site->traffic.sectors += length / SECTOR_BYTES + (address % SECTOR_BYTES != 0);
     }
     move_values(op, registers, shape, bytes, width, 0, LANES);
+    warp->grid->progress += shape.store;
     return true;
 }
 
@@ -223,7 +193,6 @@ ALWAYS_INLINE bool access_whole_warp(Warp *warp, const Op *op, char *registers, 
         return op + 1;                                                                             \
     }                                                                                              \
     static const Op *run_##direction##place##size##count(HANDLER) {                                \
-        warp->grid->progress += (store);                                                           \
         if (access_whole_warp(warp, op, registers, (Shape){store, space, size, count}))            \
             return op + 1;                                                                         \
         return runs_##direction##place##size##count(warp, op, registers, out);                     \
@@ -242,10 +211,21 @@ QUICK_ACCESSES(shared, SPACE_SHARED, 4, 1)
 QUICK_ACCESSES(shared, SPACE_SHARED, 4, 4)
 QUICK_ACCESSES(shared, SPACE_SHARED, 8, 1)
 
+// Arguments and results pass through the stack, so calls are made of these.
+#define STACK_ACCESS(direction, store, size)                                                       \
+    static const Op *run_##direction##_local##size(HANDLER) {                                      \
+        access_runs(warp, op, registers, (Shape){store, SPACE_LOCAL, size, 1});                    \
+        return op + 1;                                                                             \
+    }                                                                                              \
+    ENTER_HANDLER("%" #direction ".local." #size ".1", run_##direction##_local##size)
+STACK_ACCESS(load, false, 4)
+STACK_ACCESS(load, false, 8)
+STACK_ACCESS(store, true, 4)
+STACK_ACCESS(store, true, 8)
+
 static const Op *run_any_access(HANDLER) {
     Space space = has_wide_addresses((Space)op->space) ? SPACE_GLOBAL : (Space)op->space;
     bool store = op->site->traffic.write;
-    warp->grid->progress += store && space != SPACE_LOCAL;
     access_runs(warp, op, registers, (Shape){store, space, op->size, op->count});
     return op + 1;
 }

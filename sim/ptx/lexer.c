@@ -135,7 +135,7 @@ static Literal unsigned_literal(Lexer *lexer) {
                          strtoull(token.start + 2, NULL, 16)};
     if (base == 'b')
         return (Literal){LITERAL_INTEGER, strtoull(token.start + 2, NULL, 2)};
-    if (base != 'x' && strcspn(token.start, ".eE") < token.length)
+    if (base != 'x' && strspn(token.start, "0123456789U") < token.length)
         return double_literal(strtod(token.start, NULL));
     return (Literal){LITERAL_INTEGER, strtoull(token.start, NULL, 0)};
 }
