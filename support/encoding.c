@@ -47,7 +47,7 @@ static void convert(Text *text, const char *encoding) {
     if ((intptr_t)converter == -1)
         return;
     size_t unit = starts_with(encoding, "UTF-32") ? 4 : starts_with(encoding, "UTF-16") ? 2 : 1;
-    Text converted = {0};
+    Text converted = {.bytes = copy_string(""), .capacity = 1};
     char *in = text->bytes;
     size_t in_left = text->length;
     while (in_left > 0) {
@@ -75,12 +75,12 @@ static void drop_utf8_mark(Text *text) {
 }
 
 void text_make_utf8(Text *text) {
-    drop_utf8_mark(text); // what follows it may still be Windows-1252
-    const char *encoding = guess_encoding((const unsigned char *)text_string(text), text->length);
-    if (encoding)
-        convert(text, encoding);
     if (!text->bytes)
         return;
+    drop_utf8_mark(text); // what follows it may still be Windows-1252
+    const char *encoding = guess_encoding((const unsigned char *)text->bytes, text->length);
+    if (encoding)
+        convert(text, encoding);
     drop_utf8_mark(text);
     size_t kept = 0;
     for (size_t at = 0; at < text->length; at++) {

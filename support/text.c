@@ -11,7 +11,7 @@ static char *make_room(Text *text, size_t length) {
     }
     char *room = text->bytes + text->length;
     text->length += length;
-    text->bytes[text->length] = '\0';
+    room[length] = '\0'; // NOLINT(clang-analyzer-security.ArrayBound): it has just been grown
     return room;
 }
 
@@ -51,8 +51,9 @@ bool text_read_file(Text *text, const char *path, size_t limit) {
     if (!file)
         return false;
     char chunk[1 << 14];
-    size_t total = 0, length;
-    while (total <= limit && (length = fread(chunk, 1, sizeof chunk, file)) > 0) {
+    size_t total = 0;
+    while (total <= limit && !feof(file) && !ferror(file)) {
+        size_t length = fread(chunk, 1, sizeof chunk, file);
         text_append(text, chunk, length);
         total += length;
     }

@@ -8,7 +8,7 @@ enum { GRANULE_BYTES = 512, FREED_KEPT = 256 };
 
 static Allocation *freed[FREED_KEPT];
 static size_t freed_count;
-static uint64_t host_used_bytes;
+static uint64_t host_used_bytes, unlimited_bytes;
 
 const Allocation *allocation_near(uint64_t address) {
     const Allocation *live = live_allocation_near(address);
@@ -20,23 +20,22 @@ const Allocation *allocation_near(uint64_t address) {
     return NULL;
 }
 
-// The tally that an allocation of this kind counts towards, if any, and the room left in it.
+// The tally that an allocation of this kind counts towards, and the room left in it.
 static uint64_t *tally_of(MemoryKind kind, Device *device, uint64_t *room) {
-    Context *context = &device->context;
     switch (kind) {
     case MEMORY_DEVICE:
         *room = device_free_bytes(device);
         return &device->used_bytes;
     case MEMORY_HEAP:
-        *room = context->limits[cudaLimitMallocHeapSize] - context->heap_used_bytes;
-        return &context->heap_used_bytes;
+        *room = device->context.limits[cudaLimitMallocHeapSize] - device->context.heap_used_bytes;
+        return &device->context.heap_used_bytes;
     case MEMORY_PINNED:
     case MEMORY_MANAGED:
         *room = machine()->host_memory_bytes - host_used_bytes;
         return &host_used_bytes;
     default:
         *room = UINT64_MAX;
-        return NULL;
+        return &unlimited_bytes;
     }
 }
 
@@ -64,12 +63,12 @@ Allocation *allocation_create(MemoryKind kind, Device *device, uint64_t size) {
     if (!bytes)
         stop_at_call(NULL, "a further %s, which this computer refuses to map",
                      human_bytes((double)size).text);
-    if (tally)
-        *tally += charge_for(kind, size);
+    *tally += charge_for(kind, size);
     return add(kind, device, bytes, size);
 }
 
 Allocation *allocation_register(void *bytes, uint64_t size) {
+    unlimited_bytes += charge_for(MEMORY_REGISTERED, size);
     return add(MEMORY_REGISTERED, current_device(), bytes, size);
 }
 
@@ -92,8 +91,7 @@ void allocation_free(Allocation *allocation) {
     const Buffer *buffer = &allocation->buffer;
     address_map_remove(allocation);
     uint64_t room, *tally = tally_of(buffer->kind, device_at(buffer->device), &room);
-    if (tally)
-        *tally -= charge_for(buffer->kind, buffer->size);
+    *tally -= charge_for(buffer->kind, buffer->size);
     if (buffer->kind != MEMORY_REGISTERED)
         backing_free(allocation->region.bytes, buffer->size, on_device(buffer->kind));
     allocation->region.size = 0;

@@ -39,7 +39,9 @@ cudaError_t call_enter(const char *name, Needs needs) {
 
 void call_leave(const cudaError_t *entered) {
     (void)entered;
-    if (this_thread.depth > 0 && --this_thread.depth == 0)
+    if (this_thread.depth == 0) // the call was turned away before it took the lock
+        return;
+    if (--this_thread.depth == 0)
         pthread_mutex_unlock(&lock);
 }
 

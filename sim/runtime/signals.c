@@ -7,7 +7,6 @@
 #include "sim/trace/writer.h"
 
 #include <signal.h>
-#include <stdatomic.h>
 #include <sys/time.h>
 #include <time.h>
 #include <unistd.h>
@@ -84,8 +83,8 @@ static void on_signal(int number, siginfo_t *info, void *context) {
         let_a_busy_thread_report();
     // Threads often crash together. The others must not end the process before the first has
     // spoken.
-    static atomic_flag reporting = ATOMIC_FLAG_INIT;
-    while (atomic_flag_test_and_set(&reporting))
+    static bool reporting;
+    while (__atomic_test_and_set(&reporting, __ATOMIC_SEQ_CST))
         pause();
     signal(SIGALRM, SIG_DFL);
     alarm(SECONDS_TO_REPORT); // in case the program has left a lock held, or memory in ruins

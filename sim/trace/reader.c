@@ -13,9 +13,10 @@ static const char *keep(Trace *trace, const char *string) {
 
 // The position of `name` among `names`, or -1.
 static int position(const char *name, const char *const *names, int count) {
-    while (--count >= 0 && !equal(name, names[count]))
-        continue;
-    return count;
+    for (int i = 0; i < count; i++)
+        if (equal(name, names[i]))
+            return i;
+    return -1;
 }
 
 static bool is_device(int device) {

@@ -238,10 +238,10 @@ SCENARIO(a_reset_spares_other_devices_and_pools) {
 
 // => 0 cudaErrorMemoryAllocation:
 SCENARIO(huge_buffers_until_the_gpu_is_full) {
-    size_t bytes = (size_t)60 << 30;
+    size_t count = (size_t)15 << 30, bytes = count * sizeof(int);
     int *memory, *more;
     MUST(cudaMalloc(&memory, bytes));
-    int *last = memory + bytes / sizeof(int) - 1;
+    int *last = memory + count - 1;
     add<<<1, 1>>>(last, 8);
     EXPECT(value_of(last) == 7 && value_of(memory) == -1);
     EXPECT(cudaMalloc(&more, bytes) == cudaErrorMemoryAllocation);

@@ -54,6 +54,12 @@ __global__ void count_for_ever(volatile int *count) {
     // clang-format on
 }
 
+__global__ void wait_for_flag(volatile int *flag) {
+    // clang-format off
+    while (*flag != 1) {} // @spin
+    // clang-format on
+}
+
 __global__ void greet(void) {
     printf("hello");
 }
@@ -242,6 +248,12 @@ SCENARIO(deadlocked) {
 // => 1 : error time-limit @loop @launch
 SCENARIO(endless_kernel) {
     count_for_ever<<<1, 1>>>(on_gpu(0)); // @launch
+    return cudaDeviceSynchronize();
+}
+
+// => 2 : error unsupported @spin @launch
+SCENARIO(waiting_for_later_work) {
+    wait_for_flag<<<1, 1>>>(on_gpu(0)); // @launch
     return cudaDeviceSynchronize();
 }
 
