@@ -116,7 +116,7 @@ void decode_with_carry(Decoder *decoder, Instruction *instruction) {
     }
     if (subtracts)
         b = compute(decoder, typed(decoder, "not", bits), b);
-    Reg carry_in = takes_carry ? decoder->carry : constant(decoder, subtracts, false);
+    Reg carry_in = takes_carry ? decoder->carry : constant(decoder, subtracts ? 1 : 0, false);
     Reg sum = compute(decoder, typed(decoder, "add3", bits), a, b, carry_in);
     if (sets_carry) {
         compute(decoder, typed(decoder, "carry", bits), a, b, carry_in);

@@ -47,7 +47,8 @@ void decode_call(Decoder *decoder, Instruction *instruction) {
         pointer = source(decoder, next, TYPE_u64);
         decoder->function->calls_through_pointer = true;
     }
-    if (++next < end && next->kind == OPERAND_LIST) {
+    next++;
+    if (next < end && next->kind == OPERAND_LIST) {
         PtxParameter *arguments = arena_allocate(arena, next->count, sizeof *arguments);
         for (size_t i = 0; i < next->count; i++)
             arguments[i] = call_parameter(decoder, &next->items[i]);

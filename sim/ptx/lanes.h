@@ -23,11 +23,13 @@ typedef float f32;
 typedef double f64;
 
 #define ALL_LANES UINT32_MAX
+// NOLINTBEGIN(bugprone-macro-parentheses): `lane` is a name to declare
 #define FOR_LANES(lane) for (int lane = 0; (lane) < LANES; (lane)++)
 #define FOR_LANES_IN(lane, mask)                                                                   \
     for (u32 lanes_left = (mask), going = 1; going; going = 0)                                     \
         for (int lane; lanes_left && ((lane) = first_lane(lanes_left), 1);                         \
              lanes_left &= lanes_left - 1)
+// NOLINTEND(bugprone-macro-parentheses)
 
 static inline int first_lane(u32 mask) {
     return __builtin_ctz(mask);

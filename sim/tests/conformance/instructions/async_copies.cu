@@ -8,12 +8,17 @@
 #include <cuda/pipeline>
 #include <cuda_pipeline.h>
 
-#pragma nv_diag_suppress static_var_with_dynamic_init
-
 namespace cg = cooperative_groups;
 typedef cuda::barrier<cuda::thread_scope_block> Barrier;
+typedef cuda::pipeline_shared_state<cuda::thread_scope_block, 2> PipelineState;
 
 enum { THREADS = 128 };
+
+// A __shared__ variable cannot have a constructor.
+template <typename T> static __device__ T &shared_object(void) {
+    __shared__ uint64_t storage[sizeof(T) / sizeof(uint64_t) + 1];
+    return *(T *)storage;
+}
 
 __global__ void primitives(uint32_t *out, const uint32_t *in) {
     __shared__ __align__(16) uint32_t tile[8 * THREADS];
@@ -35,7 +40,7 @@ __global__ void primitives(uint32_t *out, const uint32_t *in) {
 
 // A warp drops out after each round.
 __global__ void shrinking_barrier(uint32_t *out, const uint32_t *in) {
-    __shared__ Barrier barrier;
+    Barrier &barrier = shared_object<Barrier>();
     __shared__ uint32_t values[THREADS];
     uint32_t t = threadIdx.x, value = in[t];
     if (t == 0)
@@ -54,9 +59,8 @@ __global__ void shrinking_barrier(uint32_t *out, const uint32_t *in) {
 __global__ void two_stages(uint32_t *out, const uint32_t *in) {
     enum { BATCHES = 6 };
     __shared__ uint32_t stages[2][THREADS];
-    __shared__ cuda::pipeline_shared_state<cuda::thread_scope_block, 2> state;
     cg::thread_block block = cg::this_thread_block();
-    auto pipeline = cuda::make_pipeline(block, &state);
+    auto pipeline = cuda::make_pipeline(block, &shared_object<PipelineState>());
     uint32_t sum = 0;
     for (int batch = 0, fetched = 0; batch < BATCHES; batch++) {
         for (; fetched < BATCHES && fetched < batch + 2; fetched++) {
