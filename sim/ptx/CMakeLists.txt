@@ -28,7 +28,8 @@ endfunction()
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
     set(avx2 -mavx2 -mfma -mbmi -mbmi2 -mtune=skylake)
     add_vector_level(avx2 ${avx2})
-    add_vector_level(avx512 ${avx2} -mavx512vl -mavx512dq -mavx512bw -mprefer-vector-width=512)
+    # For its masks and 64-bit arithmetic. In the benchmark, 512-bit vectors are slower.
+    add_vector_level(avx512 ${avx2} -mavx512vl -mavx512dq -mavx512bw -mprefer-vector-width=256)
 endif()
 
 add_subdirectory(tests)

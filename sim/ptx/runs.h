@@ -10,32 +10,20 @@
 // The lanes whose address is start + lane * stride.
 ALWAYS_INLINE u32 lanes_on_line(const void *addresses, bool wide, u64 start, u64 stride) {
     u32 mask = 0;
-#if defined(__AVX512F__)
-    const __m512i *vectors = addresses;
-    if (wide) {
-        __m512i line = _mm512_add_epi64(_mm512_set1_epi64((s64)start),
-                                        _mm512_mul_epu32(_mm512_set1_epi64((s64)stride),
-                                                         _mm512_set_epi64(7, 6, 5, 4, 3, 2, 1, 0)));
-        for (int i = 0; i < 4;
-             i++, line = _mm512_add_epi64(line, _mm512_set1_epi64((s64)stride * 8)))
-            mask |= (u32)_mm512_cmpeq_epi64_mask(vectors[i], line) << 8 * i;
-        return mask;
-    }
-#endif
-    const __m256i *halves = addresses;
+    const __m256i *vectors = addresses;
     s64 step = (s64)stride;
     if (wide) {
         __m256i line = _mm256_add_epi64(_mm256_set1_epi64x((s64)start),
                                         _mm256_set_epi64x(3 * step, 2 * step, step, 0));
         for (int i = 0; i < 8; i++, line = _mm256_add_epi64(line, _mm256_set1_epi64x(4 * step)))
-            mask |= (u32)_mm256_movemask_pd((__m256d)_mm256_cmpeq_epi64(halves[i], line)) << 4 * i;
+            mask |= (u32)_mm256_movemask_pd((__m256d)_mm256_cmpeq_epi64(vectors[i], line)) << 4 * i;
     } else {
         __m256i line =
             _mm256_add_epi32(_mm256_set1_epi32((s32)start),
                              _mm256_mullo_epi32(_mm256_set1_epi32((s32)step),
                                                 _mm256_set_epi32(7, 6, 5, 4, 3, 2, 1, 0)));
         for (int i = 0; i < 4; i++, line = _mm256_add_epi32(line, _mm256_set1_epi32((s32)step * 8)))
-            mask |= (u32)_mm256_movemask_ps((__m256)_mm256_cmpeq_epi32(halves[i], line)) << 8 * i;
+            mask |= (u32)_mm256_movemask_ps((__m256)_mm256_cmpeq_epi32(vectors[i], line)) << 8 * i;
     }
     return mask;
 }
