@@ -45,7 +45,7 @@ static void must(cudaError_t error) {
     }
 }
 
-// The simulator answers the wall clocks with simulated time, but leaves this one alone.
+// Unlike a wall clock, this leaves out other processes and is never simulated.
 static double processor_milliseconds(void) {
     struct timespec now;
     clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &now);
