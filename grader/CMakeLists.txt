@@ -5,7 +5,7 @@ add_library(halolab-grader STATIC
     check/random_machine.c check/technique.c check/timing.c check/trial.c
     lab/expression.c lab/lab.c
     problems/convolution.c problems/diffusion.c problems/owners.c problems/problem.c
-    problems/survey.c problems/wrong_causes.c problems/wrong_places.c
+    problems/survey.c problems/wrong_causes.c problems/wrong_field.c problems/wrong_places.c
     system/family.c system/files.c system/job.c system/status.c system/supervisor.c system/words.c
     findings.c nvcc.c simulation.c terminal.c)
 target_include_directories(halolab-grader PUBLIC "${CMAKE_CURRENT_BINARY_DIR}")
@@ -16,3 +16,5 @@ add_executable(halolab
     commands/run.c commands/sim.c)
 target_link_libraries(halolab PRIVATE halolab-grader)
 add_dependencies(halolab halolab-sim halolab-harnesses halolab-probe)
+
+add_subdirectory(tests)

@@ -71,8 +71,9 @@ Words nvcc_for_simulator(const char *const *arguments) {
               architecture, architecture);
     if (!has_lines)
         words_add(&words, "-lineinfo");
-    // A tail call would take the program's own line off the stack.
-    ADD_WORDS(&words, "--no-compress", "-g", "-Xcompiler=-fno-optimize-sibling-calls");
+    // A tail call would take the program's own line off the stack. With DWARF 5, some versions of
+    // addr2line give the right line of the wrong file.
+    ADD_WORDS(&words, "--no-compress", "-g", "-Xcompiler=-fno-optimize-sibling-calls,-gdwarf-4");
     FOR_EACH (word, kept)
         words_add(&words, "%s", *word);
     ADD_WORDS(&words, "-cudart=none", "-L", KIT_LIBRARY_FOLDER, "-lhalolab-sim");

@@ -7,7 +7,8 @@ list_sources() (
     cd "$ROOT" || exit
     find . \( -name '.?*' -o -path './build*' -o -samefile "$BUILD" \) -prune -o ! -type d \
         \( -name CMakeLists.txt -o -path './cmake/*' -o -path './common/*' \
-        -o -path './grader/*' -o -path './sim/*' \) -printf '%p %s %T@\n' 2>/dev/null || true
+        -o -path './grader/*' -o -path './sim/*' -o -path './support/*' \) \
+        -printf '%p %s %T@\n' 2>/dev/null || true
 )
 
 build_is_current() {

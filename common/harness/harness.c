@@ -15,7 +15,7 @@ static Settings settings;
 static int folder = -1;
 
 static _Noreturn void stop(const char *what) {
-    fprintf(stderr, "the harness cannot %s: %s\n", what, strerror(errno));
+    fprintf(stderr, "halolab: the harness cannot %s: %s\n", what, strerror(errno));
     exit(2);
 }
 

@@ -152,13 +152,14 @@ static Measurement coalescing(const Scope *scope) {
     return result;
 }
 
-static bool *ordered_before(const Trace *trace, OperationId last) {
-    bool *before = allocate(trace->operations.count + 1, sizeof *before);
-    for (OperationId id = last; id > 0; id--)
-        if (id == last || before[id])
-            FOR_EACH (earlier, trace->operations.items[id - 1].after)
-                before[*earlier] = true;
-    return before;
+static Measurement sector_bytes(const Scope *scope) {
+    Measurement total = {0};
+    Operations work = work_in(scope);
+    FOR_EACH (operation, work)
+        FOR_EACH (line, (*operation)->traffic)
+            total.value += (double)line->sectors * SECTOR_BYTES;
+    LIST_FREE(work);
+    return total;
 }
 
 // Counts the GPUs, its own included, that have a kernel which nothing orders with this one. Notes a
@@ -239,6 +240,8 @@ const Measure measures[] = {
      idlest_gpu_bytes, false},
     {"busiest_gpu_bytes", "Data that the busiest GPU's kernels wrote to its own memory", UNIT_BYTES,
      busiest_gpu_bytes, false},
+    {"sector_bytes", "Memory traffic of the kernels' loads and stores", UNIT_BYTES, sector_bytes,
+     true},
     {"coalescing", "Share of the kernels' memory traffic that threads asked for", UNIT_SHARE,
      coalescing, true},
     {"gpus_at_once", "GPUs that can run their kernels at once", UNIT_COUNT, gpus_at_once, true},

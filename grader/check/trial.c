@@ -1,6 +1,7 @@
 #include "grader/check/trial.h"
 
 #include "grader/system/files.h"
+#include "grader/system/status.h"
 
 #include <math.h>
 
@@ -57,8 +58,24 @@ Text trial_text(const Trial *trial, const char *file) {
     return text;
 }
 
+// A full disk, or a folder that programs cannot run from, is not the student's fault.
+static void give_up_if_broken(const Trial *trial) {
+    const Ending *ending = &trial->ending;
+    if (ending->how == ENDED_UNSTARTED)
+        give_up("cannot run %s: %s. Set TMPDIR to another folder.", trial->program,
+                strerror(ending->code));
+    Text last = {0};
+    add_last_output(&last, ending, 1);
+    bool unloaded = !trial->on_hardware && trial->traces.count == 0;
+    bool kit_stopped = ending->code == STATUS_TROUBLE && strstr(text_string(&last), "halolab: ");
+    if (ending->how == ENDED_BY_EXIT && (unloaded || kit_stopped))
+        give_up("the answer cannot be run on this computer:\n%s", text_string(&last));
+    text_free(&last);
+}
+
 void trial_load(Trial *trial) {
     trial->damage = traces_read(&trial->traces, trial->folder);
+    give_up_if_broken(trial);
     trial->findings = findings_of(&trial->traces);
     Text report = trial_text(trial, REPORT_FILE);
     for (const char *line = text_string(&report); strchr(line, '\n'); line = strchr(line, '\n') + 1)

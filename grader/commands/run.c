@@ -26,6 +26,7 @@ static Settings read_size(const Lab *lab, char **assignments, int default_gpus) 
 }
 
 static void add_measures(Text *text, const ProblemKind *problem, const Trial *trial) {
+    text_add(text, "Over all %ss together:\n", problem->unit);
     for (const Measure *measure = measures; measure->name; measure++)
         if (measure->descriptive)
             text_add(
@@ -111,7 +112,7 @@ int command_run(int count, char **arguments) {
         read_size(&answer.lab, arguments + optind + 1, machine_name ? machine.gpu_count : 0);
     trial.machine = machine_resized(&machine, (int)setting(&trial.settings, "gpus"));
     settings_set(&trial.settings, "seed", answer.seed);
-    settings_set(&trial.settings, "timed", 1);
+    settings_set(&trial.settings, "timed", answer.on_hardware);
     settings_set(&trial.settings, "print", 1);
     int status = build_and_run(&answer, &trial, machine_name ? machine_name : answer.lab.machine);
     if (timeline && trial.folder)

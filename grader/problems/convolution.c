@@ -17,6 +17,8 @@ static void add_variables(Settings *size) {
 
 static const char *misfit(const Settings *size) {
     double outputs = setting(size, "samples") - setting(size, "taps") + 1;
+    if (outputs * setting(size, "taps") > 2e10)
+        return "the CPU checks every output, so outputs x taps must be at most 2e10";
     return outputs < setting(size, "gpus") ? "samples - taps + 1 must be at least gpus" : NULL;
 }
 

@@ -13,6 +13,9 @@ static void add_variables(Settings *size) {
 }
 
 static const char *misfit(const Settings *size) {
+    double cells = setting(size, "nx") * setting(size, "ny") * setting(size, "nz");
+    if (cells * setting(size, "steps") > 1e11)
+        return "the CPU checks every step, so cells x steps must be at most 1e11";
     return setting(size, "gpus") > setting(size, "nz") ? "nz must be at least gpus" : NULL;
 }
 
@@ -42,19 +45,6 @@ static double right_share(const Trial *trial) {
     return 1 - (double)wrong / (double)cells;
 }
 
-static void compute_levels(WrongField *field, const Settings *settings) {
-    for (int step = 0; step <= field->step + 1; step++) {
-        free(field->levels[0]);
-        memmove(field->levels, field->levels + 1, (LEVELS - 1) * sizeof(float *));
-        float *newest = field->levels[LEVELS - 1] =
-            allocate(grid_cells(&field->problem), sizeof(float));
-        if (step == 0)
-            diffusion_initial_field(settings, newest);
-        else
-            diffusion_step(&field->problem, field->levels[LEVELS - 2], newest);
-    }
-}
-
 static void explain_field(Text *text, const Trial *trial) {
     Problem problem = diffusion_problem(&trial->settings);
     float *got = trial_floats(trial, grid_cells(&problem));
@@ -64,18 +54,15 @@ static void explain_field(Text *text, const Trial *trial) {
                         .got = got,
                         .owners =
                             owners_of_output(trial, "fetch", grid_cells(&problem) * sizeof(float))};
-    compute_levels(&field, &trial->settings);
+    wrong_field_add_reference(&field, &trial->settings);
     add_wrong_places(text, &field);
-    size_t cell = 0, nx = (size_t)problem.nx, plane = plane_cells(&problem);
-    while (!cell_is_wrong(&field, cell))
-        cell++;
+    size_t cell = first_wrong_cell(&field), nx = (size_t)problem.nx, plane = plane_cells(&problem);
     if (got[cell] != UNFETCHED)
         text_add(text, "Cell (%zu, %zu, %zu) is %.7g, and should be %.7g.\n", cell % nx,
                  cell % plane / nx, cell / plane, isnan(got[cell]) ? NAN : got[cell],
                  reference_at(&field, field.step)[cell]);
     add_likely_cause(text, &field, cell);
-    for (int level = 0; level < LEVELS; level++)
-        free(field.levels[level]);
+    wrong_field_free(&field);
     free(got);
 }
 

@@ -141,9 +141,14 @@ static bool find_plane(const Evidence *evidence, Mistake *mistake, int *step, in
 }
 
 static char *never_written(const Evidence *evidence) {
-    if ((float)evidence->cells[0].got == UNFETCHED)
+    int unfetched = 0, poisoned = 0;
+    for (int i = 0; i < evidence->count; i++) {
+        unfetched += (float)evidence->cells[i].got == UNFETCHED;
+        poisoned += isnan(evidence->cells[i].got) != 0;
+    }
+    if (unfetched > 0)
         return copy_string("solver_fetch never wrote these cells.");
-    if (!isnan(evidence->cells[0].got))
+    if (poisoned == 0)
         return NULL;
     return copy_string("they come from device memory that nothing wrote: a halo that was not "
                        "filled, a copy that is too short, or cells that no thread computes because "

@@ -18,6 +18,10 @@ typedef struct {
     Owners owners;
 } WrongField;
 
+// Fills in the levels, given the problem and the step.
+void wrong_field_add_reference(WrongField *field, const Settings *settings);
+void wrong_field_free(WrongField *field);
+
 static inline const float *reference_at(const WrongField *field, int step) {
     int level = step - field->step + STEPS_BEFORE;
     return level >= 0 && level < LEVELS ? field->levels[level] : NULL;
@@ -32,6 +36,8 @@ static inline int plane_owner(const WrongField *field, int z) {
     return owner_at(&field->owners, (size_t)z * plane_cells(&field->problem) * sizeof(float));
 }
 
+// The next three need a field with a wrong cell.
+size_t first_wrong_cell(const WrongField *field);
 void add_wrong_places(Text *text, const WrongField *field);
 // Says nothing unless a known mistake would give these very values.
 void add_likely_cause(Text *text, const WrongField *field, size_t first_wrong);

@@ -14,65 +14,38 @@
 
 enum { LONGEST_LINE = 400 };
 
-// Held back while jobs run, so that they and their scratch files go before the grader does.
-static sigset_t awaited_signals(void) {
-    sigset_t signals;
-    sigemptyset(&signals);
-    sigaddset(&signals, SIGCHLD);
-    static const int endings[] = {SIGINT, SIGTERM, SIGHUP};
-    for (size_t i = 0; i < COUNT_OF(endings); i++) {
-        struct sigaction action;
-        if (sigaction(endings[i], NULL, &action) == 0 && action.sa_handler != SIG_IGN)
-            sigaddset(&signals, endings[i]);
-    }
-    return signals;
-}
-
 Job job_start(Command *command) {
     Job job = {.shared = mmap(NULL, sizeof(Ending), PROT_READ | PROT_WRITE,
                               MAP_SHARED | MAP_ANONYMOUS, -1, 0)};
     if (job.shared == MAP_FAILED)
         give_up("out of memory");
     *job.shared = (Ending){.how = ENDED_BY_SIGNAL, .code = SIGKILL, .limits = command->limits};
-    sigset_t signals = awaited_signals();
-    sigprocmask(SIG_BLOCK, &signals, NULL);
-    signal(SIGCHLD, SIG_DFL);
+    signal(SIGCHLD, SIG_DFL); // if it were ignored, there would be no child to wait for
     fflush(NULL);
     pid_t grader = getpid();
     job.supervisor = fork();
     if (job.supervisor < 0)
         give_up("cannot start a process: %s", strerror(errno));
     if (job.supervisor == 0)
-        supervise(command, job.shared, grader, &signals);
+        supervise(command, job.shared, grader);
     words_free(&command->arguments);
     words_free(&command->environment);
     return job;
 }
 
-static _Noreturn void end_by_signal(const Job *jobs, size_t count, int number) {
-    for (size_t i = 0; i < count; i++)
-        if (jobs[i].supervisor && kill(jobs[i].supervisor, SUPERVISOR_STOP) == 0)
-            waitpid(jobs[i].supervisor, NULL, 0);
-    exit(128 + number);
-}
-
 size_t job_wait_any(Job *jobs, size_t count, Ending *ending) {
-    sigset_t signals = awaited_signals(), interruptions = signals;
-    sigdelset(&interruptions, SIGCHLD);
     for (;;) {
-        int number = sigtimedwait(&interruptions, NULL, &(struct timespec){0});
-        for (size_t i = 0; i < count && number < 0; i++) {
-            if (!jobs[i].supervisor || waitpid(jobs[i].supervisor, NULL, WNOHANG) == 0)
+        pid_t ended = wait(NULL);
+        if (ended < 0 && errno != EINTR)
+            give_up("lost track of a process: %s", strerror(errno));
+        for (size_t i = 0; i < count; i++) {
+            if (jobs[i].supervisor != ended)
                 continue;
             *ending = *jobs[i].shared;
             munmap(jobs[i].shared, sizeof(Ending));
             jobs[i] = (Job){0};
             return i;
         }
-        if (number < 0)
-            number = sigwaitinfo(&signals, NULL);
-        if (number > 0 && number != SIGCHLD)
-            end_by_signal(jobs, count, number);
     }
 }
 

@@ -52,8 +52,8 @@ typedef struct {
 
 // Takes the command's words.
 Job job_start(Command *command);
-// Waits until one of the running jobs has ended, and returns its index. A job that is all zero is
-// not running; the one that has ended becomes so.
+// Waits until a job has ended, and returns its index. `jobs` holds all that are running. The others
+// are all zero, as the one that has ended becomes.
 size_t job_wait_any(Job *jobs, size_t count, Ending *ending);
 Ending job_run(Command *command);
 

@@ -5,6 +5,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
+#include <signal.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/signalfd.h>
@@ -12,6 +13,7 @@
 #include <time.h>
 #include <unistd.h>
 
+#define GRADER_DIED SIGUSR1
 #define LOOK_EVERY_SECONDS 0.025
 #define SECONDS_TO_SAY_WHERE 1.0
 
@@ -21,7 +23,7 @@ typedef struct {
     pid_t program; // 0 once it has ended
     int status;
     int output, signals;
-    bool told_to_stop;
+    bool orphaned;
 } Watch;
 
 static double now(void) {
@@ -92,7 +94,7 @@ static void wait_briefly(Watch *watch) {
     read_output(watch);
     struct signalfd_siginfo signal;
     while (read(watch->signals, &signal, sizeof signal) > 0)
-        watch->told_to_stop |= signal.ssi_signo != SIGCHLD;
+        watch->orphaned |= signal.ssi_signo == GRADER_DIED;
     reap(watch);
 }
 
@@ -112,7 +114,7 @@ static How judge_family(const Limits *limits) {
 static How watch_program(Watch *watch) {
     double start = now(), next_look = start + LOOK_EVERY_SECONDS;
     How how = ENDED_BY_EXIT;
-    while (watch->program && !watch->told_to_stop && how == ENDED_BY_EXIT) {
+    while (watch->program && !watch->orphaned && how == ENDED_BY_EXIT) {
         wait_briefly(watch);
         double time = now();
         if (exceeds((double)watch->ending->output_bytes, (double)watch->limits->output_bytes)) {
@@ -142,11 +144,16 @@ static void end_family(Watch *watch, How how) {
         continue;
 }
 
-void supervise(const Command *command, Ending *ending, pid_t grader, const sigset_t *blocked) {
-    sigset_t signals = *blocked;
-    sigaddset(&signals, SUPERVISOR_STOP);
+void supervise(const Command *command, Ending *ending, pid_t grader) {
+    // Ctrl-C and its kin end the grader, and this process then cleans up after it.
+    sigset_t signals;
+    sigfillset(&signals);
+    sigdelset(&signals, SIGTSTP);
     sigprocmask(SIG_BLOCK, &signals, NULL);
-    prctl(PR_SET_PDEATHSIG, SUPERVISOR_STOP);
+    sigemptyset(&signals);
+    sigaddset(&signals, SIGCHLD);
+    sigaddset(&signals, GRADER_DIED);
+    prctl(PR_SET_PDEATHSIG, GRADER_DIED);
     prctl(PR_SET_CHILD_SUBREAPER, 1); // orphans come here, so none can leave the family
     if (!command->interactive)
         setpgid(0, 0); // outlives a kill of the grader's whole group, and so can clean up

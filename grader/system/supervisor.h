@@ -4,13 +4,7 @@
 
 #include "grader/system/job.h"
 
-#include <signal.h>
-
-#define SUPERVISOR_STOP SIGUSR1
-
-// Runs the command and fills in `ending`. `blocked` are the signals that end the grader, and
-// SIGCHLD.
-_Noreturn void supervise(const Command *command, Ending *ending, pid_t grader,
-                         const sigset_t *blocked);
+// Runs the command and fills in `ending`. It stops the job early if the grader dies.
+_Noreturn void supervise(const Command *command, Ending *ending, pid_t grader);
 
 #endif

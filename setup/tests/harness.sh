@@ -17,7 +17,7 @@ remove_tool() {
 
 create_machine() {
     CHECKOUT=$MACHINE/checkout
-    mkdir -p "$MACHINE"/{bin,include,home} "$CHECKOUT"/{setup,cmake,common,grader,sim,labs}
+    mkdir -p "$MACHINE"/{bin,include,home} "$CHECKOUT"/{setup,cmake,common,grader,sim,support,labs}
     local tool utilities
     mapfile -t utilities < <(type -P bash cat cp env find flock mkdir nproc readlink rm sed sleep \
         stat tail tr)

@@ -24,7 +24,7 @@ test_nothing_runs_when_only_labs_changed() {
 test_added_edited_and_removed_sources_rebuild() {
     expect_build
     local file
-    for file in {cmake,common,grader,sim}/new labs/CMakeLists.txt; do
+    for file in {cmake,common,grader,sim,support}/new labs/CMakeLists.txt; do
         touch "$CHECKOUT/$file"
         expect_build
     done

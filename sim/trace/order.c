@@ -8,3 +8,12 @@ OperationId *ordered_after(const Trace *trace, OperationId first) {
                 through[id] = *earlier;
     return through;
 }
+
+bool *ordered_before(const Trace *trace, OperationId last) {
+    bool *before = allocate(trace->operations.count + 1, sizeof *before);
+    for (OperationId id = last; id > 0; id--)
+        if (id == last || before[id])
+            FOR_EACH (earlier, trace->operations.items[id - 1].after)
+                before[*earlier] = true;
+    return before;
+}

@@ -8,4 +8,7 @@
 // it is not. Following the entries leads back to `first`. The caller frees the array.
 OperationId *ordered_after(const Trace *trace, OperationId first);
 
+// For each operation, indexed by id, whether it is ordered before `last`. The caller frees it.
+bool *ordered_before(const Trace *trace, OperationId last);
+
 #endif

@@ -30,7 +30,10 @@ START_TEST(order_is_the_transitive_closure) {
 
     for (OperationId first = 1; first <= COUNT; first++) {
         OperationId *through = ordered_after(&trace, first);
+        bool *earlier = ordered_before(&trace, first);
         for (OperationId id = 1; id <= COUNT; id++) {
+            if (earlier[id] != before[id][first])
+                ck_abort_msg("wrong about whether %u is before %u", id, first);
             OperationId step = through[id];
             bool leads_back =
                 follows_directly(&trace, id, step) && (step == first || before[first][step]);
@@ -38,6 +41,7 @@ START_TEST(order_is_the_transitive_closure) {
                 ck_abort_msg("from %u, %u is reached through %u", first, id, step);
         }
         free(through);
+        free(earlier);
     }
     FOR_EACH (operation, trace.operations)
         operation_free(operation);

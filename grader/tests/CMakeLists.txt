@@ -1,0 +1,13 @@
+halolab_unit_test(expression SOURCES test_expression.c LIBRARIES halolab-grader)
+halolab_unit_test(lab-file SOURCES test_lab.c LIBRARIES halolab-grader)
+halolab_unit_test(wrong-field SOURCES test_wrong_field.c LIBRARIES halolab-grader)
+halolab_unit_test(job SOURCES test_job.c LIBRARIES halolab-grader)
+
+# The commands, as scripts use them. solutions/tests holds the grades of particular answers.
+if(NOT HALOLAB_SANITIZE)
+    add_executable(test-commands EXCLUDE_FROM_ALL test_commands.c)
+    target_link_libraries(test-commands PRIVATE halolab-grader halolab-test-main)
+    add_dependencies(test-programs test-commands)
+    add_test(NAME grader/commands COMMAND test-commands)
+    set_tests_properties(grader/commands PROPERTIES LABELS grader FIXTURES_REQUIRED test-programs)
+endif()

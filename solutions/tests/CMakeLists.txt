@@ -1,0 +1,33 @@
+# For every lab: the solution and its alternatives get full marks, the skeleton points at its first
+# TODO, and each known mistake is caught and explained. None of these tests reads labs/*/*.cu.
+add_test(NAME labs/skeletons COMMAND "${PROJECT_SOURCE_DIR}/solutions/skeleton.sh" verify)
+add_test(NAME labs/skeleton-script COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/test_skeleton.sh")
+set_tests_properties(labs/skeletons labs/skeleton-script PROPERTIES LABELS labs)
+
+function(add_answer_test name solution)
+    add_test(NAME ${name} COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/try_answer.sh"
+                                  $<TARGET_FILE:halolab> "${solution}" ${ARGN})
+    set_tests_properties(${name} PROPERTIES LABELS labs TIMEOUT 300)
+endfunction()
+
+file(GLOB solutions CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/solutions/[0-9]*/*.cu")
+foreach(solution IN LISTS solutions)
+    cmake_path(GET solution PARENT_PATH folder)
+    cmake_path(GET folder FILENAME lab)
+    add_answer_test(${lab}/solution "${solution}" right "${solution}")
+    add_answer_test(${lab}/skeleton "${solution}" skeleton)
+    file(GLOB alternatives CONFIGURE_DEPENDS "${folder}/alternatives/*.cu")
+    foreach(alternative IN LISTS alternatives)
+        cmake_path(GET alternative STEM name)
+        add_answer_test(${lab}/alternative/${name} "${solution}" right "${alternative}")
+    endforeach()
+    file(GLOB mistakes CONFIGURE_DEPENDS "${folder}/mistakes/*.patch")
+    foreach(mistake IN LISTS mistakes)
+        cmake_path(GET mistake STEM name)
+        add_answer_test(${lab}/mistake/${name} "${solution}" mistake "${mistake}")
+    endforeach()
+
+    # The learner's own answers. They are outside the default configuration: `ctest --preset mine`.
+    add_test(NAME mine/${lab} CONFIGURATIONS Mine COMMAND halolab check ${lab})
+    set_tests_properties(mine/${lab} PROPERTIES LABELS mine)
+endforeach()
