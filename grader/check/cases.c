@@ -25,7 +25,8 @@ static void run_all(Trial *trials, size_t count) {
     int width = processor_count() < MOST_AT_ONCE ? processor_count() : MOST_AT_ONCE;
     int running = 0, overruns = 0;
     for (size_t next = 0; running > 0 || (next < count && overruns < MOST_OVERRUNS);) {
-        if (running < width && next < count && overruns < MOST_OVERRUNS) {
+        // After one overrun, those still running may well be the rest.
+        if (next < count && running < (overruns ? MOST_OVERRUNS - overruns : width)) {
             jobs[next] = trial_start(&trials[next]);
             next++;
             running++;
