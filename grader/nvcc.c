@@ -74,9 +74,11 @@ Words nvcc_for_simulator(const char *const *arguments) {
     // A tail call would take the program's own line off the stack. With DWARF 5, some versions of
     // addr2line give the right line of the wrong file.
     ADD_WORDS(&words, "--no-compress", "-g", "-Xcompiler=-fno-optimize-sibling-calls,-gdwarf-4");
+    ADD_WORDS(&words, "-L", KIT_LIBRARY_FOLDER);
     FOR_EACH (word, kept)
         words_add(&words, "%s", *word);
-    ADD_WORDS(&words, "-cudart=none", "-L", KIT_LIBRARY_FOLDER, "-lhalolab-sim");
+    // In that folder libcudart.so names the simulator. -cudart=none would skip the link of -rdc.
+    ADD_WORDS(&words, "-cudart=shared", "-cudadevrt=none", "-lhalolab-sim");
     words_add(&words, "-Xlinker=\"-rpath=%s\"", KIT_LIBRARY_FOLDER);
     words_free(&kept);
     return words;

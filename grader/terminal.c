@@ -9,7 +9,7 @@ enum { WIDTH = 100 };
 
 void print_coloured(FILE *file, Colour colour, const char *text) {
     const char *refused = getenv("NO_COLOR");
-    if (colour != PLAIN && isatty(fileno(file)) && !(refused && *refused))
+    if (isatty(fileno(file)) && !(refused && *refused))
         fprintf(file, "\033[%dm%s\033[0m", colour, text);
     else
         fputs(text, file);

@@ -4,7 +4,7 @@
 
 #include <stdio.h>
 
-typedef enum { PLAIN, GREEN = 32, RED = 31, YELLOW = 33, FAINT = 2 } Colour;
+typedef enum { FAINT = 2, RED = 31, GREEN = 32, YELLOW = 33 } Colour;
 
 // In colour only on a terminal, and without NO_COLOR.
 void print_coloured(FILE *file, Colour colour, const char *text);

@@ -14,7 +14,7 @@ extern "C" {
 #define CUDA_CHECK(...) lab_check((__VA_ARGS__), #__VA_ARGS__, __FILE__, __LINE__)
 
 // Ends the program, and tells the grader which step is next. Delete it when you write the step.
-#ifdef __CUDA_ARCH__
+#if defined(__CUDA_ARCH__) || (defined(__CUDA__) && !defined(__NVCC__)) // the second is a linter
 #define TODO(step, text) __assert_fail("TODO " #step ": " text, __FILE__, __LINE__, __func__)
 #else
 #define TODO(step, text) lab_todo("TODO " #step ": " text, __FILE__, __LINE__)

@@ -11,22 +11,21 @@ static void add_variables(Settings *size) {
 static double compare(const Trial *trial, Text *text) {
     Text replies = trial_text(trial, OUTPUT_FILE), truths = trial_text(trial, EXPECTED_FILE);
     size_t questions = 0, wrong = 0;
-    const char *reply = text_string(&replies);
-    for (const char *truth = text_string(&truths); *truth; questions++) {
-        int reply_length = (int)strcspn(reply, "\n"), length = (int)strcspn(truth, "\n");
-        int question = (int)strcspn(truth, "\t\n"), skip = question + (question < length);
-        bool same = reply_length == length && memcmp(reply, truth, (size_t)length) == 0;
-        if (!same && wrong++ < SHOWN_MISTAKES && reply_length >= skip)
-            text_add(text, "  %.*s: you say `%.*s`, but it is `%.*s`\n", question, truth,
-                     reply_length - skip, reply + skip, length - skip, truth + skip);
-        reply += reply_length + (reply[reply_length] != '\0');
-        truth += length + (truth[length] != '\0');
+    for (char *given = replies.bytes, *known = truths.bytes; known && *known; questions++) {
+        const char *question = strsep(&known, "\t"), *truth = strsep(&known, "\n");
+        const char *reply = strsep(&given, "\t") ? strsep(&given, "\n") : NULL;
+        if (reply && truth && equal(reply, truth))
+            continue;
+        if (wrong++ < SHOWN_MISTAKES)
+            text_add(text, "  %s: you say `%s`, but it is `%s`\n", question, reply ? reply : "",
+                     truth ? truth : "");
     }
     if (wrong > SHOWN_MISTAKES)
         text_add(text, "  and %zu more\n", wrong - SHOWN_MISTAKES);
     text_free(&replies);
     text_free(&truths);
-    return questions ? 1 - (double)wrong / (double)questions : 1;
+    return questions ? 1 - (double)wrong / (double)questions
+                     : 1; // one GPU has no peers to ask about
 }
 
 static double right_share(const Trial *trial) {

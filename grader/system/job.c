@@ -107,8 +107,8 @@ void add_last_output(Text *text, const Ending *ending, int lines) {
     size_t length = kept_bytes(ending), start = length;
     for (size_t i = 0; i < length; i++)
         last[i] = ending->tail[(ending->output_bytes - length + i) % KEPT_OUTPUT_BYTES];
-    for (int found = 0; start > 0 && found < lines;)
-        found += --start == 0 || last[start - 1] == '\n';
+    for (int found = 0; start > 0 && found < lines; start--)
+        found += start == 1 || last[start - 2] == '\n';
     add_lines(text, last + start, last + length, lines);
 }
 

@@ -40,7 +40,8 @@ static _Noreturn void become_program(const Command *command, int output, Ending 
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     if (!command->interactive) {
         setsid();
-        dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
+        close(STDIN_FILENO);
+        open("/dev/null", O_RDONLY); // takes its place
         dup2(output, STDOUT_FILENO);
         dup2(output, STDERR_FILENO);
         set_limit(RLIMIT_CORE, 0);

@@ -50,7 +50,7 @@ says() {
 names_line() {
     local number
     number=$(grep -nF -m 1 -- "$1" "$answer" | cut -d : -f 1) || fail "no line holds: $1"
-    [[ $(first_thing) =~ $name[:\(]${number}[^0-9] ]] || fail "line $number is not named"
+    [[ $(first_thing) =~ ${name}[:\(]${number}[^0-9] ]] || fail "line $number is not named"
 }
 
 has_no_warning() {
