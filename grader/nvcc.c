@@ -4,6 +4,9 @@
 #include "grader/system/status.h"
 #include "support/text.h"
 
+#include <errno.h>
+#include <fcntl.h>
+
 // The oldest that CUDA 13 compiles for.
 enum { OLDEST_ARCHITECTURE = 75 };
 
@@ -34,6 +37,14 @@ static const char *host_compiler_for(const char *asked) {
     if (!*MPICXX)
         give_up("-ccbin %s needs Open MPI, which is not installed. See docs/install.md.", asked);
     return MPICXX;
+}
+
+// nvcc mangles a path with a comma or an apostrophe, so the linker inherits the folder itself.
+static int library_folder(void) {
+    static int descriptor = -1;
+    if (descriptor < 0 && (descriptor = open(KIT_LIBRARY_FOLDER, O_PATH | O_DIRECTORY)) < 0)
+        give_up("cannot open %s: %s", KIT_LIBRARY_FOLDER, strerror(errno));
+    return descriptor;
 }
 
 static Words nvcc_with(const char *host_compiler) {
@@ -74,12 +85,11 @@ Words nvcc_for_simulator(const char *const *arguments) {
     // A tail call would take the program's own line off the stack. With DWARF 5, some versions of
     // addr2line give the right line of the wrong file.
     ADD_WORDS(&words, "--no-compress", "-g", "-Xcompiler=-fno-optimize-sibling-calls,-gdwarf-4");
-    ADD_WORDS(&words, "-L", KIT_LIBRARY_FOLDER);
+    words_add(&words, "-L/proc/self/fd/%d", library_folder());
     FOR_EACH (word, kept)
         words_add(&words, "%s", *word);
     // In that folder libcudart.so names the simulator. -cudart=none would skip the link of -rdc.
-    ADD_WORDS(&words, "-cudart=shared", "-cudadevrt=none", "-lhalolab-sim");
-    words_add(&words, "-Xlinker=\"-rpath=%s\"", KIT_LIBRARY_FOLDER);
+    ADD_WORDS(&words, "-cudart=shared", "-cudadevrt=none");
     words_free(&kept);
     return words;
 }
