@@ -19,26 +19,27 @@ START_TEST(separate_files_in_awkward_folders) {
         "void increment_input(int missing);\n"
         "int main(int n, char **v) { increment_input(atoi(v[1])); return atoi(v[n - 1]); }\n";
     write_file("main.c", main_file, strlen(main_file));
-    check_status(run("mkdir 'my lab' && cp \"$sources/increment.cu\" 'my lab/a b.cu' && "
-                     "halolab cc -c 'my lab/a b.cu' -o 'my lab/a b.o' && halolab cc -c main.c && "
-                     "halolab cc main.o 'my lab/a b.o' -o 'my lab/a b'"),
-                 0);
+    check_status(
+        run("mkdir 'Zoë 2024' && cp \"$sources/increment.cu\" 'Zoë 2024/a b.cu' && "
+            "halolab cc -c 'Zoë 2024/a b.cu' -o 'Zoë 2024/a b.o' && halolab cc -c main.c && "
+            "halolab cc main.o 'Zoë 2024/a b.o' -o 'Zoë 2024/a b'"),
+        0);
     unsigned char bytes[256];
     for (int i = 0; i < 256; i++)
         bytes[i] = (unsigned char)i;
     write_file("input", bytes, sizeof bytes);
 
-    Run result = run("halolab sim -- 'my lab/a b' 0 <input");
+    Run result = run("halolab sim -- 'Zoë 2024/a b' 0 <input");
     check_status(result, 0);
     ck_assert_uint_eq(result.output.length, 256);
     for (int i = 0; i < 256; i++)
         ck_assert_uint_eq((unsigned char)result.output.bytes[i], (i + 1) % 256);
 
-    check_status(run("halolab sim --json report.json -- 'my lab/a b' 0 2 <input"), 1);
+    check_status(run("halolab sim --json report.json -- 'Zoë 2024/a b' 0 2 <input"), 1);
     ck_assert_str_eq(reported_findings("", NULL), "");
 
-    check_status(run("halolab sim --json report.json -- 'my lab/a b' 1 0 <input"), 1);
-    ck_assert_str_eq(reported_findings("/my lab/a b.cu", NULL),
+    check_status(run("halolab sim --json report.json -- 'Zoë 2024/a b' 1 0 <input"), 1);
+    ck_assert_str_eq(reported_findings("/Zoë 2024/a b.cu", NULL),
                      " error out-of-bounds @kernel @launch @allocate");
 }
 END_TEST

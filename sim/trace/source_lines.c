@@ -19,6 +19,28 @@ typedef struct {
 // Thousands of operations share a few call stacks.
 static LIST(Answer) answers;
 
+// The byte that three octal digits stand for, or -1.
+static int octal_at(const char *digits) {
+    if (strspn(digits, "01234567") < 3)
+        return -1;
+    return (digits[0] - '0') * 64 + (digits[1] - '0') * 8 + digits[2] - '0';
+}
+
+// In host code nvcc writes each byte of a non-ASCII letter as three bare digits: Zo303253.
+static char *real_path(const char *path) {
+    Text mended = {0};
+    bool in_letter = false;
+    for (const char *at = path; *at; at += in_letter ? 3 : 1) {
+        int byte = octal_at(at);
+        in_letter = (in_letter && byte >> 6 == 2) || (byte >> 6 == 3 && octal_at(at + 3) >> 6 == 2);
+        text_add(&mended, "%c", in_letter ? byte : *at);
+    }
+    if (access(path, F_OK) != 0 && access(text_string(&mended), F_OK) == 0)
+        return text_take(&mended);
+    text_free(&mended);
+    return copy_string(path);
+}
+
 // Picks from lines like "/path/file.cu:12 (discriminator 1)", the innermost inlined call first.
 static SourceLine first_user_line(FILE *output) {
     SourceLine found = {0};
@@ -30,7 +52,7 @@ static SourceLine first_user_line(FILE *output) {
         *colon = '\0';
         long line = strtol(colon + 1, NULL, 10);
         if (line > 0 && text[0] == '/' && !is_toolchain_path(text))
-            found = (SourceLine){copy_string(text), (int)line};
+            found = (SourceLine){real_path(text), (int)line};
     }
     return found;
 }
