@@ -1,9 +1,11 @@
 configure_file(config.h.in config.h @ONLY ESCAPE_QUOTES)
 
 add_library(halolab-grader STATIC
-    check/build.c check/cases.c check/grade.c check/hardware.c check/measures.c
+    check/build.c check/cases.c check/grade.c check/hardware.c
     check/random_machine.c check/technique.c check/timing.c check/trial.c
     lab/expression.c lab/lab.c
+    measures/bytes.c measures/measures.c measures/order.c measures/overlap.c measures/routes.c
+    measures/scope.c measures/workers.c
     problems/convolution.c problems/diffusion.c problems/owners.c problems/problem.c
     problems/survey.c problems/wrong_causes.c problems/wrong_field.c problems/wrong_places.c
     system/family.c system/files.c system/job.c system/status.c system/supervisor.c system/words.c

@@ -86,6 +86,7 @@ Words nvcc_for_simulator(const char *const *arguments) {
     // addr2line give the right line of the wrong file.
     ADD_WORDS(&words, "--no-compress", "-g", "-Xcompiler=-fno-optimize-sibling-calls,-gdwarf-4");
     words_add(&words, "-L/proc/self/fd/%d", library_folder());
+    ADD_WORDS(&words, "-lcudart"); // before any -lmpi or -lgomp, whose calls it must see first
     FOR_EACH (word, kept)
         words_add(&words, "%s", *word);
     // In that folder libcudart.so names the simulator. -cudart=none would skip the link of -rdc.

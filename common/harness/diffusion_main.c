@@ -3,10 +3,13 @@
 
 #include "common/problems/diffusion_problem.h"
 
+#include <math.h>
 #include <stdint.h>
 #include <stdlib.h>
 
 enum { TIMED_COPIES = 20 };
+
+#pragma weak solver_residual
 
 // A step must read and write every cell, so it cannot beat a copy of the grid by much.
 static void measure_copy(size_t bytes) {
@@ -42,6 +45,15 @@ static void fetch(Solver *solver, float *field, size_t cells) {
     harness_phase("harness");
 }
 
+static float ask_residual(Solver *solver, const Settings *settings) {
+    if (setting(settings, "residual") == 0 || !solver_residual)
+        return NAN;
+    harness_phase("residual");
+    float residual = solver_residual(solver);
+    harness_phase("harness");
+    return residual;
+}
+
 int main(int count, char **arguments) {
     const Settings *settings = harness_start(count, arguments);
     Problem problem = diffusion_problem(settings);
@@ -55,8 +67,10 @@ int main(int count, char **arguments) {
     harness_wait(gpus, "solver_create");
     int first_steps = steps > 0;
     advance(solver, first_steps, gpus);
+    ask_residual(solver, settings);
     fetch(solver, field, cells);
     double seconds = advance(solver, steps - first_steps, gpus);
+    harness_report("residual", ask_residual(solver, settings));
     fetch(solver, field, cells);
     harness_output(field, cells);
     harness_phase("destroy");

@@ -48,6 +48,10 @@ void solver_fetch(Solver *solver, float *field);
 
 void solver_destroy(Solver *solver);
 
+// Only for labs that ask for it: the largest change, in size, of any cell in the latest step, or 0
+// before the first. It is called after each solver_advance.
+float solver_residual(Solver *solver);
+
 #ifdef __cplusplus
 }
 #endif

@@ -43,3 +43,8 @@ double setting(const Settings *settings, const char *name) {
     const double *value = settings_find(settings, name);
     return value ? *value : 0;
 }
+
+int workers_in(const Settings *size) {
+    double threads = setting(size, "threads"), ranks = setting(size, "ranks");
+    return (int)(threads > 0 ? threads : ranks > 0 ? ranks : setting(size, "gpus"));
+}

@@ -31,4 +31,7 @@ const double *settings_find(const Settings *settings, const char *name);
 // 0 if absent.
 double setting(const Settings *settings, const char *name);
 
+// How many slabs a problem is cut into: one for each of its `threads`, `ranks` or `gpus`.
+int workers_in(const Settings *size);
+
 #endif

@@ -18,7 +18,11 @@ static Gpu random_gpu(Random *random) {
 
 Machine random_machine(uint64_t seed, int gpus) {
     Random random = random_for(seed, (uint64_t)gpus);
-    Machine machine = {.host_memory_bytes = 262144 * MIB, .gpu_count = gpus};
+    Machine machine = {.nodes = 1,
+                       .within_node = {0, 1e10},
+                       .between_nodes = {0, 1e10},
+                       .host_memory_bytes = 262144 * MIB,
+                       .gpu_count = gpus};
     for (int a = 0; a < gpus; a++) {
         bool twin = a > 0 && random_between(&random, 0, 2) == 0;
         machine.gpus[a] = twin ? machine.gpus[a - 1] : random_gpu(&random);

@@ -14,7 +14,7 @@ static double bound(const char *expression, const Settings *variables, double ab
 
 static bool judge_requirement(Text *message, const Lab *lab, const Requirement *requirement,
                               const Case *test, const Trial *trial) {
-    Settings variables = size_variables(lab->problem, &test->size);
+    Settings variables = case_variables(lab, test);
     double least = bound(requirement->at_least, &variables, -INFINITY);
     double most = bound(requirement->at_most, &variables, INFINITY);
     const Measure *measure = requirement->measure;

@@ -1,6 +1,6 @@
 #include "grader/check/timing.h"
 
-#include "grader/check/measures.h"
+#include "grader/measures/measures.h"
 
 static double seconds_each(const Trial *trial, const char *phase) {
     double units = setting(&trial->report, phrase("%s_units", phase).text);

@@ -27,11 +27,13 @@ static Settings read_size(const Lab *lab, char **assignments, int default_gpus) 
 
 static void add_measures(Text *text, const ProblemKind *problem, const Trial *trial) {
     text_add(text, "Over all %ss together:\n", problem->unit);
-    for (const Measure *measure = measures; measure->name; measure++)
-        if (measure->descriptive)
-            text_add(
-                text, "  %s: %s\n", measure->description,
-                in_unit(measure->unit, measure->take(&(Scope){trial, problem, "work"}).value).text);
+    const Measure *measure;
+    for (size_t i = 0; (measure = measure_at(i)); i++) {
+        double value =
+            measure->descriptive ? measure->take(&(Scope){trial, problem, "work"}).value : 0;
+        if (value != 0)
+            text_add(text, "  %s: %s\n", measure->description, in_unit(measure->unit, value).text);
+    }
 }
 
 static int add_verdict(Text *text, const ProblemKind *problem, const Trial *trial) {

@@ -4,8 +4,6 @@
 #include "grader/simulation.h"
 #include "grader/system/files.h"
 
-enum { MOST_RANKS = 64 };
-
 typedef struct {
     const char *machine, *json, *timeline;
     int ranks;

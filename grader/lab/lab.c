@@ -49,8 +49,18 @@ static Settings read_size(Reader *reader, YamlNode node) {
     return size;
 }
 
+Settings case_variables(const Lab *lab, const Case *test) {
+    Settings variables = size_variables(lab->problem, &test->size);
+    int linked = 0;
+    for (int gpu = 1; gpu < test->machine.gpu_count; gpu++)
+        linked += test->machine.link_rate[gpu - 1][gpu] > 0;
+    settings_set(&variables, "linked_seams", linked);
+    settings_set(&variables, "unlinked_seams", test->machine.gpu_count - 1 - linked);
+    return variables;
+}
+
 static double evaluate_for(Reader *reader, YamlNode node, const Case *test) {
-    Settings variables = size_variables(reader->lab->problem, &test->size);
+    Settings variables = case_variables(reader->lab, test);
     double value;
     refuse_if(&reader->file, node,
               evaluate(yaml_string(&reader->file, node, "0"), &variables, &value));
@@ -105,17 +115,17 @@ static const char *read_bound(Reader *reader, YamlNode requirement, const char *
 }
 
 static Requirement read_requirement(Reader *reader, YamlNode node) {
-    static const char *const phases[] = {"create", "work", "fetch", "destroy"};
+    static const char *const phases[] = {"create", "work", "fetch", "destroy", "residual"};
     YamlFile *file = &reader->file;
     yaml_allow_keys(file, node, "measure phase at_least at_most");
     Text names = {0};
-    for (const Measure *measure = measures; measure->name; measure++)
-        text_add(&names, "%s%s", names.length ? " " : "", measure->name);
+    for (size_t i = 0; measure_at(i); i++)
+        text_add(&names, "%s%s", i ? " " : "", measure_at(i)->name);
     int measure = yaml_choice(file, yaml_required(file, node, "measure"), text_string(&names), 0);
     text_free(&names);
-    int phase =
-        yaml_choice(file, yaml_optional(file, node, "phase"), "create work fetch destroy", 1);
-    Requirement requirement = {&measures[measure], phases[phase],
+    int phase = yaml_choice(file, yaml_optional(file, node, "phase"),
+                            "create work fetch destroy residual", 1);
+    Requirement requirement = {measure_at((size_t)measure), phases[phase],
                                read_bound(reader, node, "at_least"),
                                read_bound(reader, node, "at_most")};
     if (!requirement.at_least && !requirement.at_most)

@@ -2,7 +2,7 @@
 #ifndef HALOLAB_GRADER_LAB_H
 #define HALOLAB_GRADER_LAB_H
 
-#include "grader/check/measures.h"
+#include "grader/measures/measures.h"
 #include "grader/problems/problem.h"
 
 typedef enum { STAGE_BUILD, STAGE_RESULT, STAGE_TECHNIQUE } Stage;
@@ -46,5 +46,8 @@ typedef struct {
 // Returns NULL, or an error for the caller to free. Free the lab in either case.
 char *lab_load(Lab *lab, const char *folder);
 void lab_free(Lab *lab);
+
+// What an expression may use in this case.
+Settings case_variables(const Lab *lab, const Case *test);
 
 #endif

@@ -151,11 +151,12 @@ static void explain(Text *text, const Trial *trial) {
 
 const ProblemKind convolution_kind = {.name = "convolution",
                                       .unit = "run",
-                                      .dimensions = (const Dimension[]){{"gpus", 1, MOST_GPUS},
-                                                                        {"samples", 1, 1 << 30},
-                                                                        {"taps", 1, MOST_TAPS},
-                                                                        {"convolve", 0, 1},
-                                                                        {0}},
+                                      .dimensions =
+                                          (const Dimension[]){{"gpus", 1, MOST_GPUS, false},
+                                                              {"samples", 1, 1 << 30, false},
+                                                              {"taps", 1, MOST_TAPS, false},
+                                                              {"convolve", 0, 1, false},
+                                                              {0}},
                                       .add_variables = add_variables,
                                       .misfit = misfit,
                                       .right_share = right_share,

@@ -16,14 +16,20 @@ static const char *misfit(const Settings *size) {
     double cells = setting(size, "nx") * setting(size, "ny") * setting(size, "nz");
     if (cells * setting(size, "steps") > 1e11)
         return "the CPU checks every step, so cells x steps must be at most 1e11";
-    return setting(size, "gpus") > setting(size, "nz") ? "nz must be at least gpus" : NULL;
+    return workers_in(size) > setting(size, "nz") ? "nz must be at least gpus, threads or ranks"
+                                                  : NULL;
 }
 
 static int steps_of(const Trial *trial) {
     return (int)setting(&trial->settings, "steps");
 }
 
-static double right_share(const Trial *trial) {
+typedef struct {
+    double right_share; // of the cells
+    double residual;    // as it should be
+} Comparison;
+
+static Comparison compare(const Trial *trial) {
     WrongField field = {.problem = diffusion_problem(&trial->settings), .step = steps_of(trial)};
     size_t cells = grid_cells(&field.problem), wrong = 0;
     float *now = allocate(cells, sizeof(float)), *next = allocate(cells, sizeof(float));
@@ -34,6 +40,10 @@ static double right_share(const Trial *trial) {
         now = next;
         next = old;
     }
+    double residual = 0;
+    for (size_t cell = 0;
+         field.step > 0 && setting(&trial->settings, "residual") != 0 && cell < cells; cell++)
+        residual = fmax(residual, fabs((double)now[cell] - next[cell]));
     free(next);
     float *got = trial_floats(trial, cells);
     field.got = got;
@@ -42,14 +52,28 @@ static double right_share(const Trial *trial) {
         wrong += cell_is_wrong(&field, cell);
     free(got);
     free(now);
-    return 1 - (double)wrong / (double)cells;
+    return (Comparison){1 - (double)wrong / (double)cells, residual};
+}
+
+// A residual that is not a number never reaches the report.
+static double given_residual(const Trial *trial) {
+    const double *given = settings_find(&trial->report, "residual");
+    return given ? *given : NAN;
+}
+
+static double right_share(const Trial *trial) {
+    Comparison found = compare(trial);
+    bool residual_is_right =
+        setting(&trial->settings, "residual") == 0 ||
+        fabs(given_residual(trial) - found.residual) <= 2 * diffusion_tolerance(steps_of(trial));
+    return found.right_share == 1 && !residual_is_right ? 0 : found.right_share;
 }
 
 static void explain_field(Text *text, const Trial *trial) {
     Problem problem = diffusion_problem(&trial->settings);
     float *got = trial_floats(trial, grid_cells(&problem));
     WrongField field = {.problem = problem,
-                        .gpus = (int)setting(&trial->settings, "gpus"),
+                        .gpus = workers_in(&trial->settings),
                         .step = steps_of(trial),
                         .got = got,
                         .owners =
@@ -76,12 +100,18 @@ static void add_first_wrong_step(Text *text, int step) {
 
 // An error spreads a cell each step, so its shape shows its cause only at first.
 static void explain(Text *text, const Trial *trial) {
+    Comparison found = compare(trial);
+    if (found.right_share == 1)
+        return text_add(
+            text, "The field is right, but solver_residual gives %.7g, and should give %.7g.\n",
+            given_residual(trial), found.residual);
     int steps = 0;
     for (; steps < steps_of(trial) && steps < MOST_RERUNS; steps++) {
         Trial shorter = trial_like(trial);
         settings_set(&shorter.settings, "steps", steps);
         trial_run(&shorter);
-        bool completed = trial_completed(&shorter), wrong = completed && right_share(&shorter) < 1;
+        bool completed = trial_completed(&shorter),
+             wrong = completed && compare(&shorter).right_share < 1;
         if (wrong) {
             add_first_wrong_step(text, steps);
             explain_field(text, &shorter);
@@ -102,12 +132,16 @@ static void explain(Text *text, const Trial *trial) {
 
 const ProblemKind diffusion_kind = {.name = "diffusion",
                                     .unit = "step",
-                                    .dimensions = (const Dimension[]){{"gpus", 1, MOST_GPUS},
-                                                                      {"nx", 1, LONGEST_SIDE},
-                                                                      {"ny", 1, LONGEST_SIDE},
-                                                                      {"nz", 1, LONGEST_SIDE},
-                                                                      {"steps", 0, 100000},
-                                                                      {0}},
+                                    .dimensions =
+                                        (const Dimension[]){{"gpus", 1, MOST_GPUS, false},
+                                                            {"nx", 1, LONGEST_SIDE, false},
+                                                            {"ny", 1, LONGEST_SIDE, false},
+                                                            {"nz", 1, LONGEST_SIDE, false},
+                                                            {"steps", 0, 100000, false},
+                                                            {"residual", 0, 1, true},
+                                                            {"threads", 0, MOST_RANKS, true},
+                                                            {"ranks", 0, MOST_RANKS, true},
+                                                            {0}},
                                     .add_variables = add_variables,
                                     .misfit = misfit,
                                     .right_share = right_share,

@@ -28,6 +28,7 @@ char *size_error(const ProblemKind *problem, const Settings *size) {
 
 void add_size(Text *text, const ProblemKind *problem, const Settings *size) {
     for (const Dimension *dimension = problem->dimensions; dimension->name; dimension++)
-        text_add(text, "%s%s=%.0f", dimension == problem->dimensions ? "" : " ", dimension->name,
-                 setting(size, dimension->name));
+        if (!dimension->optional || setting(size, dimension->name) != 0)
+            text_add(text, "%s%s=%.0f", dimension == problem->dimensions ? "" : " ",
+                     dimension->name, setting(size, dimension->name));
 }

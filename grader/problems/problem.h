@@ -8,6 +8,7 @@
 typedef struct {
     const char *name;
     int least, most;
+    bool optional; // for some labs only, and not shown when 0
 } Dimension;
 
 typedef struct {

@@ -40,10 +40,11 @@ static void explain(Text *text, const Trial *trial) {
     compare(trial, text);
 }
 
-const ProblemKind survey_kind = {
-    .name = "survey",
-    .dimensions =
-        (const Dimension[]){{"gpus", 1, MOST_GPUS}, {"part", 0, 5}, {"count", 1, 1 << 24}, {0}},
-    .add_variables = add_variables,
-    .right_share = right_share,
-    .explain = explain};
+const ProblemKind survey_kind = {.name = "survey",
+                                 .dimensions = (const Dimension[]){{"gpus", 1, MOST_GPUS, false},
+                                                                   {"part", 0, 5, false},
+                                                                   {"count", 1, 1 << 24, false},
+                                                                   {0}},
+                                 .add_variables = add_variables,
+                                 .right_share = right_share,
+                                 .explain = explain};

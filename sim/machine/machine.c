@@ -64,14 +64,35 @@ static void read_link(YamlFile *file, YamlNode node, Machine *machine) {
                 machine->link_rate[a][b] = rate;
 }
 
+static Network read_network(YamlFile *file, YamlNode node, Network fallback) {
+    yaml_allow_keys(file, node, "latency_us gb_per_s");
+    if (!node)
+        return fallback;
+    return (Network){number(file, node, "latency_us", 0, 1e6) * 1e-6,
+                     number(file, node, "gb_per_s", 0.001, 1e6) * GIGA};
+}
+
+static void read_mpi(YamlFile *file, YamlNode node, Machine *machine) {
+    yaml_allow_keys(file, node, "placement cuda_aware within_node between_nodes");
+    machine->round_robin =
+        yaml_choice(file, yaml_optional(file, node, "placement"), "block round-robin", 0);
+    machine->cuda_aware = yaml_boolean(file, yaml_optional(file, node, "cuda_aware"), false);
+    machine->within_node =
+        read_network(file, yaml_optional(file, node, "within_node"), (Network){1e-6, 10 * GIGA});
+    machine->between_nodes =
+        read_network(file, yaml_optional(file, node, "between_nodes"), (Network){4e-6, 12 * GIGA});
+}
+
 static char *read_machine(Machine *machine, const char *path) {
     YamlFile file;
     YamlNode top = yaml_open(&file, path, 1);
-    yaml_allow_keys(&file, top, "format host_memory_mib gpus links");
+    yaml_allow_keys(&file, top, "format nodes mpi host_memory_mib gpus links");
     YamlNode host_memory = yaml_optional(&file, top, "host_memory_mib");
     *machine =
         (Machine){.host_memory_bytes =
                       (uint64_t)(yaml_number(&file, host_memory, 1, 1 << 24, 1 << 18) * MIB)};
+    machine->nodes = yaml_integer(&file, yaml_optional(&file, top, "nodes"), 1, MOST_NODES, 1);
+    read_mpi(&file, yaml_optional(&file, top, "mpi"), machine);
     YamlNode gpus = yaml_required(&file, top, "gpus");
     for (size_t i = 0; i < yaml_length(&file, gpus); i++)
         read_gpus(&file, yaml_item(&file, gpus, i), machine);
@@ -113,7 +134,9 @@ static bool links_every_pair(const Machine *machine) {
 }
 
 Machine machine_resized(const Machine *machine, int count) {
-    Machine resized = {.host_memory_bytes = machine->host_memory_bytes, .gpu_count = count};
+    Machine resized = *machine;
+    resized.gpu_count = count;
+    memset(resized.link_rate, 0, sizeof resized.link_rate);
     int period = machine->gpu_count;
     double twin_rate = links_every_pair(machine) ? machine->link_rate[0][1] : 0;
     for (int a = 0; a < count; a++) {
@@ -125,6 +148,26 @@ Machine machine_resized(const Machine *machine, int count) {
                                               : machine->link_rate[a % period][b % period];
     }
     return resized;
+}
+
+int node_of_rank(const Machine *machine, int rank, int ranks) {
+    if (machine->round_robin)
+        return rank % machine->nodes;
+    int least = ranks / machine->nodes, fuller = ranks % machine->nodes;
+    int in_fuller = fuller * (least + 1);
+    return rank < in_fuller || least == 0 ? rank / (least + 1)
+                                          : fuller + (rank - in_fuller) / least;
+}
+
+static void save_mpi(FILE *file, const Machine *machine) {
+    fprintf(file,
+            "nodes: %d\nmpi:\n  placement: %s\n  cuda_aware: %s\n"
+            "  within_node: {latency_us: %.17g, gb_per_s: %.17g}\n"
+            "  between_nodes: {latency_us: %.17g, gb_per_s: %.17g}\n",
+            machine->nodes, machine->round_robin ? "round-robin" : "block",
+            machine->cuda_aware ? "true" : "false", machine->within_node.latency * 1e6,
+            machine->within_node.rate / GIGA, machine->between_nodes.latency * 1e6,
+            machine->between_nodes.rate / GIGA);
 }
 
 static void save_gpu(FILE *file, const Gpu *gpu) {
@@ -148,6 +191,7 @@ bool machine_save(const Machine *machine, const char *path) {
             (double)machine->host_memory_bytes / MIB);
     for (int gpu = 0; gpu < machine->gpu_count; gpu++)
         save_gpu(file, &machine->gpus[gpu]);
+    save_mpi(file, machine);
     fputs("links: [\n", file);
     for (int a = 0; a < machine->gpu_count; a++)
         for (int b = a + 1; b < machine->gpu_count; b++)

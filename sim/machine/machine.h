@@ -7,7 +7,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-enum { MOST_GPUS = 16 };
+enum { MOST_GPUS = 16, MOST_NODES = 16, MOST_RANKS = 64 }; // GPUs in one node
 
 // Rates are in bytes a second, one way.
 typedef struct {
@@ -20,7 +20,17 @@ typedef struct {
     double memory_rate, host_rate;
 } Gpu;
 
+// How MPI messages travel.
 typedef struct {
+    double latency, rate;
+} Network;
+
+// One node, and how many of it there are.
+typedef struct {
+    int nodes;
+    bool round_robin; // ranks are dealt to the nodes in turn, not in blocks
+    bool cuda_aware;
+    Network within_node, between_nodes;
     uint64_t host_memory_bytes;
     int gpu_count;
     Gpu gpus[MOST_GPUS];
@@ -36,6 +46,9 @@ char *machine_load(Machine *machine, const char *name);
 // The same machine with `count` GPUs: GPU i is the original's GPU i modulo its count. Two GPUs are
 // linked if their originals are, or if the original has several GPUs and links every pair.
 Machine machine_resized(const Machine *machine, int count);
+
+// In blocks, the first nodes take any extra ranks.
+int node_of_rank(const Machine *machine, int rank, int ranks);
 
 // Writes a file that machine_load reads back as the same machine.
 bool machine_save(const Machine *machine, const char *path);

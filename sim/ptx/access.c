@@ -29,7 +29,9 @@ static uint8_t *global_bytes(Warp *warp, const Op *op, u64 address, size_t size,
         return NULL;
     if (op->site)
         op->site->region = region;
-    byte_set_add(write ? &region->written : &region->read, address - region->base, size);
+    bool atomic = op->run == run_atomic && region->updated.words;
+    ByteSet *set = atomic ? &region->updated : write ? &region->written : &region->read;
+    byte_set_add(set, address - region->base, size);
     return region->bytes + (address - region->base);
 }
 

@@ -63,6 +63,7 @@ typedef struct {
     uint8_t *bytes;
     bool read_only;
     ByteSet read, written;
+    ByteSet updated; // by atomics; if it was not created, they go in `written`
 } PtxRegion;
 
 typedef struct {

@@ -5,7 +5,7 @@ set(api_sources
 
 add_library(halolab-runtime OBJECT
     address_map.c allocation.c backing.c call.c callback.c clock.c compiler_calls.c device.c event.c
-    fatbin.c finding.c kernel_faults.c kernel_output.c launch.c module.c operation.c process.c
+    fatbin.c finding.c host_calls.c kernel_faults.c kernel_output.c launch.c module.c operation.c process.c
     signals.c stream.c transfer.c ${api_sources})
 target_link_libraries(halolab-runtime PRIVATE halolab::cuda-headers)
 

@@ -47,7 +47,7 @@ static Allocation *add(MemoryKind kind, const Device *device, uint8_t *bytes, ui
     static uint32_t last_id;
     uint64_t address = on_device(kind) ? take_device_addresses(size) : (uintptr_t)bytes;
     Allocation *allocation = NEW(Allocation);
-    allocation->buffer = (Buffer){++last_id, kind, device->index, address, size, call_site()};
+    allocation->buffer = (Buffer){++last_id, kind, device->index, address, size, call_site(), 0};
     allocation->region = (PtxRegion){.base = address, .size = size, .bytes = bytes};
     allocation->preferred_location = cudaInvalidDeviceId;
     address_map_add(allocation);
@@ -78,6 +78,7 @@ static void release_unless_held(Allocation *allocation) {
         return;
     byte_set_free(&allocation->region.read);
     byte_set_free(&allocation->region.written);
+    byte_set_free(&allocation->region.updated);
     if (allocation->forgotten)
         free(allocation);
 }

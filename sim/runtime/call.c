@@ -28,7 +28,8 @@ cudaError_t call_enter(const char *name, Needs needs) {
             this_thread.now.time = clock_latest_call();
         }
         // The name as the program wrote it, without the toolkit's suffix (_v2, _ptsz).
-        snprintf(this_thread.call, sizeof this_thread.call, "%.*s", (int)strcspn(name, "_"), name);
+        size_t length = starts_with(name, "cuda") ? strcspn(name, "_") : strlen(name);
+        snprintf(this_thread.call, sizeof this_thread.call, "%.*s", (int)length, name);
         // By now the stack of a <<<>>> shows the kernel's definition, not its launch.
         this_thread.site = this_thread.chevrons;
         this_thread.chevrons.frame_count = 0;

@@ -20,6 +20,9 @@ typedef struct {
     cudaError_t last_error;
     Moment now;                          // its latest wait, and its clock
     cudaStream_t own_streams[MOST_GPUS]; // cudaStreamPerThread, on each device
+    int team_thread;                     // as in the trace, once `known`
+    bool known;                          // the main thread, or one that OpenMP started
+    const char *blocked_in;              // the MPI call that it is waiting in, if any
     bool in_callback;
     int depth; // one call may be written in terms of another
     char call[64];
@@ -39,6 +42,10 @@ typedef enum {
     __attribute__((cleanup(call_leave))) cudaError_t entered = call_enter(__func__, needs);        \
     if (entered != cudaSuccess)                                                                    \
     return entered
+
+// For a function that returns no CUDA error. It must heed `entered` itself.
+#define ENTER_ANYWAY(name)                                                                         \
+    __attribute__((cleanup(call_leave))) cudaError_t entered = call_enter(name, NO_CONTEXT)
 
 // Passes on the error of a step, which has already been through `fail`.
 #define TRY(step)                                                                                  \

@@ -70,6 +70,7 @@ static PtxRegion *find_region(void *context, uint64_t address) {
     if (!region->read.words) {
         region->read = byte_set_create(region->size);
         region->written = byte_set_create(region->size);
+        region->updated = byte_set_create(region->size);
     }
     if (!allocation->in_launch)
         PUSH(launch->used, allocation);
@@ -108,9 +109,13 @@ static uint8_t *pack_arguments(const PtxKernel *kernel, void **arguments) {
 // Returns how many bytes of the allocation the kernel touched.
 static double add_footprints(Operation *operation, Allocation *allocation) {
     double bytes = 0;
-    for (int write = 0; write < 2; write++) {
-        ByteSet *set = write ? &allocation->region.written : &allocation->region.read;
-        Footprint footprint = {.buffer = allocation->buffer.id, .write = write};
+    PtxRegion *region = &allocation->region;
+    ByteSet *sets[] = {&region->read, &region->written, &region->updated};
+    for (size_t i = 0; i < COUNT_OF(sets); i++) {
+        ByteSet *set = sets[i];
+        Footprint footprint = {.buffer = allocation->buffer.id,
+                               .write = set != &region->read,
+                               .atomic = set == &region->updated};
         footprint.bytes = byte_set_drain(set, &footprint.ranges);
         if (footprint.bytes > 0)
             PUSH(operation->footprints, footprint);

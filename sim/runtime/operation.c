@@ -11,7 +11,9 @@ Operation operation_begin(OperationKind kind, int device, int stream) {
                            .site = call_site(),
                            .thread = this_thread.id,
                            .device = device,
-                           .stream = stream};
+                           .stream = stream,
+                           .team_thread =
+                               this_thread.known ? this_thread.team_thread : UNKNOWN_THREAD};
     operation_follow(&operation, this_thread.now);
     return operation;
 }

@@ -18,7 +18,8 @@
 
 static bool started, forked;
 static char *trace_folder;
-static LoadedObject simulator, c_library; // their frames say nothing about the program
+static LoadedObject plumbing[64]; // their frames say nothing about the program
+static size_t plumbing_count;
 static unsigned long long objects_recorded;
 
 static bool holds(const LoadedObject *object, uint64_t address) {
@@ -38,6 +39,22 @@ static LoadedObject describe_object(const struct dl_phdr_info *info) {
     return object;
 }
 
+static bool in_plumbing(uint64_t address) {
+    for (size_t i = 0; i < plumbing_count; i++)
+        if (holds(&plumbing[i], address))
+            return true;
+    return false;
+}
+
+static bool is_plumbing(const LoadedObject *object) {
+    static const char *const prefixes[] = {"libhalolab-sim", "libc.so", "libgomp",  "libmpi",
+                                           "libopen-",       "libpmix", "libevent", "mca_"};
+    for (size_t i = 0; i < COUNT_OF(prefixes); i++)
+        if (starts_with(file_name(object->path), prefixes[i]))
+            return true;
+    return false;
+}
+
 static int record_object(struct dl_phdr_info *info, size_t size, void *loads) {
     (void)size;
     *(unsigned long long *)loads = info->dlpi_adds;
@@ -47,12 +64,10 @@ static int record_object(struct dl_phdr_info *info, size_t size, void *loads) {
     LoadedObject object = describe_object(info);
     if (!object.path[0] && readlink("/proc/self/exe", program, sizeof program - 1) > 0)
         object.path = program;
-    if (holds(&object, (uintptr_t)record_object))
-        simulator = object;
-    else if (starts_with(file_name(object.path), "libc.so"))
-        c_library = object;
-    else
+    if (!is_plumbing(&object))
         trace_write_object(&object);
+    else if (!in_plumbing(object.start) && plumbing_count < COUNT_OF(plumbing))
+        plumbing[plumbing_count++] = object;
     return 0;
 }
 
@@ -69,7 +84,7 @@ Site program_stack(void) {
     for (int i = 0; i < count && site.frame_count < SITE_FRAMES; i++) {
         // A return address may lie in the next line; the byte before it is in the call.
         uint64_t address = (uintptr_t)frames[i] - 1;
-        if (!holds(&simulator, address) && !holds(&c_library, address))
+        if (!in_plumbing(address))
             site.frames[site.frame_count++] = address;
     }
     return site;
@@ -87,9 +102,13 @@ static int refuse_gpu_library(struct dl_phdr_info *info, size_t size, void *unus
     return 0;
 }
 
-static void open_trace(void) {
+int this_rank(void) {
     const char *rank = getenv("OMPI_COMM_WORLD_RANK");
-    if (trace_folder && !trace_open(trace_folder, rank ? (int)strtol(rank, NULL, 10) : 0)) {
+    return rank ? (int)strtol(rank, NULL, 10) : 0;
+}
+
+static void open_trace(void) {
+    if (trace_folder && !trace_open(trace_folder, this_rank())) {
         fprintf(stderr, "halolab: cannot write a trace in %s: %s\n", trace_folder, strerror(errno));
         _exit(2);
     }
@@ -110,6 +129,7 @@ __attribute__((constructor)) static void on_load(void) {
     dl_iterate_phdr(refuse_gpu_library, NULL);
     program_stack(); // the first use loads the unwinder, which a signal handler must not do
     signals_install();
+    this_thread.known = true;
     pthread_atfork(NULL, NULL, continue_as_child);
 }
 

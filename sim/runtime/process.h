@@ -7,6 +7,9 @@
 // Sets the machine up, on the first call.
 void process_start(void);
 
+// 0 without mpirun.
+int this_rank(void);
+
 // As on hardware, a child cannot use CUDA if its parent already had.
 bool forked_after_start(void);
 

@@ -35,6 +35,10 @@ static void report_overrun(Finding *finding, Site stack) {
         locate(finding, launch->site, "launched here");
         report(finding, "kernel %s was still running on GPU %d at the time limit",
                launch->kernel->name, launch->device->index);
+    } else if (this_thread.blocked_in) {
+        finding->kind = "still-waiting";
+        locate(finding, stack, "it was here");
+        report(finding, "%s was still waiting at the time limit", this_thread.blocked_in);
     } else {
         locate(finding, stack, "it was here");
         report(finding, "host code was still running at the time limit");

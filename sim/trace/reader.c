@@ -40,7 +40,7 @@ static bool read_site(Trace *trace, json_t *json, Site *site) {
 static bool read_start(Trace *trace, json_t *record) {
     int format;
     return !json_unpack(record, "{si si}", "format", &format, "rank", &trace->rank) &&
-           format == TRACE_FORMAT;
+           format == TRACE_FORMAT && trace->rank >= 0 && trace->rank < MOST_RANKS;
 }
 
 static bool read_object(Trace *trace, json_t *record) {
@@ -49,7 +49,7 @@ static bool read_object(Trace *trace, json_t *record) {
     if (json_unpack(record, "{ss sI sI sI}", "path", &path, "start", &start, "end", &end, "bias",
                     &bias))
         return false;
-    PUSH(trace->objects, {keep(trace, path), (uint64_t)start, (uint64_t)end, (uint64_t)bias});
+    PUSH(trace->objects, {keep(trace, path), (uint64_t)start, (uint64_t)end, (uint64_t)bias, 0});
     return true;
 }
 
@@ -73,14 +73,15 @@ static bool read_buffer(Trace *trace, json_t *record) {
 }
 
 static bool read_footprint(Trace *trace, json_t *json, Operation *operation) {
-    json_int_t buffer, bytes;
-    int write, exact;
+    json_int_t buffer, bytes, code;
+    int write, exact, atomic;
     json_t *ranges;
-    if (json_unpack(json, "{sI sb sb sI so}", "buffer", &buffer, "write", &write, "exact", &exact,
-                    "bytes", &bytes, "ranges", &ranges) ||
+    if (json_unpack(json, "{sI sb sb sI so sb sI}", "buffer", &buffer, "write", &write, "exact",
+                    &exact, "bytes", &bytes, "ranges", &ranges, "atomic", &atomic, "code", &code) ||
         (uint64_t)buffer >= trace->buffers.count || json_array_size(ranges) == 0)
         return false;
-    PUSH(operation->footprints, {(uint32_t)buffer, write, exact, (uint64_t)bytes, {0}});
+    PUSH(operation->footprints,
+         {(uint32_t)buffer, write, exact, (uint64_t)bytes, {0}, atomic, (uint64_t)code});
     for (size_t i = 0; i < json_array_size(ranges); i++) {
         json_int_t n[4];
         if (json_unpack(json_array_get(ranges, i), "[IIII]", &n[0], &n[1], &n[2], &n[3]))
@@ -107,6 +108,16 @@ static bool read_after(Trace *trace, json_t *json, Operation *operation) {
     return id >= 1 && (uint64_t)id <= trace->operations.count;
 }
 
+static bool read_remote(Trace *trace, json_t *json, Operation *operation) {
+    (void)trace;
+    int rank;
+    json_int_t id;
+    if (json_unpack(json, "[iI]", &rank, &id))
+        return false;
+    PUSH(operation->remote, {.rank = rank, .operation = (OperationId)id});
+    return true;
+}
+
 static bool read_each(Trace *trace, json_t *record, const char *key, Operation *operation,
                       bool (*read)(Trace *, json_t *, Operation *)) {
     json_t *array = json_object_get(record, key);
@@ -118,22 +129,26 @@ static bool read_each(Trace *trace, json_t *record, const char *key, Operation *
 
 static bool unpack_operation(Trace *trace, json_t *record, Operation *operation) {
     const char *kind_name, *name, *route_name;
-    json_int_t id;
+    json_int_t id, request;
     json_t *site;
-    if (json_unpack(record, "{sI ss ss so si si si sF sF ss}", "id", &id, "kind", &kind_name,
+    if (json_unpack(record, "{sI ss ss so si si si sF sF ss si sI}", "id", &id, "kind", &kind_name,
                     "name", &name, "site", &site, "thread", &operation->thread, "device",
                     &operation->device, "stream", &operation->stream, "start", &operation->start,
-                    "end", &operation->end, "route", &route_name))
+                    "end", &operation->end, "route", &route_name, "team", &operation->team_thread,
+                    "request", &request))
         return false;
     int kind = position(kind_name, operation_kind_names, OPERATION_KINDS);
     int route = position(route_name, route_names, ROUTES);
-    if (id != operation->id || kind < 0 || route < 0 || !is_device(operation->device))
+    if (id != operation->id || kind < 0 || route < 0 || !is_device(operation->device) ||
+        request < 0 || request >= id)
         return false;
+    operation->request = (OperationId)request;
     operation->kind = (OperationKind)kind;
     operation->route = (Route)route;
     operation->name = keep(trace, name);
     return read_site(trace, site, &operation->site) &&
            read_each(trace, record, "after", operation, read_after) &&
+           read_each(trace, record, "remote", operation, read_remote) &&
            read_each(trace, record, "footprints", operation, read_footprint) &&
            read_each(trace, record, "traffic", operation, read_traffic) &&
            (kind != OPERATION_COPY || operation->footprints.count == 2);

@@ -92,7 +92,8 @@ SourceLine source_line(const Trace *trace, const Site *site) {
     SourceLine line = {site->file, site->line};
     for (int i = 0; i < site->frame_count && !line.file; i++)
         FOR_EACH (object, trace->objects)
-            if (site->frames[i] >= object->start && site->frames[i] < object->end)
+            if (object->process == site->process && site->frames[i] >= object->start &&
+                site->frames[i] < object->end)
                 line = line_in_object(object->path, site->frames[i] - object->bias);
     return line;
 }

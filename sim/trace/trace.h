@@ -31,6 +31,7 @@ typedef struct {
     int line;
     int frame_count;
     uint64_t frames[SITE_FRAMES]; // innermost first
+    int process;                  // in a merged trace, whose addresses those are
 } Site;
 
 typedef enum {
@@ -55,6 +56,7 @@ typedef struct {
     int device; // the one that was current, for memory that is not on a device
     uint64_t address, size;
     Site site;
+    int rank; // in a merged trace
 } Buffer;
 
 typedef struct {
@@ -62,6 +64,8 @@ typedef struct {
     bool write, exact;
     uint64_t bytes; // distinct ones
     ByteRanges ranges;
+    bool atomic;   // written by atomics, which do not race with each other
+    uint64_t code; // for host code, an address in the instruction; otherwise 0
 } Footprint;
 
 // What the loads or stores of one line of a kernel asked for, and the 32-byte sectors that moved.
@@ -80,6 +84,12 @@ typedef enum {
     OPERATION_ORDER, // no work: recording an event, waiting for one, or joining many streams
     OPERATION_WAIT,  // a host thread waits
     OPERATION_MARK,  // the program names the phase that follows
+    OPERATION_HOST,  // what a host thread's own code touched since its last operation
+    OPERATION_SYNC,  // a thread meets others: an OpenMP fork, join, barrier or lock
+    // MPI. A send or a receive is posted by one operation, and completed by a later wait.
+    OPERATION_SEND,
+    OPERATION_RECEIVE,
+    OPERATION_COLLECTIVE,
     OPERATION_KINDS
 } OperationKind;
 
@@ -96,6 +106,16 @@ typedef enum {
 
 typedef uint32_t OperationId; // counts from 1, in the order of the calls; 0 is none
 
+// The end of an operation of some rank, in a form that a message can carry.
+typedef struct {
+    int32_t rank;
+    OperationId operation;
+    double time;
+} Stamp;
+
+// In place of an OpenMP thread number: a thread whose order with the others is not known.
+enum { UNKNOWN_THREAD = -1 };
+
 typedef struct {
     OperationId id;
     OperationKind kind;
@@ -107,6 +127,11 @@ typedef struct {
     Route route;
     LIST(Footprint) footprints;
     LIST(Traffic) traffic;
+    int team_thread;     // its OpenMP number, 0 outside a team, or UNKNOWN_THREAD
+    LIST(Stamp) remote;  // like `after`, in any rank; merging moves them there
+    OperationId request; // for a wait, the send or receive that it completes
+    OperationId matched; // for a receive's wait in a merged trace, the send
+    int rank, node;      // in a merged trace
 } Operation;
 
 typedef enum {
@@ -133,6 +158,7 @@ typedef struct {
 typedef struct {
     const char *path;
     uint64_t start, end, bias;
+    int process; // in a merged trace
 } LoadedObject;
 
 extern const char *const memory_kind_names[MEMORY_KINDS];

@@ -135,9 +135,10 @@ static json_t *footprint_json(const Footprint *footprint) {
         uint64_t end = last.offset + last.stride * (last.count - 1) + last.length;
         json_array_append_new(ranges, range_json((ByteRange){start, end - start, 0, 1}));
     }
-    return json_pack("{sI sb sb sI so}", "buffer", (json_int_t)footprint->buffer, "write",
+    return json_pack("{sI sb sb sI so sb sI}", "buffer", (json_int_t)footprint->buffer, "write",
                      footprint->write, "exact", exact, "bytes", (json_int_t)footprint->bytes,
-                     "ranges", ranges);
+                     "ranges", ranges, "atomic", footprint->atomic, "code",
+                     (json_int_t)footprint->code);
 }
 
 void trace_write_operation(const Operation *operation) {
@@ -146,19 +147,23 @@ void trace_write_operation(const Operation *operation) {
     json_t *after = json_array(), *footprints = json_array(), *traffic = json_array();
     FOR_EACH (id, operation->after)
         json_array_append_new(after, json_integer(*id));
+    json_t *remote = json_array();
+    FOR_EACH (stamp, operation->remote)
+        json_array_append_new(remote, json_pack("[iI]", stamp->rank, (json_int_t)stamp->operation));
     FOR_EACH (footprint, operation->footprints)
         json_array_append_new(footprints, footprint_json(footprint));
     FOR_EACH (line, operation->traffic)
         json_array_append_new(traffic,
                               json_pack("[oibII]", string(line->file), line->line, line->write,
                                         (json_int_t)line->bytes, (json_int_t)line->sectors));
-    write_unless_full(
-        json_pack("{ss sI ss so so si si si so sf sf ss so so}", "type", "operation", "id",
-                  (json_int_t)operation->id, "kind", operation_kind_names[operation->kind], "name",
-                  string(operation->name), "site", site_json(&operation->site), "thread",
-                  operation->thread, "device", operation->device, "stream", operation->stream,
-                  "after", after, "start", operation->start, "end", operation->end, "route",
-                  route_names[operation->route], "footprints", footprints, "traffic", traffic));
+    write_unless_full(json_pack(
+        "{ss sI ss so so si si si so sf sf ss so so si so sI}", "type", "operation", "id",
+        (json_int_t)operation->id, "kind", operation_kind_names[operation->kind], "name",
+        string(operation->name), "site", site_json(&operation->site), "thread", operation->thread,
+        "device", operation->device, "stream", operation->stream, "after", after, "start",
+        operation->start, "end", operation->end, "route", route_names[operation->route],
+        "footprints", footprints, "traffic", traffic, "team", operation->team_thread, "remote",
+        remote, "request", (json_int_t)operation->request));
 }
 
 void trace_write_finding(const Finding *finding) {

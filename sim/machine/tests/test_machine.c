@@ -78,7 +78,12 @@ END_TEST
 
 static Machine random_machine(uint64_t *state) {
     Machine machine = {.host_memory_bytes = (1ULL << 30) + (uint64_t)random_below(state, 1 << 30),
-                       .gpu_count = 1 + random_below(state, MOST_GPUS)};
+                       .gpu_count = 1 + random_below(state, MOST_GPUS),
+                       .nodes = 1 + random_below(state, MOST_NODES),
+                       .round_robin = random_below(state, 2),
+                       .cuda_aware = random_below(state, 2),
+                       .within_node = {1e-6, 1e9},
+                       .between_nodes = {1e-6 * random_below(state, 9), 2e9}};
     int unlinked_in_four = random_below(state, 5);
     for (int a = 0; a < machine.gpu_count; a++) {
         Gpu *gpu = &machine.gpus[a];

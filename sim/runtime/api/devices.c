@@ -182,7 +182,7 @@ API cudaError_t cudaDeviceDisablePeerAccess(int peerDevice) {
 // Halolab's own: names the phase that follows, in the trace. Declare it weak, so that the program
 // also links without the simulator.
 API void halolab_sim_mark(const char *name) {
-    __attribute__((cleanup(call_leave))) cudaError_t entered = call_enter(__func__, NO_CONTEXT);
+    ENTER_ANYWAY(__func__);
     if (entered == cudaSuccess)
         mark_phase(name);
 }

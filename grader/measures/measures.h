@@ -27,7 +27,12 @@ typedef struct {
     bool descriptive; // worth showing in `halolab run`
 } Measure;
 
-extern const Measure measures[]; // ends with {0}
+// Each file here defines a group, which ends with {0}.
+extern const Measure byte_measures[], order_measures[], overlap_measures[], route_measures[],
+    worker_measures[];
+
+// Counts through all the groups. NULL after the last.
+const Measure *measure_at(size_t index);
 
 Phrase in_unit(Unit unit, double value);
 

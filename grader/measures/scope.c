@@ -1,0 +1,42 @@
+#include "grader/measures/scope.h"
+
+Operations operations_in(const Scope *scope) {
+    Operations found = {0};
+    bool inside[MOST_RANKS] = {false};
+    FOR_EACH (operation, trial_trace(scope->trial)->operations) {
+        if (operation->kind == OPERATION_MARK)
+            inside[operation->rank] = equal(operation->name, scope->phase);
+        else if (inside[operation->rank])
+            PUSH(found, operation);
+    }
+    return found;
+}
+
+double count_in(const Trace *trace, const Operation *operation, Counter *counter) {
+    double bytes = 0;
+    FOR_EACH (footprint, operation->footprints)
+        bytes += counter(operation, footprint, &trace->buffers.items[footprint->buffer]);
+    return bytes;
+}
+
+Measurement add_up(const Scope *scope, Counter *counter) {
+    Measurement total = {.note = "the largest part"};
+    Operations operations = operations_in(scope);
+    double largest = 0;
+    FOR_EACH (operation, operations) {
+        double bytes = count_in(trial_trace(scope->trial), *operation, counter);
+        total.value += bytes;
+        if (bytes > largest) {
+            largest = bytes;
+            total.culprit = (*operation)->site;
+        }
+    }
+    LIST_FREE(operations);
+    return total;
+}
+
+double written_by_kernels(const Operation *operation, const Footprint *footprint,
+                          const Buffer *buffer) {
+    (void)buffer;
+    return bytes_if(operation->kind == OPERATION_KERNEL && footprint->write, footprint);
+}

@@ -1,0 +1,133 @@
+// Who did the work: which GPUs, threads and ranks, and who drove which GPU.
+#include "grader/measures/scope.h"
+
+#include <math.h>
+
+// Tells which worker an operation belongs to: a number below count_of's, or -1.
+typedef struct {
+    const char *noun;
+    int (*count_of)(const Trial *trial);
+    int (*worker_of)(const Trial *trial, const Operation *operation);
+} Workers;
+
+static int gpu_count(const Trial *trial) {
+    return trial->machine.nodes * trial->machine.gpu_count;
+}
+
+static int gpu_number(const Trial *trial, const Operation *operation) {
+    return operation->node * trial->machine.gpu_count + operation->device;
+}
+
+static int thread_count(const Trial *trial) {
+    return workers_in(&trial->settings);
+}
+
+static int thread_number(const Trial *trial, const Operation *operation) {
+    (void)trial;
+    return operation->team_thread;
+}
+
+static int rank_number(const Trial *trial, const Operation *operation) {
+    (void)trial;
+    return operation->rank;
+}
+
+static const Workers gpus = {"GPU", gpu_count, gpu_number};
+static const Workers threads = {"thread", thread_count, thread_number};
+static const Workers ranks = {"rank", thread_count, rank_number};
+
+// What a kernel writes to its own GPU's memory, or host code to any.
+static double produced(const Operation *operation, const Footprint *footprint,
+                       const Buffer *buffer) {
+    bool at_home = operation->kind == OPERATION_KERNEL && is_own(operation, buffer);
+    return bytes_if(footprint->write && (at_home || operation->kind == OPERATION_HOST), footprint);
+}
+
+// The bytes that each of `rows` produced on each GPU, in a table for the caller to free.
+static double *tabulate(const Scope *scope, const Workers *rows) {
+    const Trial *trial = scope->trial;
+    int height = rows->count_of(trial), width = gpu_count(trial);
+    double *table = allocate((size_t)height * (size_t)width, sizeof *table);
+    Operations operations = operations_in(scope);
+    FOR_EACH (operation, operations) {
+        int row = rows->worker_of(trial, *operation), gpu = gpu_number(trial, *operation);
+        if (row >= 0 && row < height && gpu < width)
+            table[row * width + gpu] += count_in(trial_trace(trial), *operation, produced);
+    }
+    LIST_FREE(operations);
+    return table;
+}
+
+typedef enum { LEAST_BYTES, MOST_BYTES, MOST_GPUS_USED } Extreme;
+
+static Measurement extreme_of(const Scope *scope, const Workers *workers, Extreme wanted) {
+    double *table = tabulate(scope, workers), sign = wanted == LEAST_BYTES ? -1 : 1;
+    int width = gpu_count(scope->trial);
+    Measurement extreme = {0};
+    for (int row = 0; row < workers->count_of(scope->trial); row++) {
+        double sum = 0;
+        for (const double *bytes = table + row * width; bytes < table + (row + 1) * width; bytes++)
+            sum += wanted == MOST_GPUS_USED ? *bytes > 0 : *bytes;
+        if (row == 0 || sign * sum > sign * extreme.value)
+            extreme =
+                (Measurement){.value = sum, .subject = phrase(" (%s %d)", workers->noun, row)};
+    }
+    free(table);
+    return extreme;
+}
+
+#define EXTREME(name, workers, wanted)                                                             \
+    static Measurement name(const Scope *scope) {                                                  \
+        return extreme_of(scope, &(workers), wanted);                                              \
+    }
+
+EXTREME(idlest_gpu_bytes, gpus, LEAST_BYTES)
+EXTREME(busiest_gpu_bytes, gpus, MOST_BYTES)
+EXTREME(idlest_thread_bytes, threads, LEAST_BYTES)
+EXTREME(busiest_thread_bytes, threads, MOST_BYTES)
+EXTREME(idlest_rank_bytes, ranks, LEAST_BYTES)
+EXTREME(busiest_rank_bytes, ranks, MOST_BYTES)
+EXTREME(gpus_per_thread, threads, MOST_GPUS_USED)
+EXTREME(gpus_per_rank, ranks, MOST_GPUS_USED)
+
+static Measurement rank_imbalance(const Scope *scope) {
+    const Trial *trial = scope->trial;
+    double *table = tabulate(scope, &ranks);
+    int width = gpu_count(trial), in_node = trial->machine.gpu_count;
+    Measurement worst = {0};
+    for (int node = 0; node < trial->machine.nodes; node++) {
+        double least = INFINITY, most = 0;
+        for (int gpu = node * in_node; gpu < (node + 1) * in_node; gpu++) {
+            double users = 0;
+            for (int rank = 0; rank < ranks.count_of(trial); rank++)
+                users += table[rank * width + gpu] > 0;
+            least = fmin(least, users);
+            most = fmax(most, users);
+        }
+        if (most - least > worst.value)
+            worst =
+                (Measurement){.value = most - least,
+                              .subject = phrase(" (node %d: %.0f and %.0f)", node, most, least)};
+    }
+    free(table);
+    return worst;
+}
+
+const Measure worker_measures[] = {
+    {"idlest_gpu_bytes", "Data that the idlest GPU's kernels wrote to its own memory", UNIT_BYTES,
+     idlest_gpu_bytes, false},
+    {"busiest_gpu_bytes", "Data that the busiest GPU's kernels wrote to its own memory", UNIT_BYTES,
+     busiest_gpu_bytes, false},
+    {"idlest_thread_bytes", "Data computed by or for the idlest OpenMP thread", UNIT_BYTES,
+     idlest_thread_bytes, false},
+    {"busiest_thread_bytes", "Data computed by or for the busiest OpenMP thread", UNIT_BYTES,
+     busiest_thread_bytes, false},
+    {"idlest_rank_bytes", "Data that the idlest rank's kernels computed", UNIT_BYTES,
+     idlest_rank_bytes, false},
+    {"busiest_rank_bytes", "Data that the busiest rank's kernels computed", UNIT_BYTES,
+     busiest_rank_bytes, false},
+    {"gpus_per_thread", "GPUs that one thread computes on", UNIT_COUNT, gpus_per_thread, false},
+    {"gpus_per_rank", "GPUs that one rank computes on", UNIT_COUNT, gpus_per_rank, false},
+    {"rank_imbalance", "Difference in ranks between a node's busiest and idlest GPU", UNIT_COUNT,
+     rank_imbalance, false},
+    {0}};

@@ -1,0 +1,41 @@
+// What the simulator offers its MPI layer, which is a library of its own so that other programs
+// need no MPI. Any thread may call these.
+#ifndef HALOLAB_SIM_RUNTIME_HOST_CALLS_H
+#define HALOLAB_SIM_RUNTIME_HOST_CALLS_H
+
+#include "sim/machine/machine.h"
+#include "sim/trace/trace.h"
+
+// The program's own pointer, of any kind of memory.
+typedef struct {
+    const void *start;
+    size_t bytes;
+} HostBytes;
+
+typedef struct {
+    OperationKind kind;
+    const char *name;
+    HostBytes read, written; // either may be empty
+    const Stamp *after;      // their times hold the thread back
+    size_t after_count;
+    OperationId request;
+    double seconds; // that it takes, once those have come
+} HostCall;
+
+// Adds an operation, which the calling thread's later ones follow.
+Stamp halolab_sim_record(const HostCall *call);
+
+// Where host code finds a span's bytes. For device memory on a machine whose MPI is not CUDA-aware,
+// or for a span that leaves its buffer, it reports a finding and ends the process.
+void *halolab_sim_bytes(const char *call, HostBytes span);
+
+// Names the call that the thread is waiting in, for the finding at a time limit. NULL ends that.
+void halolab_sim_blocked_in(const char *call);
+
+const Machine *halolab_sim_machine(void);
+
+// An error finding at the caller's line.
+void halolab_sim_error(const char *kind, const char *message, const char *advice);
+_Noreturn void halolab_sim_unsupported(const char *what);
+
+#endif
