@@ -9,5 +9,13 @@ add_subdirectory(benchmark)
 # linker script first on the search path, that runtime is the simulator. It has no soname, so a
 # program remembers its full path.
 set_target_properties(halolab-sim PROPERTIES NO_SONAME ON)
+set(libraries "\"$<TARGET_FILE:halolab-sim>\"")
+if(HALOLAB_MPICXX)
+    add_subdirectory(mpi)
+    string(PREPEND libraries "AS_NEEDED(\"$<TARGET_FILE:halolab-sim-mpi>\") ")
+    # The script names the library, so nothing links without it. grader/ has not been read yet.
+    cmake_language(DEFER DIRECTORY "${PROJECT_SOURCE_DIR}"
+                   CALL add_dependencies halolab halolab-sim-mpi)
+endif()
 file(GENERATE OUTPUT "${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/libcudart.so"
-     CONTENT "INPUT(\"$<TARGET_FILE:halolab-sim>\")\n")
+     CONTENT "INPUT(${libraries})\n")

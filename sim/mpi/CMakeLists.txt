@@ -1,0 +1,55 @@
+# libhalolab-sim-mpi.so, which a program links in front of Open MPI.
+foreach(part incdirs libdirs)
+    execute_process(COMMAND "${HALOLAB_OPENMPI_CXX}" --showme:${part} OUTPUT_VARIABLE folders
+                    COMMAND_ERROR_IS_FATAL ANY)
+    separate_arguments(mpi_${part} UNIX_COMMAND "${folders}")
+endforeach()
+find_file(mpi_header mpi.h HINTS ${mpi_incdirs} NO_CACHE REQUIRED)
+find_library(mpi_library mpi HINTS ${mpi_libdirs} NO_CACHE REQUIRED)
+
+# The calls that communicate and are not simulated, as far as this Open MPI has them.
+file(READ "${mpi_header}" declarations)
+string(REGEX MATCHALL "int +MPI_[A-Za-z_]+ *\\(" calls "${declarations}")
+list(TRANSFORM calls REPLACE "int +(MPI_[A-Za-z_]+).*" "\\1")
+list(REMOVE_DUPLICATES calls)
+set(stops "")
+foreach(pattern
+        "Win_.*|Put|Get|Accumulate|Get_accumulate|Fetch_and_op|Compare_and_swap"
+        "Rput|Rget|Raccumulate|Rget_accumulate"
+        "Neighbor_.*|Ineighbor_.*|Alltoallw"
+        "I(barrier|bcast|all.*|gatherv?|scatterv?|reduce.*|scan|exscan)"
+        "(Barrier|Bcast|All.*|Gatherv?|Scatterv?|Reduce.*|Scan|Exscan)_init"
+        "Mprobe|Improbe|Mrecv|Imrecv|Isendrecv.*|Request_get_status_.*|Grequest_start"
+        "Psend_init|Precv_init|Pready.*|Parrived"
+        "Intercomm_.*|Comm_(spawn.*|accept|connect|join|idup.*|create_from_group)"
+        "Session_init|File_open")
+    set(matching ${calls})
+    list(FILTER matching INCLUDE REGEX "^MPI_(${pattern})$")
+    list(TRANSFORM matching REPLACE ".+" "UNSUPPORTED(\\0)\n")
+    string(APPEND stops ${matching})
+endforeach()
+file(CONFIGURE OUTPUT unsupported_calls.inc CONTENT "${stops}")
+
+# glibc's version of gethostname: see placement.c.
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
+    set(glibc_version GLIBC_2.2.5)
+else()
+    set(glibc_version GLIBC_2.17)
+endif()
+configure_file(exports.map.in exports.map @ONLY)
+
+add_library(halolab-sim-mpi SHARED
+    collective.c communicators.c completions.c data.c distributions.c lifetime.c message.c
+    placement.c point_to_point.c reductions.c request.c unsupported.c waiting.c)
+target_compile_definitions(halolab-sim-mpi PRIVATE GLIBC_VERSION="${glibc_version}")
+target_include_directories(halolab-sim-mpi SYSTEM PRIVATE
+                           ${mpi_incdirs} "${CMAKE_CURRENT_BINARY_DIR}")
+target_link_libraries(halolab-sim-mpi PRIVATE
+                      halolab-machine "${mpi_library}" Threads::Threads ${CMAKE_DL_LIBS})
+# The simulator is named as an option because CMake would shorten its path, which the loader needs.
+target_link_options(halolab-sim-mpi PRIVATE
+    "-Wl,--version-script=${CMAKE_CURRENT_BINARY_DIR}/exports.map" -Wl,--no-as-needed
+    "$<TARGET_FILE:halolab-sim>")
+add_dependencies(halolab-sim-mpi halolab-sim)
+set_target_properties(halolab-sim-mpi PROPERTIES
+                      NO_SONAME ON LINK_DEPENDS "${CMAKE_CURRENT_BINARY_DIR}/exports.map")

@@ -1,0 +1,85 @@
+// MPI_Wait, MPI_Test and their forms for several requests.
+#include "sim/mpi/request.h"
+#include "sim/mpi/waiting.h"
+
+static MPI_Status *status_at(MPI_Status statuses[], int index) {
+    return statuses == MPI_STATUSES_IGNORE ? MPI_STATUS_IGNORE : &statuses[index];
+}
+
+static bool try_all(const char *call, int count, MPI_Request handles[], MPI_Status statuses[]) {
+    for (int i = 0; i < count; i++)
+        if (!request_is_ready(call, handles[i]))
+            return false;
+    for (int i = 0; i < count; i++)
+        request_complete(call, &handles[i], status_at(statuses, i));
+    return true;
+}
+
+// Completes up to `most` requests. Returns how many, or MPI_UNDEFINED if none is active.
+static int try_some(const char *call, int count, MPI_Request handles[], int most, int indices[],
+                    MPI_Status statuses[]) {
+    int active = 0, done = 0;
+    for (int i = 0; i < count && done < most; i++) {
+        if (!request_if_active(call, handles[i]))
+            continue;
+        active++;
+        if (request_is_ready(call, handles[i])) {
+            request_complete(call, &handles[i], status_at(statuses, done));
+            indices[done++] = i;
+        }
+    }
+    return active ? done : MPI_UNDEFINED;
+}
+
+static bool try_any(const char *call, int count, MPI_Request handles[], int *index,
+                    MPI_Status *status) {
+    *index = MPI_UNDEFINED;
+    int done = try_some(call, count, handles, 1, index, status);
+    if (done == MPI_UNDEFINED && status != MPI_STATUS_IGNORE)
+        status_set_empty(status, MPI_ANY_SOURCE);
+    return done != 0;
+}
+
+int MPI_Wait(MPI_Request *handle, MPI_Status *status) {
+    request_wait(__func__, handle, status);
+    return MPI_SUCCESS;
+}
+
+int MPI_Waitall(int count, MPI_Request handles[], MPI_Status *statuses) {
+    for (int i = 0; i < count; i++)
+        request_wait(__func__, &handles[i], status_at(statuses, i));
+    return MPI_SUCCESS;
+}
+
+int MPI_Waitany(int count, MPI_Request handles[], int *index, MPI_Status *status) {
+    WAIT_UNTIL(__func__, try_any(__func__, count, handles, index, status));
+    return MPI_SUCCESS;
+}
+
+int MPI_Waitsome(int count, MPI_Request handles[], int *done, int indices[],
+                 MPI_Status statuses[]) {
+    WAIT_UNTIL(__func__, *done = try_some(__func__, count, handles, count, indices, statuses));
+    return MPI_SUCCESS;
+}
+
+int MPI_Test(MPI_Request *handle, int *done, MPI_Status *status) {
+    *done = polled(__func__, try_all(__func__, 1, handle, status));
+    return MPI_SUCCESS;
+}
+
+int MPI_Testall(int count, MPI_Request handles[], int *done, MPI_Status statuses[]) {
+    *done = polled(__func__, try_all(__func__, count, handles, statuses));
+    return MPI_SUCCESS;
+}
+
+int MPI_Testany(int count, MPI_Request handles[], int *index, int *done, MPI_Status *status) {
+    *done = polled(__func__, try_any(__func__, count, handles, index, status));
+    return MPI_SUCCESS;
+}
+
+int MPI_Testsome(int count, MPI_Request handles[], int *done, int indices[],
+                 MPI_Status statuses[]) {
+    *done = try_some(__func__, count, handles, count, indices, statuses);
+    polled(__func__, *done != 0);
+    return MPI_SUCCESS;
+}

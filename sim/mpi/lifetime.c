@@ -1,0 +1,82 @@
+#include "sim/mpi/lifetime.h"
+
+#include "sim/mpi/collective.h"
+#include "sim/mpi/message.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+static pid_t initialised_in; // 0 outside MPI_Init and MPI_Finalize; a forked child is no rank
+static int exit_status;
+static MPI_Errhandler reporter;
+
+void stop_rank(const char *kind, const char *advice, const char *format, ...) {
+    Text message = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    text_add_list(&message, format, arguments);
+    va_end(arguments);
+    halolab_sim_error(kind, text_string(&message), advice);
+    fflush(stdout);
+    _exit(1);
+}
+
+// Stands in for MPI_ERRORS_ARE_FATAL, which would name neither the line nor the program's own call.
+static void report_error(MPI_Comm *comm, int *error, ...) {
+    (void)comm;
+    char description[MPI_MAX_ERROR_STRING];
+    int length;
+    PMPI_Error_string(*error, description, &length);
+    stop_rank(*error == MPI_ERR_TRUNCATE ? "truncated-message" : "mpi-error", NULL,
+              "an MPI call failed with %s", description);
+}
+
+int MPI_Comm_set_errhandler(MPI_Comm comm, MPI_Errhandler handler) {
+    return PMPI_Comm_set_errhandler(comm, handler == MPI_ERRORS_ARE_FATAL ? reporter : handler);
+}
+
+static void note_status(int status, void *unused) {
+    (void)unused;
+    exit_status = status;
+}
+
+// A destructor runs after the program's own exit handlers, which may call MPI_Finalize.
+__attribute__((destructor)) static void report_early_exit(void) {
+    if (initialised_in == getpid())
+        halolab_sim_error("early-exit",
+                          phrase("exited with status %d before MPI_Finalize", exit_status).text,
+                          NULL);
+}
+
+static int start_rank(void) {
+    initialised_in = getpid();
+    on_exit(note_status, NULL);
+    TRY(PMPI_Comm_create_errhandler(report_error, &reporter));
+    TRY(PMPI_Comm_set_errhandler(MPI_COMM_SELF, reporter));
+    return PMPI_Comm_set_errhandler(MPI_COMM_WORLD, reporter);
+}
+
+int MPI_Init(int *count, char ***arguments) {
+    TRY(PMPI_Init(count, arguments));
+    return start_rank();
+}
+
+int MPI_Init_thread(int *count, char ***arguments, int required, int *provided) {
+    TRY(PMPI_Init_thread(count, arguments, required, provided));
+    return start_rank();
+}
+
+int MPI_Finalize(void) {
+    TRY(collective_meet(__func__, MPI_COMM_WORLD));
+    messages_abandon();
+    initialised_in = 0;
+    return PMPI_Finalize();
+}
+
+int MPI_Abort(MPI_Comm comm, int code) {
+    initialised_in = 0;
+    halolab_sim_error("early-exit", phrase("called MPI_Abort with code %d", code).text, NULL);
+    fflush(stdout);
+    return PMPI_Abort(comm, code);
+}

@@ -1,0 +1,21 @@
+// How a rank starts and ends.
+#ifndef HALOLAB_SIM_MPI_LIFETIME_H
+#define HALOLAB_SIM_MPI_LIFETIME_H
+
+#include "support/text.h"
+
+#include <mpi.h>
+
+// Passes on an error of Open MPI's, which comes back only if the program has asked for that.
+#define TRY(step)                                                                                  \
+    do {                                                                                           \
+        int step_error = (step);                                                                   \
+        if (step_error != MPI_SUCCESS)                                                             \
+            return step_error;                                                                     \
+    } while (0)
+
+// Reports an error finding and ends the rank, upon which mpirun ends the others.
+PRINTF_LIKE(3)
+_Noreturn void stop_rank(const char *kind, const char *advice, const char *format, ...);
+
+#endif

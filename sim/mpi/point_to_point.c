@@ -1,0 +1,101 @@
+// Sends, receives and probes. The blocking calls post a request and wait for it.
+#include "sim/mpi/lifetime.h"
+#include "sim/mpi/request.h"
+#include "sim/mpi/waiting.h"
+
+static Message outgoing(const void *buffer, int count, MPI_Datatype type, int to, int tag,
+                        MPI_Comm comm) {
+    return (Message){
+        .buffer = buffer, .count = count, .type = type, .peer = to, .tag = tag, .comm = comm};
+}
+
+static Message incoming(void *buffer, int count, MPI_Datatype type, int from, int tag,
+                        MPI_Comm comm) {
+    Message message = outgoing(buffer, count, type, from, tag, comm);
+    message.receive = true;
+    return message;
+}
+
+static int transfer(const char *call, Message message, MPI_Status *status) {
+    MPI_Request handle;
+    TRY(request_post(call, message, &handle));
+    request_wait(call, &handle, status);
+    return MPI_SUCCESS;
+}
+
+// The modes differ only in the name that the trace gives them.
+#define SEND_MODE(blocking, immediate, persistent)                                                 \
+    int blocking(const void *buffer, int count, MPI_Datatype type, int to, int tag,                \
+                 MPI_Comm comm) {                                                                  \
+        return transfer(#blocking, outgoing(buffer, count, type, to, tag, comm),                   \
+                        MPI_STATUS_IGNORE);                                                        \
+    }                                                                                              \
+    int immediate(const void *buffer, int count, MPI_Datatype type, int to, int tag,               \
+                  MPI_Comm comm, MPI_Request *handle) {                                            \
+        return request_post(#immediate, outgoing(buffer, count, type, to, tag, comm), handle);     \
+    }                                                                                              \
+    int persistent(const void *buffer, int count, MPI_Datatype type, int to, int tag,              \
+                   MPI_Comm comm, MPI_Request *handle) {                                           \
+        return request_create(outgoing(buffer, count, type, to, tag, comm), #immediate, handle);   \
+    }
+
+SEND_MODE(MPI_Send, MPI_Isend, MPI_Send_init)
+SEND_MODE(MPI_Bsend, MPI_Ibsend, MPI_Bsend_init)
+SEND_MODE(MPI_Rsend, MPI_Irsend, MPI_Rsend_init)
+SEND_MODE(MPI_Ssend, MPI_Issend, MPI_Ssend_init)
+
+int MPI_Recv(void *buffer, int count, MPI_Datatype type, int from, int tag, MPI_Comm comm,
+             MPI_Status *status) {
+    return transfer(__func__, incoming(buffer, count, type, from, tag, comm), status);
+}
+
+int MPI_Irecv(void *buffer, int count, MPI_Datatype type, int from, int tag, MPI_Comm comm,
+              MPI_Request *handle) {
+    return request_post(__func__, incoming(buffer, count, type, from, tag, comm), handle);
+}
+
+int MPI_Recv_init(void *buffer, int count, MPI_Datatype type, int from, int tag, MPI_Comm comm,
+                  MPI_Request *handle) {
+    return request_create(incoming(buffer, count, type, from, tag, comm), "MPI_Irecv", handle);
+}
+
+static int exchange(const char *call, Message out, Message in, MPI_Status *status) {
+    MPI_Request send, receive;
+    TRY(request_post(call, out, &send));
+    TRY(request_post(call, in, &receive));
+    request_wait(call, &send, MPI_STATUS_IGNORE);
+    request_wait(call, &receive, status);
+    return MPI_SUCCESS;
+}
+
+int MPI_Sendrecv(const void *out, int out_count, MPI_Datatype out_type, int to, int out_tag,
+                 void *in, int in_count, MPI_Datatype in_type, int from, int in_tag, MPI_Comm comm,
+                 MPI_Status *status) {
+    return exchange(__func__, outgoing(out, out_count, out_type, to, out_tag, comm),
+                    incoming(in, in_count, in_type, from, in_tag, comm), status);
+}
+
+int MPI_Sendrecv_replace(void *buffer, int count, MPI_Datatype type, int to, int out_tag, int from,
+                         int in_tag, MPI_Comm comm, MPI_Status *status) {
+    return exchange(__func__, outgoing(buffer, count, type, to, out_tag, comm),
+                    incoming(buffer, count, type, from, in_tag, comm), status);
+}
+
+static int probe(int from, int tag, MPI_Comm comm, int *found, MPI_Status *status) {
+    TRY(PMPI_Iprobe(from, tag, comm, found, status));
+    if (*found)
+        status_without_header(status);
+    return MPI_SUCCESS;
+}
+
+int MPI_Probe(int from, int tag, MPI_Comm comm, MPI_Status *status) {
+    int error, found;
+    WAIT_UNTIL(__func__, (error = probe(from, tag, comm, &found, status)) || found);
+    return error;
+}
+
+int MPI_Iprobe(int from, int tag, MPI_Comm comm, int *found, MPI_Status *status) {
+    TRY(probe(from, tag, comm, found, status));
+    polled(__func__, *found);
+    return MPI_SUCCESS;
+}

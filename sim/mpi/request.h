@@ -1,0 +1,30 @@
+// What stands behind the program's MPI_Request. The handle itself is a persistent request of Open
+// MPI's that is never started: making it checks the arguments, and keeps the communicator alive.
+#ifndef HALOLAB_SIM_MPI_REQUEST_H
+#define HALOLAB_SIM_MPI_REQUEST_H
+
+#include "sim/mpi/message.h"
+
+typedef enum { REQUEST_IDLE, REQUEST_POSTED, REQUEST_FINISHED } RequestState;
+
+typedef struct {
+    MPI_Request handle;
+    Message message;
+    RequestState state;
+    MPI_Status status;       // once finished
+    const char *restarts_as; // for a persistent request, the call that starting it amounts to
+    bool owns_type, cancelled;
+} Request;
+
+int request_create(Message message, const char *restarts_as, MPI_Request *handle);
+int request_post(const char *call, Message message, MPI_Request *handle);
+
+// NULL for MPI_REQUEST_NULL and for an idle request. A bad handle ends the rank with a finding.
+Request *request_if_active(const char *call, MPI_Request handle);
+
+// Whether request_complete can be called. It can on a request that is not active.
+bool request_is_ready(const char *call, MPI_Request handle);
+void request_complete(const char *call, MPI_Request *handle, MPI_Status *status);
+void request_wait(const char *call, MPI_Request *handle, MPI_Status *status);
+
+#endif
