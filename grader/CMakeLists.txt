@@ -9,7 +9,7 @@ add_library(halolab-grader STATIC
     problems/convolution.c problems/diffusion.c problems/owners.c problems/problem.c
     problems/survey.c problems/wrong_causes.c problems/wrong_field.c problems/wrong_places.c
     system/family.c system/files.c system/job.c system/status.c system/supervisor.c system/words.c
-    findings.c nvcc.c simulation.c terminal.c)
+    findings.c mpirun.c nvcc.c simulation.c terminal.c)
 target_include_directories(halolab-grader PUBLIC "${CMAKE_CURRENT_BINARY_DIR}")
 target_link_libraries(halolab-grader PUBLIC halolab-trace halolab-machine halolab-problems)
 

@@ -15,19 +15,23 @@ static bool is_repeat(const Findings *findings, const PlacedFinding *placed) {
     return false;
 }
 
-Findings findings_of(const Traces *traces) {
+// When one rank crashes or hangs, the others end or wait because of it.
+static int importance(const Finding *finding) {
+    bool follows = equal(finding->kind, "still-waiting") || equal(finding->kind, "early-exit");
+    return 2 * (int)finding->severity + !follows;
+}
+
+Findings findings_of(const Trace *trace) {
     Findings findings = {0};
-    for (int severity = SEVERITIES - 1; severity >= 0; severity--) {
-        FOR_EACH (trace, *traces) {
-            FOR_EACH (finding, trace->findings) {
-                if ((int)finding->severity != severity)
-                    continue;
-                PlacedFinding placed = {.finding = finding};
-                for (int i = 0; i < finding->location_count; i++)
-                    placed.lines[i] = source_line(trace, &finding->locations[i].site);
-                if (!is_repeat(&findings, &placed))
-                    PUSH(findings, placed);
-            }
+    for (int level = 2 * SEVERITIES - 1; level >= 0; level--) {
+        FOR_EACH (finding, trace->findings) {
+            if (importance(finding) != level)
+                continue;
+            PlacedFinding placed = {.finding = finding};
+            for (int i = 0; i < finding->location_count; i++)
+                placed.lines[i] = source_line(trace, &finding->locations[i].site);
+            if (!is_repeat(&findings, &placed))
+                PUSH(findings, placed);
         }
     }
     return findings;

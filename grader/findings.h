@@ -15,7 +15,7 @@ typedef struct {
 typedef LIST(PlacedFinding) Findings;
 
 // The gravest first. A mistake that several ranks or callers make on the same lines appears once.
-Findings findings_of(const Traces *traces);
+Findings findings_of(const Trace *trace);
 
 // The message, the places and the advice, on lines of their own.
 void finding_describe(Text *text, const PlacedFinding *placed);

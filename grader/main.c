@@ -10,6 +10,8 @@ int main(int count, char **arguments) {
         int (*run)(int, char **);
     } commands[] = {
         {"check", command_check}, {"run", command_run}, {"cc", command_cc}, {"sim", command_sim}};
+    if (equal(file_name(arguments[0]), "nvcc"))
+        return command_cc(count, arguments);
     if (count < 2) {
         print_help(stderr, NULL);
         return STATUS_TROUBLE;

@@ -47,50 +47,72 @@ static int library_folder(void) {
     return descriptor;
 }
 
-static Words nvcc_with(const char *host_compiler) {
-    Words words = {0};
-    ADD_WORDS(&words, NVCC, "-Wno-deprecated-gpu-targets");
-    if (*host_compiler)
-        ADD_WORDS(&words, "-ccbin", host_compiler);
-    return words;
-}
+// What the user asked for, without the options that say which GPU and which runtime.
+typedef struct {
+    Words kept;
+    const char *host_compiler;
+    long architecture;
+    bool has_lines;
+} Request;
 
-Words nvcc_command(void) {
-    return nvcc_with(NVCC_HOST_COMPILER);
-}
-
-Words nvcc_for_simulator(const char *const *arguments) {
-    Words kept = {0};
-    const char *host_compiler = NVCC_HOST_COMPILER, *value;
-    long architecture = OLDEST_ARCHITECTURE;
-    bool has_lines = false;
+static Request read_request(const char *const *arguments) {
+    Request request = {.host_compiler = NVCC_HOST_COMPILER, .architecture = OLDEST_ARCHITECTURE};
+    const char *value;
     for (const char *const *at = arguments; *at; at++) {
-        has_lines |= equal(*at, "-G") || equal(*at, "--device-debug");
+        request.has_lines |= equal(*at, "-G") || equal(*at, "--device-debug");
         if ((value = option_value(&at, "-arch", "--gpu-architecture")) ||
             (value = option_value(&at, "-gencode", "--generate-code")) ||
             (value = option_value(&at, "-code", "--gpu-code")))
-            architecture = newest_named(value, architecture);
+            request.architecture = newest_named(value, request.architecture);
         else if ((value = option_value(&at, "-ccbin", "--compiler-bindir")))
-            host_compiler = host_compiler_for(value);
+            request.host_compiler = host_compiler_for(value);
         else if (!option_value(&at, "-cudart", "--cudart") && !starts_with(*at, "-lcudart"))
-            words_add(&kept, "%s", *at);
+            words_add(&request.kept, "%s", *at);
     }
+    return request;
+}
 
-    Words words = nvcc_with(host_compiler);
+static Words start_command(const Request *request) {
+    Words words = {0};
+    ADD_WORDS(&words, NVCC, "-Wno-deprecated-gpu-targets");
+    if (*request->host_compiler)
+        ADD_WORDS(&words, "-ccbin", request->host_compiler);
+    words_add(&words, "-L/proc/self/fd/%d", library_folder());
+    return words;
+}
+
+static void add_kept(Words *words, Request *request) {
+    FOR_EACH (word, request->kept)
+        words_add(words, "%s", *word);
+    words_free(&request->kept);
+}
+
+Words nvcc_for_simulator(const char *const *arguments) {
+    Request request = read_request(arguments);
+    Words words = start_command(&request);
     // The machine code is never read, but only its assembler rejects too much shared memory.
-    words_add(&words, "-gencode=arch=compute_%ld,code=[sm_%ld,compute_%ld]", architecture,
-              architecture, architecture);
-    if (!has_lines)
+    words_add(&words, "-gencode=arch=compute_%ld,code=[sm_%ld,compute_%ld]", request.architecture,
+              request.architecture, request.architecture);
+    if (!request.has_lines)
         words_add(&words, "-lineinfo");
     // A tail call would take the program's own line off the stack. With DWARF 5, some versions of
     // addr2line give the right line of the wrong file.
     ADD_WORDS(&words, "--no-compress", "-g", "-Xcompiler=-fno-optimize-sibling-calls,-gdwarf-4");
-    words_add(&words, "-L/proc/self/fd/%d", library_folder());
     ADD_WORDS(&words, "-lcudart"); // before any -lmpi or -lgomp, whose calls it must see first
-    FOR_EACH (word, kept)
-        words_add(&words, "%s", *word);
-    // In that folder libcudart.so names the simulator. -cudart=none would skip the link of -rdc.
+    add_kept(&words, &request);
+    // The library folder's libcudart.so names the simulator. -cudart=none would skip -rdc's link.
     ADD_WORDS(&words, "-cudart=shared", "-cudadevrt=none");
-    words_free(&kept);
+    return words;
+}
+
+Words nvcc_for_gpus(const char *const *arguments, const char *architectures) {
+    Request request = read_request(arguments);
+    Words words = start_command(&request);
+    char *end;
+    for (long number; (number = strtol(architectures, &end, 10)) > 0; architectures = end)
+        words_add(&words, "-gencode=arch=compute_%ld,code=sm_%ld", number, number);
+    add_kept(&words, &request);
+    words_add(&words, "-Xlinker=@/proc/self/fd/%d/slices.wrap", library_folder());
+    ADD_WORDS(&words, "-lhalolab-slices");
     return words;
 }

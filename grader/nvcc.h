@@ -4,11 +4,15 @@
 
 #include "grader/system/words.h"
 
-// nvcc with its host compiler.
-Words nvcc_command(void);
-
 // nvcc with `arguments`, changed so that the program runs on the simulator: kernels are kept as
 // PTX text with line numbers, and the simulator takes the place of the CUDA runtime.
 Words nvcc_for_simulator(const char *const *arguments);
+
+// The same for real GPUs of these architectures ("80 90"), which may be cut into slices.
+Words nvcc_for_gpus(const char *const *arguments, const char *architectures);
+
+// The grader builds an answer with itself in nvcc's place. This variable then holds the
+// architectures, if it is building for real GPUs.
+#define ARCHITECTURES_VARIABLE "HALOLAB_CC_ARCHITECTURES"
 
 #endif

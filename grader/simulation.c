@@ -54,12 +54,12 @@ int print_findings(const Findings *findings) {
     return statuses[findings->items[0].finding->severity];
 }
 
-void write_timeline(const Traces *traces, const char *path) {
+void write_timeline(const Trace *trace, const char *path) {
     FILE *file = open_to_write(path);
-    timeline_write(traces, file);
+    timeline_write(trace, file);
     close_written(file, path);
-    FOR_EACH (trace, *traces)
-        if (trace->full)
-            fprintf(stderr, "halolab: the timeline holds only the first %zu operations\n",
-                    trace->operations.count);
+
+    if (trace->full)
+        fprintf(stderr, "halolab: the timeline holds only the first %zu operations\n",
+                trace->operations.count);
 }

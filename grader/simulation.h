@@ -4,7 +4,7 @@
 
 #include "grader/findings.h"
 #include "grader/system/job.h"
-#include "sim/machine/machine.h"
+#include "sim/trace/merge.h"
 
 // Gives up if the machine cannot be loaded.
 Machine machine_named(const char *name);
@@ -19,6 +19,6 @@ Limits interactive_limits(double seconds);
 
 // Prints findings on standard error, and returns the exit status that they call for.
 int print_findings(const Findings *findings);
-void write_timeline(const Traces *traces, const char *path);
+void write_timeline(const Trace *trace, const char *path);
 
 #endif

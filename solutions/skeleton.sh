@@ -12,7 +12,7 @@ set -euo pipefail
 root=$(dirname "$(dirname "$(readlink -f "$0")")")
 
 print() {
-    awk '
+    awk -v makefile="$([[ $1 != *Makefile ]] || echo 1)" '
         function refuse(why) {
             printf "%s:%d: %s\n", FILENAME, FNR, why >"/dev/stderr"
             failed = 1
@@ -25,10 +25,14 @@ print() {
             sub(/\/\/.*/, "", indent)
         }
         { sub(/\r$/, "") }
+        # A Makefile has the same markers, and its TODO is a comment.
+        makefile && /^# (STEP|INSTEAD|END)/ { sub(/^#/, "//") }
+        makefile && instead { sub(/^# /, "// ") }
         /^ *\/\/ STEP/ {
             if ($0 !~ /^ *\/\/ STEP [0-9]+: [^"\\]+$/) refuse("expected // STEP NUMBER: TEXT")
             begin_block()
-            printf "%sTODO(%d, \"%s\");\n", indent, $3, substr($0, index($0, ": ") + 2)
+            printf makefile ? "%s# TODO %d: %s\n" : "%sTODO(%d, \"%s\");\n",
+                indent, $3, substr($0, index($0, ": ") + 2)
             next
         }
         /^ *\/\/ SOLUTION ONLY$/ { begin_block(); next }
@@ -51,8 +55,11 @@ checksum() {
 for_each_lab() {
     local solution status=0
     cd "$root"
-    for solution in solutions/[0-9]*/*.cu; do
-        "$1" "$solution" "labs/${solution#solutions/}" "${solution%/*}/skeleton.sha256" || status=1
+    for solution in solutions/[0-9]*/*.cu solutions/[0-9]*/Makefile; do
+        local record=${solution%/*}/skeleton.sha256
+        [[ $solution == *.cu ]] || record=$solution.sha256
+        [[ -e $solution ]] || continue
+        "$1" "$solution" "labs/${solution#solutions/}" "$record" || status=1
     done
     return "$status"
 }

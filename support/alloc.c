@@ -64,6 +64,26 @@ char *arena_string(Arena *arena, const char *start, size_t length) {
     return memcpy(arena_allocate(arena, 1, length + 1), start, length);
 }
 
+char *arena_format(Arena *arena, const char *format, ...) {
+    char *string = NULL;
+    va_list arguments;
+    va_start(arguments, format);
+    int length = vasprintf(&string, format, arguments);
+    va_end(arguments);
+    char *kept = arena_string(arena, checked(length < 0 ? NULL : string), (size_t)length);
+    free(string);
+    return kept;
+}
+
+void arena_adopt(Arena *arena, Arena *from) {
+    struct ArenaItem **end = &from->newest;
+    while (*end)
+        end = &(*end)->older;
+    *end = arena->newest;
+    arena->newest = from->newest;
+    from->newest = NULL;
+}
+
 void arena_free(Arena *arena) {
     while (arena->newest) {
         struct ArenaItem *older = arena->newest->older;

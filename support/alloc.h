@@ -25,6 +25,9 @@ typedef struct {
 NEVER_NULL void *arena_allocate(Arena *arena, size_t count, size_t size);
 NEVER_NULL void *arena_copy(Arena *arena, const void *bytes, size_t size);
 NEVER_NULL char *arena_string(Arena *arena, const char *start, size_t length);
+NEVER_NULL PRINTF_LIKE(2) char *arena_format(Arena *arena, const char *format, ...);
+// Moves everything from one arena to another.
+void arena_adopt(Arena *arena, Arena *from);
 void arena_free(Arena *arena);
 
 static inline size_t round_up(size_t value, size_t multiple) {

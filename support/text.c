@@ -101,3 +101,13 @@ Phrase human_seconds(double seconds) {
 Phrase counted(size_t count, const char *noun) {
     return phrase("%zu %s%s", count, noun, count == 1 ? "" : "s");
 }
+
+void text_replace(Text *text, const char *old, const char *replacement) {
+    Text result = {0};
+    const char *rest = text_string(text);
+    for (const char *found; (found = strstr(rest, old)); rest = found + strlen(old))
+        text_add(&result, "%.*s%s", (int)(found - rest), rest, replacement);
+    text_add(&result, "%s", rest);
+    text_free(text);
+    *text = result;
+}

@@ -17,6 +17,7 @@ typedef struct {
 void text_append(Text *text, const char *bytes, size_t length);
 PRINTF_LIKE(2) void text_add(Text *text, const char *format, ...);
 void text_add_list(Text *text, const char *format, va_list arguments);
+void text_replace(Text *text, const char *old, const char *replacement);
 void text_free(Text *text);
 // Hands the string to the caller and leaves the text empty.
 NEVER_NULL char *text_take(Text *text);

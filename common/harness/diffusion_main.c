@@ -1,6 +1,7 @@
 // The harness for diffusion.h.
 #include "common/harness/harness.h"
 
+#include "common/harness/team.h"
 #include "common/problems/diffusion_problem.h"
 
 #include <math.h>
@@ -30,19 +31,11 @@ static void measure_copy(size_t bytes) {
     CUDA_CHECK(cudaFree(to));
 }
 
-static double advance(Solver *solver, int steps, int gpus) {
+static double advance(Solver *solver, int steps, const Settings *settings) {
     double start = harness_phase("work");
     solver_advance(solver, steps);
-    harness_wait(gpus, "solver_advance");
+    team_wait(settings, "solver_advance");
     return harness_phase("harness") - start;
-}
-
-static void fetch(Solver *solver, float *field, size_t cells) {
-    for (size_t i = 0; i < cells; i++)
-        field[i] = UNFETCHED;
-    harness_phase("fetch");
-    solver_fetch(solver, field);
-    harness_phase("harness");
 }
 
 static float ask_residual(Solver *solver, const Settings *settings) {
@@ -54,37 +47,54 @@ static float ask_residual(Solver *solver, const Settings *settings) {
     return residual;
 }
 
+static void fetch(Solver *solver, float *field, size_t cells, const Settings *settings) {
+    for (size_t i = 0; field && i < cells; i++)
+        field[i] = UNFETCHED;
+    harness_phase("fetch");
+    solver_fetch(solver, field);
+    harness_phase("harness");
+    team_wait(settings, "solver_fetch");
+}
+
 int main(int count, char **arguments) {
     const Settings *settings = harness_start(count, arguments);
+    bool leads = team_start();
     Problem problem = diffusion_problem(settings);
-    int gpus = (int)setting(settings, "gpus"), steps = (int)setting(settings, "steps");
+    int steps = (int)setting(settings, "steps"), first_steps = steps > 0;
     size_t cells = grid_cells(&problem);
-    float *initial = harness_floats(cells), *field = harness_floats(cells);
-    diffusion_initial_field(settings, initial);
+    float *initial = leads ? harness_floats(cells) : NULL;
+    float *field = leads ? harness_floats(cells) : NULL;
+    if (leads)
+        diffusion_initial_field(settings, initial);
 
     harness_phase("create");
-    Solver *solver = solver_create(&problem, initial, gpus);
-    harness_wait(gpus, "solver_create");
-    int first_steps = steps > 0;
-    advance(solver, first_steps, gpus);
+    Solver *solver = solver_create(&problem, initial, workers_in(settings));
+    team_wait(settings, "solver_create");
+    advance(solver, first_steps, settings);
     ask_residual(solver, settings);
-    fetch(solver, field, cells);
-    double seconds = advance(solver, steps - first_steps, gpus);
-    harness_report("residual", ask_residual(solver, settings));
-    fetch(solver, field, cells);
-    harness_output(field, cells);
+    fetch(solver, field, cells, settings);
+    double seconds = advance(solver, steps - first_steps, settings);
+    float residual = ask_residual(solver, settings);
+    fetch(solver, field, cells, settings);
+    if (leads)
+        harness_output(field, cells);
     harness_phase("destroy");
     solver_destroy(solver);
-    harness_wait(gpus, "solver_destroy");
+    team_wait(settings, "solver_destroy");
 
     harness_phase("harness");
-    if (setting(settings, "timed") != 0 && gpus == 1)
+    if (setting(settings, "timed") != 0 && setting(settings, "threads") == 0 &&
+        workers_in(settings) == 1)
         measure_copy(cells * sizeof(float));
-    harness_report("work_seconds", seconds);
-    harness_report("work_units", steps - first_steps);
-    harness_report("output_address", (double)(uintptr_t)field);
-    harness_report("finished", 1);
+    if (leads) {
+        harness_report("residual", residual);
+        harness_report("work_seconds", seconds);
+        harness_report("work_units", steps - first_steps);
+        harness_report("output_address", (double)(uintptr_t)field);
+        harness_report("finished", 1);
+    }
     free(initial);
     free(field);
+    team_finish();
     return 0;
 }

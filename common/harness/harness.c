@@ -19,6 +19,12 @@ static _Noreturn void stop(const char *what) {
     exit(2);
 }
 
+static void name_rank(void) {
+    const char *rank = getenv("PMIX_RANK");
+    if (rank && setting(&settings, "ranks") > 0)
+        fprintf(stderr, "rank %s: ", rank);
+}
+
 const Settings *harness_start(int count, char **arguments) {
     setvbuf(stdout, NULL, _IOLBF, 0); // a crash must not swallow what was printed before it
     bool valid = count > 2;
@@ -42,17 +48,23 @@ double harness_phase(const char *name) {
     return (double)time.tv_sec + (double)time.tv_nsec * 1e-9;
 }
 
+void harness_wait_current(const char *after) {
+    int gpu;
+    CUDA_CHECK(cudaGetDevice(&gpu));
+    cudaError_t error = cudaDeviceSynchronize();
+    if (error != cudaSuccess) {
+        name_rank();
+        fprintf(stderr, "after %s, GPU %d reports: %s\n", after, gpu, cudaGetErrorString(error));
+        exit(1);
+    }
+}
+
 void harness_wait(int gpus, const char *after) {
     int current;
     CUDA_CHECK(cudaGetDevice(&current));
     for (int gpu = 0; gpu < gpus; gpu++) {
-        cudaError_t error = cudaSetDevice(gpu);
-        error = error ? error : cudaDeviceSynchronize();
-        if (error != cudaSuccess) {
-            fprintf(stderr, "after %s, GPU %d reports: %s\n", after, gpu,
-                    cudaGetErrorString(error));
-            exit(1);
-        }
+        CUDA_CHECK(cudaSetDevice(gpu));
+        harness_wait_current(after);
     }
     CUDA_CHECK(cudaSetDevice(current));
 }
@@ -96,16 +108,26 @@ int lab_variant(void) {
     return (int)setting(&settings, "variant");
 }
 
+// Threads often fail together, and only one may call exit.
+static void be_first_to_end(void) {
+    static bool ending;
+    while (__atomic_test_and_set(&ending, __ATOMIC_SEQ_CST))
+        pause();
+}
+
 void lab_check(cudaError_t result, const char *call, const char *file, int line) {
     if (result == cudaSuccess)
         return;
+    be_first_to_end();
     const char *slash = strrchr(file, '/');
+    name_rank();
     fprintf(stderr, "%s:%d: %s: %s (%s)\n", slash ? slash + 1 : file, line, call,
             cudaGetErrorString(result), cudaGetErrorName(result));
     exit(1);
 }
 
 void lab_todo(const char *text, const char *file, int line) {
+    be_first_to_end();
     FILE *note = harness_open(TODO_FILE);
     fprintf(note, "%d\n%s\n%s\n", line, file, text);
     harness_close(note);

@@ -18,6 +18,7 @@ double harness_phase(const char *name);
 
 // Waits for devices 0 to gpus - 1, and ends the program if one of them has had a fault.
 void harness_wait(int gpus, const char *after);
+void harness_wait_current(const char *after);
 
 float *harness_floats(size_t count);
 FILE *harness_open(const char *file);

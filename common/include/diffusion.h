@@ -37,6 +37,9 @@ typedef struct Solver Solver;
 
 // Prepares to solve on devices 0 to gpus - 1, where gpus <= nz. `problem` and `initial` stay valid
 // and unchanged until solver_destroy returns.
+//
+// In a lab with no GPU, `gpus` is the number of threads. Under MPI it is the number of ranks in
+// MPI_COMM_WORLD; every rank makes every call, and `initial` and `field` are NULL except on rank 0.
 Solver *solver_create(const Problem *problem, const float *initial, int gpus);
 
 // Takes `steps` more steps, possibly none. It may be called several times, and may return while

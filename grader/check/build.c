@@ -52,46 +52,76 @@ static void copy_headers(const Build *build) {
         closedir(folder);
 }
 
-static void link_in(const Build *build, const char *name, const char *target) {
+static void make_in(const Build *build, const char *name, const char *link_target) {
     char *path = format_string("%s/%s", build->folder, name);
-    if (symlink(target, path) != 0)
+    if ((link_target ? symlink(link_target, path) : mkdir(path, 0700)) != 0)
         give_up("cannot make %s: %s", path, strerror(errno));
     free(path);
 }
 
-bool build_prepare(Build *build, const Lab *lab, const char *answer_folder, Text *message) {
-    *build = (Build){lab, answer_folder, scratch_folder("build"), scratch_folder("source")};
-    link_in(build, "include", KIT_FOLDER "/common/include");
-    link_in(build, "lib", KIT_LIBRARY_FOLDER);
-    if (copy_source(build, lab->source)) {
-        copy_headers(build);
+static void make_folders(const Build *build) {
+    static const char *const layout[][2] = {{"labs"},
+                                            {"labs/answer"},
+                                            {"common"},
+                                            {"build"},
+                                            {"bin"},
+                                            {"common/include", KIT_FOLDER "/common/include"},
+                                            {"build/lib", KIT_LIBRARY_FOLDER},
+                                            {"bin/nvcc", KIT_PROGRAM_FOLDER "/halolab"}};
+    for (size_t i = 0; i < COUNT_OF(layout); i++)
+        make_in(build, layout[i][0], layout[i][1]);
+    if (build->lab->uses_mpi && !*MPICXX)
+        give_up("this lab needs Open MPI, which is not installed. See docs/install.md.");
+    if (*MPICXX)
+        make_in(build, "bin/mpicxx", MPICXX);
+}
+
+static bool copy_required(const Build *build, const char *name, Text *message) {
+    if (copy_source(build, name))
         return true;
-    }
     if (errno != EFBIG)
-        give_up("cannot read %s/%s: %s", shown_path(answer_folder), lab->source,
+        give_up("cannot read %s/%s: %s", shown_path(build->answer_folder), name,
                 errno == EINVAL ? "it is not a file" : strerror(errno));
-    text_add(message, "%s is larger than the limit of %s.\n", lab->source,
+    text_add(message, "%s is larger than the limit of %s.\n", name,
              human_bytes(LARGEST_SOURCE).text);
     return false;
 }
 
-static Words compiler_words(const Build *build, const Hardware *hardware, const char *program) {
-    Words words = hardware ? nvcc_command() : (Words){0};
-    ADD_WORDS(&words, hardware ? "-O2" : "-O1", "-Xcompiler=-Wall,-Werror=return-type",
-              "--no-device-link", "-Iinclude", "-o", program);
-    words_add(&words, "%s/%s", build->copy_folder, build->lab->source);
-    ADD_WORDS(&words, "-Llib");
-    words_add(&words, "-lhalolab-harness-%s", build->lab->problem->name);
-    if (!hardware) {
-        Words simulated = nvcc_for_simulator((const char *const *)words.items);
-        words_free(&words);
-        return simulated;
-    }
-    for (size_t i = 0; i < hardware->architecture_count; i++)
-        words_add(&words, "-gencode=arch=compute_%d,code=sm_%d", hardware->architectures[i],
-                  hardware->architectures[i]);
-    ADD_WORDS(&words, "-Xlinker", "@lib/slices.wrap", "-lhalolab-slices");
-    return words;
+bool build_prepare(Build *build, const Lab *lab, const char *answer_folder, Text *message) {
+    *build = (Build){lab, answer_folder, scratch_folder("build"), NULL};
+    build->copy_folder = format_string("%s/labs/answer", build->folder);
+    make_folders(build);
+    copy_headers(build);
+    return copy_required(build, lab->source, message) &&
+           (!lab->has_makefile || copy_required(build, "Makefile", message));
+}
+
+static void add_nvcc(Words *words, const Build *build, bool on_hardware) {
+    const Lab *lab = build->lab;
+    ADD_WORDS(words, "nvcc", on_hardware ? "-O2" : "-O1", "-Xcompiler=-Wall,-Werror=return-type",
+              "--no-device-link", "-I../../common/include", "-o", lab->problem->name);
+    words_add(words, "%s/%s", build->copy_folder, lab->source);
+    words_add(words, "-lhalolab-harness-%s", lab->problem->name);
+    if (lab->on_cpu)
+        ADD_WORDS(words, "-Xcompiler=-fopenmp");
+    if (lab->on_cpu && !on_hardware) // so that the simulator sees the host's loads and stores
+        ADD_WORDS(words, "-Xcompiler=-specs=../../build/lib/watch-host.specs,-U_FORTIFY_SOURCE",
+                  "-Xlinker=--wrap=memcpy,--wrap=memmove,--wrap=memset");
+}
+
+static Command build_command(const Build *build, const Hardware *hardware) {
+    Command command = {.folder = build->copy_folder, .limits = compiler_limits};
+    if (build->lab->has_makefile)
+        ADD_WORDS(&command.arguments, "make", "--silent", "--always-make", "NVCC=nvcc");
+    else
+        add_nvcc(&command.arguments, build, hardware);
+    const char *path = getenv("PATH");
+    words_add(&command.environment, "PATH=%s/bin:%s", build->folder, path ? path : "/usr/bin:/bin");
+    words_add(&command.environment, "TMPDIR=%s", build->folder);
+    ADD_WORDS(&command.environment, "LC_ALL=C", "MAKEFLAGS", "MAKELEVEL", ARCHITECTURES_VARIABLE);
+    if (hardware)
+        words_add(&command.environment, ARCHITECTURES_VARIABLE "=%s", hardware->architectures.text);
+    return command;
 }
 
 static void add_compiler_output(Text *message, const Ending *ending) {
@@ -104,28 +134,52 @@ static void add_compiler_output(Text *message, const Ending *ending) {
 }
 
 // Trouble with the computer is not the student's fault.
-static void give_up_if_broken(const Ending *ending) {
+static void give_up_if_broken(const Lab *lab, const Ending *ending) {
     static const char *const signs[] = {"No space left on device", "Disk quota exceeded",
-                                        "cannot find -lhalolab", "nvcc fatal   :"};
+                                        "halolab: cannot"};
     if (ending->how == ENDED_UNSTARTED)
-        give_up("cannot run %s: %s", NVCC, strerror(ending->code));
+        give_up("cannot run %s: %s. See docs/install.md.", lab->has_makefile ? "make" : "nvcc",
+                strerror(ending->code));
     Text output = {0};
     add_last_output(&output, ending, SHOWN_LINES);
-    for (size_t i = 0; i < COUNT_OF(signs) && !ended_well(ending); i++)
-        if (strstr(text_string(&output), signs[i]))
-            give_up("the compiler cannot work on this computer:\n%s", text_string(&output));
+    // In a Makefile, a bad option or library is the student's.
+    bool broken = !lab->has_makefile && (strstr(text_string(&output), "nvcc fatal") ||
+                                         strstr(text_string(&output), "cannot find -l"));
+    for (size_t i = 0; i < COUNT_OF(signs); i++)
+        broken = broken || strstr(text_string(&output), signs[i]);
+    if (broken && !ended_well(ending))
+        give_up("the compiler cannot work on this computer:\n%s", text_string(&output));
     text_free(&output);
 }
 
+// A Makefile may go round the grader's nvcc, or make some other file.
+static char *take_program(const Build *build, const Hardware *hardware, Text *message) {
+    const char *name = build->lab->problem->name;
+    char *made = format_string("%s/%s", build->copy_folder, name);
+    char *program = format_string("%s/%s", build->folder, hardware ? "on-gpu" : "simulated");
+    const char *sign = hardware ? "HALOLAB_GPUS" : "libhalolab-sim";
+    Text bytes = {0};
+    bool exists =
+        rename(made, program) == 0 && text_read_file(&bytes, program, compiler_limits.file_bytes);
+    bool ours = exists && (!build->lab->has_makefile ||
+                           memmem(bytes.bytes, bytes.length, sign, strlen(sign)));
+    if (!exists)
+        text_add(message, "`make` did not make the program `%s`.\n", name);
+    else if (!ours)
+        text_add(message,
+                 "The Makefile must link the program with nvcc, called by its plain name.\n");
+    text_free(&bytes);
+    free(made);
+    if (ours)
+        return program;
+    free(program);
+    return NULL;
+}
+
 char *build_program(const Build *build, const Hardware *hardware, Text *message) {
-    const char *name = hardware ? "on-gpu" : "simulated";
-    Command command = {.arguments = compiler_words(build, hardware, name),
-                       .folder = build->folder,
-                       .limits = compiler_limits};
-    words_add(&command.environment, "TMPDIR=%s", build->folder);
-    ADD_WORDS(&command.environment, "LC_ALL=C");
+    Command command = build_command(build, hardware);
     Ending ending = job_run(&command);
-    give_up_if_broken(&ending);
+    give_up_if_broken(build->lab, &ending);
     if (ending.how != ENDED_BY_EXIT) {
         text_add(message, "The compiler ");
         describe_ending(message, &ending);
@@ -134,24 +188,18 @@ char *build_program(const Build *build, const Hardware *hardware, Text *message)
         text_add(message, ending.code ? "It does not compile.\n" : "The compiler warns:\n");
     }
     add_compiler_output(message, &ending);
-    return ended_well(&ending) ? format_string("%s/%s", build->folder, name) : NULL;
-}
-
-static void replace_all(Text *text, const char *old, const char *new) {
-    Text result = {0};
-    const char *rest = text_string(text);
-    for (const char *found; (found = strstr(rest, old)); rest = found + strlen(old))
-        text_add(&result, "%.*s%s", (int)(found - rest), rest, new);
-    text_add(&result, "%s", rest);
-    text_free(text);
-    *text = result;
+    return ended_well(&ending) ? take_program(build, hardware, message) : NULL;
 }
 
 void restore_paths(const Build *build, Text *message) {
-    char *includes = format_string("%s/include", shown_path(build->folder));
-    replace_all(message, build->copy_folder, shown_path(build->copy_folder));
-    replace_all(message, shown_path(build->copy_folder), shown_path(build->answer_folder));
-    replace_all(message, includes, shown_path(KIT_FOLDER "/common/include"));
+    const char *folder = shown_path(build->folder);
+    char *copies = format_string("%s/labs/answer", folder),
+         *includes = format_string("%s/common/include", folder);
+    text_replace(message, build->folder, folder);
+    text_replace(message, "labs/answer/../../", "");
+    text_replace(message, copies, shown_path(build->answer_folder));
+    text_replace(message, includes, shown_path(KIT_FOLDER "/common/include"));
+    free(copies);
     free(includes);
 }
 

@@ -6,7 +6,8 @@
 #include "grader/lab/lab.h"
 
 // The compiler sees a copy, in UTF-8 and under a plain path: nvcc takes neither UTF-16 nor every
-// character that a folder's name may hold.
+// character that a folder's name may hold. The copy lies in a likeness of the kit's folders, so
+// that a Makefile's relative paths work.
 typedef struct {
     const Lab *lab;
     const char *answer_folder;

@@ -74,7 +74,7 @@ static void judge_case(Grade *grade, const Case *test, const Trial *trial) {
     settle(check, judge_result(grade, test, trial, &check->message));
     if (check->status != CHECK_PASSED)
         return;
-    if (test->shows_technique && trial_trace(trial)->full) {
+    if (test->shows_technique && trial->trace.full) {
         text_add(&check->message, "The program made more CUDA calls than a trace can hold.\n");
         return note_trouble(grade, check);
     }
@@ -132,8 +132,7 @@ static bool judge_case_on_hardware(Grade *grade, const Case *test, const char *p
         text_add(&check->message, "This passes on the simulator, but not on ");
         add_hardware(&check->message, hardware, gpus);
         text_add(&check->message,
-                 ". The simulator runs work in the order it was enqueued, so look for a missing "
-                 "wait%s.\n%s",
+                 ". The simulator misses some races, so look for a missing wait%s.\n%s",
                  test->has_hardware_size ? ", or for an index that overflows" : "",
                  text_string(&verdict));
     } else if (test->has_hardware_size) {

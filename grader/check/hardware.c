@@ -5,7 +5,9 @@
 
 #define BUFFERS_ALLOWED 3.5
 
-Hardware hardware_probe(void) {
+Hardware hardware_probe(const Lab *lab) {
+    if (lab->on_cpu)
+        return (Hardware){0};
     Command command = {.limits = {.wall_seconds = 120}};
     ADD_WORDS(&command.arguments, KIT_PROGRAM_FOLDER "/halolab-probe");
     ADD_WORDS(&command.environment, "HALOLAB_GPUS");
@@ -19,19 +21,24 @@ Hardware hardware_probe(void) {
         give_up("--on gpu found no GPU that works: %s. Without --on gpu, the simulator is used.",
                 error ? error : "the probe failed");
     snprintf(hardware.name, sizeof hardware.name, "%s", name);
-    for (size_t i = 0; i < json_array_size(architectures) && i < MOST_GPUS; i++)
-        hardware.architectures[hardware.architecture_count++] =
-            (int)json_integer_value(json_array_get(architectures, i));
+    for (size_t i = 0; i < json_array_size(architectures); i++)
+        hardware.architectures = phrase("%.40s %d", hardware.architectures.text,
+                                        (int)json_integer_value(json_array_get(architectures, i)));
     json_decref(answer);
     return hardware;
 }
 
 bool hardware_has_room(const Hardware *hardware, int gpus, double data_bytes) {
+    if (hardware->gpus == 0)
+        return true;
     int slices_of_one = (gpus + hardware->gpus - 1) / hardware->gpus;
     return BUFFERS_ALLOWED * data_bytes / gpus <= hardware->free_bytes / slices_of_one;
 }
 
 void add_hardware(Text *text, const Hardware *hardware, int gpus) {
+    if (hardware->gpus == 0)
+        return text_add(text, "this computer's %s",
+                        counted((size_t)processor_count(), "core").text);
     if (gpus > hardware->gpus)
         text_add(text, "%d slices of ", gpus);
     text_add(text, "%d x %s", gpus < hardware->gpus ? gpus : hardware->gpus, hardware->name);

@@ -2,18 +2,17 @@
 #ifndef HALOLAB_GRADER_HARDWARE_H
 #define HALOLAB_GRADER_HARDWARE_H
 
-#include "grader/check/trial.h"
+#include "grader/lab/lab.h"
 
 typedef struct {
-    int gpus; // real ones
+    int gpus; // real ones; 0 for a lab that needs none
     char name[256];
-    int architectures[MOST_GPUS]; // 90 for sm_90
-    size_t architecture_count;
-    double free_bytes; // the least that one of them has
+    Phrase architectures; // "90", or "80 90" for two kinds
+    double free_bytes;    // the least that one of them has
 } Hardware;
 
-// Gives up, saying why, if there is no GPU that works.
-Hardware hardware_probe(void);
+// Gives up, saying why, if the lab needs a GPU and none works.
+Hardware hardware_probe(const Lab *lab);
 
 // Whether a problem with this much data fits, with room for the buffers that answers use.
 bool hardware_has_room(const Hardware *hardware, int gpus, double data_bytes);

@@ -24,7 +24,7 @@ static bool judge_requirement(Text *message, const Lab *lab, const Requirement *
     text_add(message, "%s%s: %s. It must be at %s %s.\n", measure->description, found.subject.text,
              in_unit(measure->unit, found.value).text, found.value < least ? "least" : "most",
              in_unit(measure->unit, found.value < least ? least : most).text);
-    add_place(message, source_line(trial_trace(trial), &found.culprit), found.note);
+    add_place(message, source_line(&trial->trace, &found.culprit), found.note);
     return false;
 }
 

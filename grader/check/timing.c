@@ -5,7 +5,7 @@
 static double seconds_each(const Trial *trial, const char *phase) {
     double units = setting(&trial->report, phrase("%s_units", phase).text);
     double seconds = trial->on_hardware ? setting(&trial->report, phrase("%s_seconds", phase).text)
-                                        : phase_seconds(trial_trace(trial), phase);
+                                        : phase_seconds(&trial->trace, phase);
     return units > 0 ? seconds / units : 0;
 }
 

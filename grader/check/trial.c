@@ -1,13 +1,15 @@
 #include "grader/check/trial.h"
 
+#include "grader/mpirun.h"
 #include "grader/system/files.h"
 #include "grader/system/status.h"
+#include "sim/trace/races.h"
 
 #include <math.h>
 
 #define MIB (1ULL << 20)
 
-enum { LAST_LINES = 4 };
+enum { LAST_LINES = 4, SHOWN_WAITS = 3 };
 
 // A right answer needs a small fraction of each.
 static const Limits simulated_limits = {.processor_seconds = 5,
@@ -29,21 +31,43 @@ Trial trial_like(const Trial *trial) {
                    .settings = trial->settings};
 }
 
+static Limits limits_of(const Trial *trial, int ranks) {
+    if (trial->interactive)
+        return interactive_limits(DEFAULT_TIME_LIMIT);
+    Limits limits = trial->on_hardware ? hardware_limits : simulated_limits;
+    limits.memory_bytes += (uint64_t)ranks * (trial->on_hardware ? 1024 : 32) * MIB;
+    limits.processor_seconds += trial->on_hardware ? 0 : 0.5 * ranks;
+    limits.processes += ranks;
+    return limits;
+}
+
+// So that a grade does not depend on the grader's cores, or on its user's settings.
+static void fix_threads(Command *command) {
+    ADD_WORDS(&command->environment, "OMP_NUM_THREADS=3", "OMP_WAIT_POLICY=passive", "OMP_DYNAMIC",
+              "OMP_THREAD_LIMIT", "OMP_PROC_BIND", "OMP_PLACES", "OMP_SCHEDULE");
+    // If one thread's malloc reused what another had freed, that would look like a race.
+    ADD_WORDS(&command->environment, "MALLOC_ARENA_MAX=128", "MALLOC_MMAP_THRESHOLD_=33554432");
+}
+
 Job trial_start(Trial *trial) {
     trial->folder = scratch_folder("run");
+    int ranks = (int)setting(&trial->settings, "ranks");
     Command command = {.folder = trial->interactive ? NULL : trial->folder,
                        .interactive = trial->interactive,
-                       .limits = trial->interactive   ? interactive_limits(DEFAULT_TIME_LIMIT)
-                                 : trial->on_hardware ? hardware_limits
-                                                      : simulated_limits};
+                       .limits = limits_of(trial, ranks)};
+    bool elsewhere = ranks > 0 && trial->on_hardware && add_site_launcher(&command, ranks);
+    if (ranks > 0 && !elsewhere)
+        add_local_mpirun(&command, ranks, trial->folder);
     ADD_WORDS(&command.arguments, trial->program, trial->folder);
     for (size_t i = 0; i < trial->settings.count; i++)
         words_add(&command.arguments, "%s=%.17g", trial->settings.items[i].name,
                   trial->settings.items[i].value);
-    if (trial->on_hardware)
-        words_add(&command.environment, "HALOLAB_GPUS=%.0f", setting(&trial->settings, "gpus"));
-    else
+    if (!trial->on_hardware) {
         simulate_in(&command, &trial->machine, trial->folder);
+        fix_threads(&command);
+    } else if (!elsewhere) {
+        words_add(&command.environment, "HALOLAB_GPUS=%.0f", setting(&trial->settings, "gpus"));
+    }
     if (trial->without_kernels)
         words_add(&command.environment, SKIP_KERNELS_VARIABLE "=1");
     return job_start(&command);
@@ -62,11 +86,12 @@ Text trial_text(const Trial *trial, const char *file) {
 static void give_up_if_broken(const Trial *trial) {
     const Ending *ending = &trial->ending;
     if (ending->how == ENDED_UNSTARTED)
-        give_up("cannot run %s: %s. Set TMPDIR to another folder.", trial->program,
-                strerror(ending->code));
+        give_up("cannot start the answer: %s. Does TMPDIR let programs run%s?",
+                strerror(ending->code),
+                setting(&trial->settings, "ranks") > 0 ? ", and is the MPI launcher there" : "");
     Text last = {0};
     add_last_output(&last, ending, 1);
-    bool unloaded = !trial->on_hardware && trial->traces.count == 0;
+    bool unloaded = !trial->on_hardware && trial->trace.processes == 0;
     bool kit_stopped = ending->code == STATUS_TROUBLE && strstr(text_string(&last), "halolab: ");
     if (ending->how == ENDED_BY_EXIT && (unloaded || kit_stopped))
         give_up("the answer cannot be run on this computer:\n%s", text_string(&last));
@@ -74,9 +99,10 @@ static void give_up_if_broken(const Trial *trial) {
 }
 
 void trial_load(Trial *trial) {
-    trial->damage = traces_read(&trial->traces, trial->folder);
+    trial->damage = trace_of_run(&trial->trace, trial->folder, &trial->machine);
     give_up_if_broken(trial);
-    trial->findings = findings_of(&trial->traces);
+    find_race(&trial->trace);
+    trial->findings = findings_of(&trial->trace);
     Text report = trial_text(trial, REPORT_FILE);
     for (const char *line = text_string(&report); strchr(line, '\n'); line = strchr(line, '\n') + 1)
         settings_parse(&trial->report, line);
@@ -93,7 +119,7 @@ void trial_free(Trial *trial) {
     if (trial->folder)
         remove_tree(trial->folder);
     LIST_FREE(trial->findings);
-    traces_free(&trial->traces);
+    trace_free(&trial->trace);
     free(trial->damage);
     free(trial->folder);
     trial->damage = trial->folder = NULL;
@@ -112,13 +138,17 @@ bool trial_unsupported(const Trial *trial) {
     return gravest(trial) == SEVERITY_UNSUPPORTED;
 }
 
+static bool first_is(const Trial *trial, const char *kind) {
+    return trial->findings.count > 0 && equal(trial->findings.items[0].finding->kind, kind);
+}
+
 // On the host, a TODO leaves a file. In a kernel, it is a failed assertion.
 static bool add_todo(Text *text, const Trial *trial) {
     Text note = trial_text(trial, TODO_FILE);
     SourceLine line = {0};
     char *todo = NULL, *file = note.bytes ? strchr(note.bytes, '\n') : NULL;
     char *end_of_file = file ? strchr(file + 1, '\n') : NULL;
-    if (gravest(trial) != SEVERITY_WARNING) {
+    if (gravest(trial) != SEVERITY_WARNING && !first_is(trial, "early-exit")) {
         const char *quoted = strstr(trial->findings.items[0].finding->message, "`TODO ");
         line = trial->findings.items[0].lines[0];
         todo = quoted ? format_string("%.*s", (int)strlen(quoted) - 2, quoted + 1) : NULL;
@@ -164,11 +194,13 @@ void explain_unfinished(Text *text, const Trial *trial) {
     if (add_todo(text, trial))
         return;
     if (gravest(trial) != SEVERITY_WARNING) {
-        const PlacedFinding *first = &trial->findings.items[0];
-        if (equal(first->finding->kind, "time-limit"))
+        bool overran = first_is(trial, "time-limit") || first_is(trial, "still-waiting");
+        if (overran)
             add_ending(text, trial);
-        finding_describe(text, first);
-        if (equal(first->finding->kind, "crash"))
+        // With several ranks, where the others were waiting helps too.
+        for (size_t i = 0; i < trial->findings.count && i < (overran ? SHOWN_WAITS : 1); i++)
+            finding_describe(text, &trial->findings.items[i]);
+        if (first_is(trial, "crash") || first_is(trial, "early-exit"))
             add_last_words(text, trial);
     } else if (trial->damage && ended_well(&trial->ending)) {
         text_add(text, "The program may have overwritten memory: %s.\n", trial->damage);
@@ -176,15 +208,6 @@ void explain_unfinished(Text *text, const Trial *trial) {
         add_ending(text, trial);
         add_last_words(text, trial);
     }
-}
-
-const Trace *trial_trace(const Trial *trial) {
-    static const Trace none;
-    const Trace *busiest = &none;
-    FOR_EACH (trace, trial->traces)
-        if (trace->operations.count > busiest->operations.count)
-            busiest = trace;
-    return busiest;
 }
 
 float *trial_floats(const Trial *trial, size_t count) {

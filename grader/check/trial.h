@@ -15,7 +15,7 @@ typedef struct {
     Ending ending;
 
     // After trial_load.
-    Traces traces;
+    Trace trace; // empty on hardware
     Findings findings;
     Settings report;
     char *damage; // why the trace could not be read
@@ -38,8 +38,10 @@ bool trial_reached_todo(const Trial *trial);
 // Why it did not complete.
 void explain_unfinished(Text *text, const Trial *trial);
 
-// The answer's own process; empty on hardware.
-const Trace *trial_trace(const Trial *trial);
+static inline const Trace *trial_trace(const Trial *trial) {
+    return &trial->trace;
+}
+
 // One of the harness's files; empty if it is missing.
 Text trial_text(const Trial *trial, const char *file);
 // The output file, for the caller to free; all NaN unless it has exactly `count` values.

@@ -23,6 +23,7 @@ bool answer_option(Answer *answer, int option) {
         answer->from = optarg;
     else if (option == 's')
         answer->seed = (uint32_t)whole_number("--seed", optarg, 0, UINT32_MAX);
+    answer->placed |= option == 'o';
     answer->seeded |= option == 's';
     return strchr("oSfs", option) != NULL;
 }

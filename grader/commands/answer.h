@@ -12,7 +12,7 @@
     }
 
 typedef struct {
-    bool solution, on_hardware, seeded;
+    bool solution, on_hardware, placed, seeded;
     const char *from;
     uint32_t seed;
 

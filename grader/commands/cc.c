@@ -12,7 +12,9 @@ int command_cc(int count, char **arguments) {
         print_help(count == 1 ? stderr : stdout, "cc");
         return count == 1 ? STATUS_TROUBLE : STATUS_PASSED;
     }
-    Words nvcc = nvcc_for_simulator((const char *const *)arguments + 1);
+    const char *const *given = (const char *const *)arguments + 1,
+                      *gpus = getenv(ARCHITECTURES_VARIABLE);
+    Words nvcc = gpus ? nvcc_for_gpus(given, gpus) : nvcc_for_simulator(given);
     execv(nvcc.items[0], nvcc.items);
     give_up("cannot run %s: %s", nvcc.items[0], strerror(errno));
 }

@@ -18,7 +18,7 @@ static void print_heading(const Answer *answer, const Hardware *hardware) {
         text_add(&text, " and on ");
         add_hardware(&text, hardware, hardware->gpus);
     }
-    if (hardware && most_gpus > hardware->gpus)
+    if (hardware && !lab->on_cpu && most_gpus > hardware->gpus)
         text_add(&text, "\n Cases for more than %s run on slices, which share a GPU's memory.",
                  counted((size_t)hardware->gpus, "GPU").text);
     text_add(&text, "\n\n");
@@ -86,7 +86,7 @@ int command_check(int count, char **arguments) {
         give_up("check takes one lab, and does not understand '%s'", arguments[optind + 1]);
     answer_open(&answer, arguments[optind]);
 
-    Hardware hardware = answer.on_hardware ? hardware_probe() : (Hardware){0};
+    Hardware hardware = answer.on_hardware ? hardware_probe(&answer.lab) : (Hardware){0};
     Grade grade = judge(&answer, answer.on_hardware ? &hardware : NULL);
     char *again = command_to_repeat(&answer);
     grade_print(&grade, again);

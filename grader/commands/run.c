@@ -19,7 +19,7 @@ static Settings read_size(const Lab *lab, char **assignments, int default_gpus) 
         give_up("'%s' is not one of this lab's sizes: %s variant=0", *assignments,
                 text_string(&defaults));
     }
-    char *error = size_error(lab->problem, &size);
+    char *error = lab_size_error(lab, &size);
     if (error)
         give_up("%s", error);
     return size;
@@ -51,7 +51,7 @@ static int add_verdict(Text *text, const ProblemKind *problem, const Trial *tria
     }
     text_add(text, "The result is right.\n");
     add_timing(text, problem, trial);
-    if (problem->unit && !trial->on_hardware && !trial_trace(trial)->full)
+    if (problem->unit && !trial->on_hardware && !trial->trace.full)
         add_measures(text, problem, trial);
     return STATUS_PASSED;
 }
@@ -69,7 +69,7 @@ static void add_setting(Text *text, const Answer *answer, const Trial *trial, co
 }
 
 static int build_and_run(const Answer *answer, Trial *trial, const char *machine) {
-    Hardware found = answer->on_hardware ? hardware_probe() : (Hardware){0};
+    Hardware found = answer->on_hardware ? hardware_probe(&answer->lab) : (Hardware){0};
     const Hardware *hardware = answer->on_hardware ? &found : NULL;
     Text text = {0};
     Build build;
@@ -107,6 +107,8 @@ int command_run(int count, char **arguments) {
     if (answer.on_hardware && (machine_name || timeline))
         give_up("--machine and --trace are for the simulator, not for --on gpu");
     answer_open(&answer, arguments[optind]);
+    // The simulator has no clock for host code, and everyone has a CPU.
+    answer.on_hardware |= answer.lab.on_cpu && !answer.placed && !machine_name && !timeline;
 
     Machine machine = machine_named(machine_name ? machine_name : answer.lab.machine);
     Trial trial = {.on_hardware = answer.on_hardware, .interactive = true};
@@ -118,7 +120,7 @@ int command_run(int count, char **arguments) {
     settings_set(&trial.settings, "print", 1);
     int status = build_and_run(&answer, &trial, machine_name ? machine_name : answer.lab.machine);
     if (timeline && trial.folder)
-        write_timeline(&trial.traces, timeline);
+        write_timeline(&trial.trace, timeline);
     trial_free(&trial);
     answer_free(&answer);
     return status;

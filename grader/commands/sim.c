@@ -1,6 +1,6 @@
 #include "grader/commands/commands.h"
 
-#include "config.h"
+#include "grader/mpirun.h"
 #include "grader/simulation.h"
 #include "grader/system/files.h"
 
@@ -33,16 +33,6 @@ static Request read_request(int count, char **arguments) {
     return request;
 }
 
-// All ranks share this computer, whatever its number of cores, and talk through memory alone.
-static void add_mpirun(Command *command, int ranks) {
-    if (!*MPIRUN)
-        give_up("--ranks needs Open MPI, which is not installed. See docs/install.md.");
-    ADD_WORDS(&command->arguments, MPIRUN, "--allow-run-as-root", "--oversubscribe", "--bind-to",
-              "none", "-n", phrase("%d", ranks).text);
-    ADD_WORDS(&command->environment, "OMPI_MCA_mpi_yield_when_idle=1", "OMPI_MCA_pml=ob1",
-              "OMPI_MCA_btl=self,vader", "OMPI_MCA_btl_vader_single_copy_mechanism=none");
-}
-
 static void write_report(const char *path, double seconds, const Findings *findings) {
     json_t *list = json_array();
     FOR_EACH (finding, *findings)
@@ -65,13 +55,12 @@ static void print_summary(const Request *request, const Ending *ending, double s
     text_free(&text);
 }
 
-static Ending run_program(const Request *request, const char *folder) {
-    Machine machine = machine_named(request->machine);
+static Ending run_program(const Request *request, const Machine *machine, const char *folder) {
     Command command = {.interactive = true, .limits = interactive_limits(request->seconds)};
     if (request->ranks > 0)
-        add_mpirun(&command, request->ranks);
+        add_local_mpirun(&command, request->ranks, folder);
     words_add_list(&command.arguments, (const char *const *)request->program);
-    simulate_in(&command, &machine, folder);
+    simulate_in(&command, machine, folder);
     Ending ending = job_run(&command);
     const char *program = request->program[0];
     if (ending.how == ENDED_UNSTARTED)
@@ -83,19 +72,18 @@ static Ending run_program(const Request *request, const char *folder) {
 int command_sim(int count, char **arguments) {
     Request request = read_request(count, arguments);
     char *folder = scratch_folder("sim");
-    Ending ending = run_program(&request, folder);
-    Traces traces = {0};
-    char *damage = traces_read(&traces, folder);
-    if (traces.count == 0)
+    Machine machine = machine_named(request.machine);
+    Ending ending = run_program(&request, &machine, folder);
+    Trace trace;
+    char *damage = trace_of_run(&trace, folder, &machine);
+    if (trace.processes == 0)
         give_up("%s did not load the simulator. Compile it with `halolab cc`.", request.program[0]);
 
-    Findings findings = findings_of(&traces);
+    Findings findings = findings_of(&trace);
     int status = print_findings(&findings);
     if (damage)
         fprintf(stderr, "halolab: %s. The program may have overwritten memory.\n", damage);
-    double seconds = 0;
-    FOR_EACH (trace, traces)
-        seconds = trace->seconds > seconds ? trace->seconds : seconds;
+    double seconds = trace.seconds;
     if (status != STATUS_TROUBLE)
         print_summary(&request, &ending, seconds, &findings);
     if (status == STATUS_PASSED && (damage || !ended_well(&ending)))
@@ -103,9 +91,9 @@ int command_sim(int count, char **arguments) {
     if (request.json)
         write_report(request.json, seconds, &findings);
     if (request.timeline)
-        write_timeline(&traces, request.timeline);
+        write_timeline(&trace, request.timeline);
     LIST_FREE(findings);
-    traces_free(&traces);
+    trace_free(&trace);
     free(damage);
     free(folder);
     return status;

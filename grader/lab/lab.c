@@ -31,6 +31,15 @@ static void refuse_if(YamlFile *file, YamlNode node, char *error) {
     free(error);
 }
 
+char *lab_size_error(const Lab *lab, const Settings *size) {
+    if ((setting(size, "threads") > 0) != lab->on_cpu)
+        return copy_string(lab->on_cpu ? "threads must be at least 1"
+                                       : "this lab takes no threads");
+    if ((setting(size, "ranks") > 0) != lab->uses_mpi)
+        return copy_string(lab->uses_mpi ? "ranks must be at least 1" : "this lab takes no ranks");
+    return size_error(lab->problem, size);
+}
+
 static Settings read_size(Reader *reader, YamlNode node) {
     const ProblemKind *problem = reader->lab->problem;
     Settings size = {0};
@@ -45,7 +54,7 @@ static Settings read_size(Reader *reader, YamlNode node) {
                      yaml_integer(&reader->file, value, dimension->least, dimension->most,
                                   dimension->least));
     }
-    refuse_if(&reader->file, node, size_error(problem, &size));
+    refuse_if(&reader->file, node, lab_size_error(reader->lab, &size));
     return size;
 }
 
@@ -77,6 +86,8 @@ static void read_case_machine(Reader *reader, YamlNode node, Case *test) {
     if (file->error)
         return;
     test->machine = machine_resized(&test->machine, (int)setting(&test->size, "gpus"));
+    test->machine.round_robin = yaml_choice(file, yaml_optional(file, node, "placement"),
+                                            "block round-robin", test->machine.round_robin);
     YamlNode memory = yaml_optional(file, node, "gpu_memory");
     double bytes = evaluate_for(reader, memory, test);
     if (memory && (bytes < 4096 || bytes > 1e12 || test->random_machine))
@@ -89,8 +100,9 @@ static void read_case_machine(Reader *reader, YamlNode node, Case *test) {
 
 static void read_case(Reader *reader, YamlNode node) {
     YamlFile *file = &reader->file;
-    yaml_allow_keys(file, node,
-                    "name points stage size hardware_size machine gpu_memory shows_technique hint");
+    yaml_allow_keys(
+        file, node,
+        "name points stage size hardware_size machine placement gpu_memory shows_technique hint");
     YamlNode hardware_size = yaml_optional(file, node, "hardware_size");
     int stage = yaml_choice(file, yaml_optional(file, node, "stage"), "result technique", 0);
     Case test = {.name = required_text(reader, node, "name"),
@@ -162,8 +174,9 @@ static bool is_plain_name(const char *name) {
 static void read_lab(Reader *reader, YamlNode top) {
     YamlFile *file = &reader->file;
     Lab *lab = reader->lab;
-    yaml_allow_keys(file, top,
-                    "format title source problem machine build_points run_size cases technique");
+    yaml_allow_keys(
+        file, top,
+        "format title source makefile problem machine build_points run_size cases technique");
     lab->title = required_text(reader, top, "title");
     lab->source = required_text(reader, top, "source");
     if (!is_plain_name(lab->source))
@@ -173,7 +186,13 @@ static void read_lab(Reader *reader, YamlNode top) {
     lab->problem =
         problem_kinds[yaml_choice(file, yaml_required(file, top, "problem"), PROBLEM_NAMES, 0)];
     lab->build_points = points(file, top, "build_points");
-    lab->run_size = read_size(reader, yaml_required(file, top, "run_size"));
+    lab->has_makefile = yaml_boolean(file, yaml_optional(file, top, "makefile"), false);
+    YamlNode run_size = yaml_required(file, top, "run_size");
+    lab->on_cpu = yaml_optional(file, run_size, "threads") != NULL;
+    lab->uses_mpi = yaml_optional(file, run_size, "ranks") != NULL;
+    if (lab->uses_mpi && !lab->has_makefile)
+        yaml_refuse(file, run_size, "a lab with `ranks` needs `makefile: true`");
+    lab->run_size = read_size(reader, run_size);
     YamlNode cases = yaml_required(file, top, "cases");
     for (size_t i = 0; i < yaml_length(file, cases); i++)
         read_case(reader, yaml_item(file, cases, i));

@@ -36,6 +36,9 @@ typedef struct {
     const char *number, *name; // "04" and "04-host-halo"
     const char *title, *source, *machine;
     const ProblemKind *problem;
+    bool has_makefile; // the student's own, which builds the answer
+    bool on_cpu;       // its sizes have `threads`: the answer uses OpenMP and no GPU
+    bool uses_mpi;     // its sizes have `ranks`
     int build_points;
     Settings run_size; // for `halolab run`
     LIST(Case) cases;
@@ -46,6 +49,9 @@ typedef struct {
 // Returns NULL, or an error for the caller to free. Free the lab in either case.
 char *lab_load(Lab *lab, const char *folder);
 void lab_free(Lab *lab);
+
+// NULL, or what is wrong with the size, for the caller to free.
+char *lab_size_error(const Lab *lab, const Settings *size);
 
 // What an expression may use in this case.
 Settings case_variables(const Lab *lab, const Case *test);

@@ -30,7 +30,7 @@ static int gpus_beside(const Trace *trace, const Operations *all, const Operatio
 
 // The mean over the operations that have bytes to count, weighted by those bytes.
 static Measurement at_once(const Scope *scope, Counter *counter, const char *note) {
-    const Trace *trace = trial_trace(scope->trial);
+    const Trace *trace = &scope->trial->trace;
     Operations operations = operations_in(scope), chosen = {0};
     FOR_EACH (operation, operations)
         if (count_in(trace, *operation, counter) > 0)
@@ -68,7 +68,7 @@ static Measurement transfers_at_once(const Scope *scope) {
 }
 
 static Measurement unawaited(const Scope *scope) {
-    const Trace *trace = trial_trace(scope->trial);
+    const Trace *trace = &scope->trial->trace;
     Measurement result = {.note = "nothing waits for this"};
     const Operation *openings[MOST_RANKS] = {0};
     FOR_EACH (mark, trace->operations) {

@@ -3,7 +3,7 @@
 Operations operations_in(const Scope *scope) {
     Operations found = {0};
     bool inside[MOST_RANKS] = {false};
-    FOR_EACH (operation, trial_trace(scope->trial)->operations) {
+    FOR_EACH (operation, scope->trial->trace.operations) {
         if (operation->kind == OPERATION_MARK)
             inside[operation->rank] = equal(operation->name, scope->phase);
         else if (inside[operation->rank])
@@ -24,7 +24,7 @@ Measurement add_up(const Scope *scope, Counter *counter) {
     Operations operations = operations_in(scope);
     double largest = 0;
     FOR_EACH (operation, operations) {
-        double bytes = count_in(trial_trace(scope->trial), *operation, counter);
+        double bytes = count_in(&scope->trial->trace, *operation, counter);
         total.value += bytes;
         if (bytes > largest) {
             largest = bytes;

@@ -52,7 +52,7 @@ static double *tabulate(const Scope *scope, const Workers *rows) {
     FOR_EACH (operation, operations) {
         int row = rows->worker_of(trial, *operation), gpu = gpu_number(trial, *operation);
         if (row >= 0 && row < height && gpu < width)
-            table[row * width + gpu] += count_in(trial_trace(trial), *operation, produced);
+            table[row * width + gpu] += count_in(&trial->trace, *operation, produced);
     }
     LIST_FREE(operations);
     return table;

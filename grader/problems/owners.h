@@ -6,7 +6,8 @@
 
 // Offsets into the output. A GPU that gave nothing has start == end.
 typedef struct {
-    uint64_t start[MOST_GPUS], end[MOST_GPUS];
+    uint64_t start[MOST_RANKS], end[MOST_RANKS];
+    bool ranks; // the owners are ranks, not GPUs
 } Owners;
 
 // From the last phase of that name.

@@ -26,9 +26,16 @@ char *size_error(const ProblemKind *problem, const Settings *size) {
     return misfit ? copy_string(misfit) : NULL;
 }
 
+static bool is_shown(const Dimension *dimension, const Settings *size) {
+    if (equal(dimension->name, "gpus"))
+        return setting(size, "threads") == 0;
+    return !dimension->optional || setting(size, dimension->name) != 0;
+}
+
 void add_size(Text *text, const ProblemKind *problem, const Settings *size) {
+    size_t start = text->length;
     for (const Dimension *dimension = problem->dimensions; dimension->name; dimension++)
-        if (!dimension->optional || setting(size, dimension->name) != 0)
-            text_add(text, "%s%s=%.0f", dimension == problem->dimensions ? "" : " ",
-                     dimension->name, setting(size, dimension->name));
+        if (is_shown(dimension, size))
+            text_add(text, "%s%s=%.0f", text->length == start ? "" : " ", dimension->name,
+                     setting(size, dimension->name));
 }

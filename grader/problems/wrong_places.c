@@ -50,6 +50,10 @@ static Phrase planes(int first, int last) {
                          : phrase("planes z = %d to %d", first, last);
 }
 
+static Phrase owner(const WrongField *field, int z) {
+    return phrase("%s %d", field->owners.ranks ? "rank" : "GPU", plane_owner(field, z));
+}
+
 static bool add_everywhere(Text *text, const WrongField *field, const Census *census) {
     if (!nearly_all(census->wrong, grid_cells(&field->problem)))
         return false;
@@ -62,7 +66,7 @@ static bool add_remainder(Text *text, const WrongField *field, const Census *cen
     if (census->least[2] != nz - remainder || plane_owner(field, nz - 1) >= 0 ||
         !nearly_all(census->wrong, (size_t)remainder * plane_cells(&field->problem)))
         return false;
-    text_add(text, "the remainder, %s, which nz / gpus leaves out",
+    text_add(text, "the remainder, %s, which an even split leaves out",
              planes(nz - remainder, nz - 1).text);
     return true;
 }
@@ -85,8 +89,8 @@ static bool add_seams(Text *text, const WrongField *field, const Census *census)
             continue;
         if (seams++ < LISTED_SEAMS)
             text_add(
-                text, "%sthe seam between GPU %d and GPU %d (%s)", seams > 1 ? ", " : "",
-                plane_owner(field, z), plane_owner(field, z + 1),
+                text, "%sthe seam between %s and %s (%s)", seams > 1 ? ", " : "",
+                owner(field, z).text, owner(field, z + 1).text,
                 planes(census->in_plane[z] ? z : z + 1, census->in_plane[z + 1] ? z + 1 : z).text);
     }
     if (seams > LISTED_SEAMS)
@@ -114,7 +118,8 @@ static bool add_box(Text *text, const WrongField *field, const Census *census) {
     text_add(text, "%s", planes(census->least[2], census->most[2]).text);
     int first = plane_owner(field, census->least[2]), last = plane_owner(field, census->most[2]);
     if (field->gpus > 1 && first >= 0 && last >= 0)
-        text_add(text, first == last ? ", on GPU %d" : ", from GPU %d to GPU %d", first, last);
+        text_add(text, first == last ? ", on %s" : ", from %s to %s",
+                 owner(field, census->least[2]).text, owner(field, census->most[2]).text);
     return true;
 }
 

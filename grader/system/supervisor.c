@@ -134,7 +134,7 @@ static How watch_program(Watch *watch) {
 static void end_family(Watch *watch, How how) {
     if (how == ENDED_OUT_OF_TIME) {
         family_signal(SIGXCPU); // the simulator answers by recording where the program is
-        for (double start = now(); watch->program && now() - start < SECONDS_TO_SAY_WHERE;)
+        for (double start = now(); reap(watch) && now() - start < SECONDS_TO_SAY_WHERE;)
             wait_briefly(watch);
     }
     while (reap(watch)) {

@@ -25,16 +25,6 @@ void byte_set_free(ByteSet *set) {
     *set = (ByteSet){0};
 }
 
-static void add_piece(ByteRanges *ranges, uint64_t offset, uint64_t length) {
-    ByteRange *last = ranges->count ? &LAST(*ranges) : NULL;
-    if (last && last->length == length && last->count == 1)
-        last->stride = offset - last->offset;
-    if (last && last->length == length && offset == last->offset + last->count * last->stride)
-        last->count++;
-    else
-        PUSH(*ranges, {.offset = offset, .length = length, .count = 1});
-}
-
 uint64_t byte_set_drain(ByteSet *set, ByteRanges *ranges) {
     if (!set->words || set->first_word > set->last_word)
         return 0;
@@ -50,7 +40,7 @@ uint64_t byte_set_drain(ByteSet *set, ByteRanges *ranges) {
             if (inside) {
                 start = offset;
             } else {
-                add_piece(ranges, start, offset - start);
+                byte_ranges_add(ranges, start, offset - start);
                 total += offset - start;
             }
         }

@@ -5,8 +5,9 @@ set(api_sources
 
 add_library(halolab-runtime OBJECT
     address_map.c allocation.c backing.c call.c callback.c clock.c compiler_calls.c device.c event.c
-    fatbin.c finding.c host_calls.c kernel_faults.c kernel_output.c launch.c module.c operation.c process.c
-    signals.c stream.c transfer.c ${api_sources})
+    fatbin.c finding.c host_accesses.c host_calls.c host_hooks.c kernel_faults.c kernel_output.c
+    launch.c module.c openmp.c operation.c process.c signals.c stream.c threads.c transfer.c
+    ${api_sources})
 target_link_libraries(halolab-runtime PRIVATE halolab::cuda-headers)
 
 add_library(halolab-runtime-per-thread OBJECT ${api_sources})
@@ -31,3 +32,7 @@ target_link_libraries(halolab-sim PRIVATE halolab-ptx halolab-machine Threads::T
 target_link_options(halolab-sim PRIVATE
     "-Wl,--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map" -Wl,-Bsymbolic)
 set_target_properties(halolab-sim PROPERTIES LINK_DEPENDS "${CMAKE_CURRENT_SOURCE_DIR}/exports.map")
+
+# Given to gcc as -specs, this adds the hooks of host_hooks.c when compiling, without linking libtsan.
+file(GENERATE OUTPUT "${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/watch-host.specs"
+     CONTENT "*cc1_options:\n+ -fsanitize=thread\n\n")

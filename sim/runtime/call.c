@@ -3,6 +3,7 @@
 #include "sim/runtime/clock.h"
 #include "sim/runtime/device.h"
 #include "sim/runtime/finding.h"
+#include "sim/runtime/host_accesses.h"
 #include "sim/runtime/process.h"
 #include "sim/runtime/unsupported.h"
 #include "support/text.h"
@@ -34,6 +35,7 @@ cudaError_t call_enter(const char *name, Needs needs) {
         this_thread.site = this_thread.chevrons;
         this_thread.chevrons.frame_count = 0;
         record_new_objects();
+        host_accesses_record();
     }
     return needs == USES_CONTEXT ? device_open(current_device()) : cudaSuccess;
 }

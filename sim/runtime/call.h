@@ -22,7 +22,7 @@ typedef struct {
     cudaStream_t own_streams[MOST_GPUS]; // cudaStreamPerThread, on each device
     int team_thread;                     // as in the trace, once `known`
     bool known;                          // the main thread, or one that OpenMP started
-    const char *blocked_in;              // the MPI call that it is waiting in, if any
+    const char *blocked_in;              // the MPI call or barrier that it is waiting in, if any
     bool in_callback;
     int depth; // one call may be written in terms of another
     char call[64];

@@ -12,4 +12,15 @@ typedef struct {
 
 typedef LIST(ByteRange) ByteRanges;
 
+// Adds a piece that lies after the others, as part of the last range if it continues its pattern.
+static inline void byte_ranges_add(ByteRanges *ranges, uint64_t offset, uint64_t length) {
+    ByteRange *last = ranges->count ? &LAST(*ranges) : NULL;
+    if (last && last->length == length && last->count == 1)
+        last->stride = offset - last->offset;
+    if (last && last->length == length && offset == last->offset + last->count * last->stride)
+        last->count++;
+    else
+        PUSH(*ranges, {.offset = offset, .length = length, .count = 1});
+}
+
 #endif

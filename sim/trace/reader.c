@@ -265,15 +265,18 @@ char *traces_read(Traces *traces, const char *folder) {
     return error;
 }
 
+void trace_free(Trace *trace) {
+    FOR_EACH (operation, trace->operations)
+        operation_free(operation);
+    LIST_FREE(trace->operations);
+    LIST_FREE(trace->objects);
+    LIST_FREE(trace->buffers);
+    LIST_FREE(trace->findings);
+    arena_free(&trace->strings);
+}
+
 void traces_free(Traces *traces) {
-    FOR_EACH (trace, *traces) {
-        FOR_EACH (operation, trace->operations)
-            operation_free(operation);
-        LIST_FREE(trace->operations);
-        LIST_FREE(trace->objects);
-        LIST_FREE(trace->buffers);
-        LIST_FREE(trace->findings);
-        arena_free(&trace->strings);
-    }
+    FOR_EACH (trace, *traces)
+        trace_free(trace);
     LIST_FREE(*traces);
 }

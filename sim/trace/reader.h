@@ -7,8 +7,9 @@
 
 typedef struct {
     int rank;
-    double seconds; // simulated
-    bool full;      // operations are missing from the end
+    int processes, ranks; // in a merged trace
+    double seconds;       // simulated
+    bool full;            // operations are missing from the end
     LIST(LoadedObject) objects;
     LIST(Buffer) buffers;       // indexed by id
     LIST(Operation) operations; // indexed by id - 1
@@ -22,5 +23,6 @@ typedef LIST(Trace) Traces;
 // Returns NULL, or an error for the caller to free. Free the traces in either case.
 char *traces_read(Traces *traces, const char *folder);
 void traces_free(Traces *traces);
+void trace_free(Trace *trace);
 
 #endif

@@ -42,16 +42,15 @@ static json_t *details(const Trace *trace, const Operation *operation) {
     return json;
 }
 
-static void write_operation(Timeline *timeline, const Traces *traces, const Trace *trace,
-                            const Operation *operation) {
+static void write_operation(Timeline *timeline, const Trace *trace, const Operation *operation) {
     bool on_host = operation->stream == HOST;
     int group =
-        (int)(trace - traces->items) * (MOST_GPUS + 1) + 1 + (on_host ? 0 : operation->device + 1);
+        operation->site.process * (MOST_GPUS + 1) + 1 + (on_host ? 0 : operation->device + 1);
     int row = on_host ? operation->thread : operation->stream;
     Phrase key = phrase("%d/%d", group, row);
     if (!json_object_get(timeline->named_rows, key.text)) {
         json_object_set_new(timeline->named_rows, key.text, json_true());
-        Phrase rank = traces->count > 1 ? phrase("rank %d, ", trace->rank) : (Phrase){""};
+        Phrase rank = trace->ranks > 1 ? phrase("rank %d, ", operation->rank) : (Phrase){""};
         write_name(timeline, "process_name", group, row,
                    on_host ? phrase("%shost (simulated)", rank.text)
                            : phrase("%sGPU %d (simulated)", rank.text, operation->device));
@@ -65,12 +64,12 @@ static void write_operation(Timeline *timeline, const Traces *traces, const Trac
                           "args", details(trace, operation)));
 }
 
-void timeline_write(const Traces *traces, FILE *file) {
+void timeline_write(const Trace *trace, FILE *file) {
     Timeline timeline = {.file = file, .named_rows = json_object()};
     fputs("{\"traceEvents\":[", file);
-    FOR_EACH (trace, *traces)
-        FOR_EACH (operation, trace->operations)
-            write_operation(&timeline, traces, trace, operation);
+
+    FOR_EACH (operation, trace->operations)
+        write_operation(&timeline, trace, operation);
     fputs("\n]}\n", file);
     json_decref(timeline.named_rows);
 }

@@ -6,7 +6,7 @@
 
 #include <stdio.h>
 
-// A row for each stream of each GPU, and for each host thread.
-void timeline_write(const Traces *traces, FILE *file);
+// Of a merged trace. A row for each stream of each GPU, and for each host thread.
+void timeline_write(const Trace *trace, FILE *file);
 
 #endif

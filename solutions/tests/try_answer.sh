@@ -1,7 +1,8 @@
 #!/usr/bin/env bash
 # Grades one answer, and holds the grade against what it must be.
 #
-#   try_answer.sh HALOLAB SOLUTION.cu right ANSWER.cu   full marks, with no warning
+#   try_answer.sh HALOLAB SOLUTION.cu right ANSWER.cu   full marks, with no warning; ANSWER.mk,
+#                                                       if there is one, is its Makefile
 #   try_answer.sh HALOLAB SOLUTION.cu skeleton          compiles cleanly, and stops at TODO 1
 #   try_answer.sh HALOLAB SOLUTION.cu mistake X.patch   fails as the patch's header says
 #
@@ -19,6 +20,7 @@ work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 answer=$work/$name
 mkdir "$work/scratch"
+[[ ! -f $folder/Makefile ]] || cp "$folder/Makefile" "$work"
 
 fail() {
     cat "$work/output"
@@ -64,12 +66,14 @@ header() {
 case $kind in
 right)
     cp "$given" "$answer"
+    [[ ! -f ${given%.cu}.mk ]] || cp "${given%.cu}.mk" "$work/Makefile"
     grade 0
     has_no_warning
     grep -qE '^Score: ([0-9]+)/\1$' "$work/output" || fail "not full marks"
     ;;
 skeleton)
     "$folder/../skeleton.sh" print "$solution" >"$answer"
+    [[ ! -f $folder/Makefile ]] || "$folder/../skeleton.sh" print "$folder/Makefile" >"$work/Makefile"
     grade 1
     has_no_warning
     names_line 'TODO(1,'

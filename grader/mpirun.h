@@ -1,0 +1,13 @@
+// Starting ranks. Both add the launcher to a command that has no arguments yet.
+#ifndef HALOLAB_GRADER_MPIRUN_H
+#define HALOLAB_GRADER_MPIRUN_H
+
+#include "grader/system/job.h"
+
+// All on this computer, whatever its number of cores, with their temporary files in `folder`.
+void add_local_mpirun(Command *command, int ranks, const char *folder);
+
+// With the launcher in HALOLAB_MPI_LAUNCHER. False if that is not set.
+bool add_site_launcher(Command *command, int ranks);
+
+#endif

@@ -1,0 +1,26 @@
+// Order between host threads. A thread's `now` is all that it is sure to come after, so passing
+// that moment to another thread passes on the order.
+#ifndef HALOLAB_SIM_RUNTIME_THREADS_H
+#define HALOLAB_SIM_RUNTIME_THREADS_H
+
+#include "sim/runtime/call.h"
+
+// Where threads come together. Starts as {0}.
+typedef struct {
+    LIST(Moment) arrivals;
+    Moment outcome;
+} Meeting;
+
+// The last of `expected` threads to arrive settles the outcome, which follows them all.
+void meeting_arrive(Meeting *meeting, int expected, const char *name);
+// Once all have arrived.
+void meeting_leave(const Meeting *meeting);
+
+// Locks order in the sequence in which they were taken on this run.
+void lock_taken(const void *lock);
+void lock_released(const void *lock);
+
+// The program has synchronised in a way that the trace cannot show.
+void order_is_unknown(const char *name);
+
+#endif
