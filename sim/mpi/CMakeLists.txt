@@ -53,3 +53,5 @@ target_link_options(halolab-sim-mpi PRIVATE
 add_dependencies(halolab-sim-mpi halolab-sim)
 set_target_properties(halolab-sim-mpi PROPERTIES
                       NO_SONAME ON LINK_DEPENDS "${CMAKE_CURRENT_BINARY_DIR}/exports.map")
+
+add_subdirectory(tests)

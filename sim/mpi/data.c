@@ -65,3 +65,8 @@ int MPI_Unpack(const void *packed, int size, int *position, void *buffer, int co
     return PMPI_Unpack(data_of(__func__, packed, size, MPI_BYTE).host, size, position,
                        data_of(__func__, buffer, count, type).host, count, type, comm);
 }
+
+int MPI_Reduce_local(const void *in, void *in_out, int count, MPI_Datatype type, MPI_Op op) {
+    return PMPI_Reduce_local(data_of(__func__, in, count, type).host,
+                             data_of(__func__, in_out, count, type).host, count, type, op);
+}

@@ -6,12 +6,16 @@
 
 #include <limits.h>
 #include <pthread.h>
+#include <stddef.h>
 
 typedef struct Packet {
+    char spacer[8]; // only its first byte travels: see wire_type
     Stamp sent;
     size_t bytes; // says how long a message was even if only part of it fitted
     char data[];
 } Packet;
+
+enum { HEADER_BYTES = 1 + sizeof(Packet) - offsetof(Packet, sent) };
 
 typedef struct {
     MPI_Request transfer;
@@ -49,31 +53,51 @@ void messages_abandon(void) {
         PMPI_Request_free(&outgoing->transfer);
 }
 
+// Open MPI 5 writes all of an overlong message into a receive buffer, unless that has a gap.
+static MPI_Datatype wire_type(size_t bytes) {
+    const int lengths[] = {1, (int)bytes + HEADER_BYTES - 1},
+              offsets[] = {0, offsetof(Packet, sent)};
+    MPI_Datatype type;
+    PMPI_Type_indexed(2, lengths, offsets, MPI_BYTE, &type);
+    PMPI_Type_commit(&type);
+    return type;
+}
+
+static int post_receive(const char *call, Message *message, Data data, Packet *packet,
+                        MPI_Datatype wire) {
+    HostCall post = {OPERATION_RECEIVE, call, .written = data.touched};
+    message->post = halolab_sim_record(&post).operation;
+    message->packet = packet;
+    return PMPI_Irecv(packet, 1, wire, message->peer, message->tag, message->comm,
+                      &message->transfer);
+}
+
+static int post_send(const char *call, Message *message, Data data, Packet *packet,
+                     MPI_Datatype wire) {
+    HostCall post = {OPERATION_SEND, call, .read = data.touched};
+    *packet = (Packet){.sent = halolab_sim_record(&post), .bytes = data.bytes};
+    message->post = packet->sent.operation;
+    int position = 0;
+    if (data.bytes > 0)
+        PMPI_Pack(data.host, message->count, message->type, packet->data, (int)data.bytes,
+                  &position, MPI_COMM_SELF);
+    Outgoing outgoing = {MPI_REQUEST_NULL, packet};
+    int error =
+        PMPI_Isend(packet, 1, wire, message->peer, message->tag, message->comm, &outgoing.transfer);
+    outbox_add(outgoing);
+    return error;
+}
+
 int message_post(const char *call, Message *message) {
     if (message->peer == MPI_PROC_NULL)
         return MPI_SUCCESS;
     Data data = data_of(call, message->buffer, message->count, message->type);
     if (data.bytes > INT_MAX - sizeof(Packet))
         halolab_sim_unsupported("an MPI message of 2 GiB or more");
-    int size = (int)(sizeof(Packet) + data.bytes), position = 0;
-    Packet *packet = reallocate(NULL, (size_t)size);
-    if (message->receive) {
-        HostCall post = {OPERATION_RECEIVE, call, .written = data.touched};
-        message->post = halolab_sim_record(&post).operation;
-        message->packet = packet;
-        return PMPI_Irecv(packet, size, MPI_BYTE, message->peer, message->tag, message->comm,
-                          &message->transfer);
-    }
-    packet->sent = halolab_sim_record(&(HostCall){OPERATION_SEND, call, .read = data.touched});
-    packet->bytes = data.bytes;
-    message->post = packet->sent.operation;
-    if (data.bytes > 0)
-        PMPI_Pack(data.host, message->count, message->type, packet->data, (int)data.bytes,
-                  &position, MPI_COMM_SELF);
-    Outgoing outgoing = {MPI_REQUEST_NULL, packet};
-    int error = PMPI_Isend(packet, size, MPI_BYTE, message->peer, message->tag, message->comm,
-                           &outgoing.transfer);
-    outbox_add(outgoing);
+    Packet *packet = reallocate(NULL, sizeof(Packet) + data.bytes);
+    MPI_Datatype wire = wire_type(data.bytes);
+    int error = (message->receive ? post_receive : post_send)(call, message, data, packet, wire);
+    PMPI_Type_free(&wire);
     return error;
 }
 
@@ -143,7 +167,7 @@ void status_without_header(MPI_Status *status) {
         return;
     MPI_Count bytes;
     PMPI_Get_elements_x(status, MPI_BYTE, &bytes);
-    PMPI_Status_set_elements_x(status, MPI_BYTE, bytes - (MPI_Count)sizeof(Packet));
+    PMPI_Status_set_elements_x(status, MPI_BYTE, bytes - HEADER_BYTES);
 }
 
 void status_set_empty(MPI_Status *status, int source) {
