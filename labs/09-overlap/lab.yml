@@ -1,0 +1,72 @@
+format: 1
+title: Hiding the exchange
+source: overlap.cu
+problem: diffusion
+machine: nvlink4
+build_points: 5
+run_size: {gpus: 4, nx: 128, ny: 128, nz: 128, steps: 5}
+
+cases:
+  - {name: there and back with no steps, points: 3, size: {gpus: 4, nx: 19, ny: 7, nz: 12, steps: 0}}
+  - {name: one GPU, points: 5, size: {gpus: 1, nx: 37, ny: 13, nz: 9, steps: 4}}
+  - {name: two GPUs, points: 8, size: {gpus: 2, nx: 33, ny: 9, nz: 14, steps: 5}}
+  - name: four GPUs, all linked
+    points: 8
+    size: {gpus: 4, nx: 61, ny: 14, nz: 67, steps: 8}
+    hardware_size: {gpus: 4, nx: 512, ny: 512, nz: 511, steps: 20}
+    shows_technique: true
+  - name: four GPUs, one pair linked
+    points: 6
+    size: {gpus: 4, nx: 45, ny: 10, nz: 82, steps: 9}
+    machine: pcie4
+    shows_technique: true
+    hint: Only GPUs 1 and 2 have peer access here. Decide for each seam.
+  - name: two or three planes each
+    points: 5
+    size: {gpus: 3, nx: 21, ny: 11, nz: 8, steps: 5}
+    machine: pcie4-no-peer
+    hint: A slab of two planes has no interior.
+  - name: eight GPUs, a plane or two each
+    points: 5
+    size: {gpus: 8, nx: 13, ny: 6, nz: 11, steps: 6}
+    machine: dgx1
+    hint: In a slab of one plane, the first plane is also the last.
+
+technique:
+  - name: every GPU computes its slab
+    points: 5
+    blocks: true
+    require:
+      - {measure: idlest_gpu_bytes, at_least: data_bytes * steps / gpus / 4}
+      - {measure: busiest_gpu_bytes, at_most: data_bytes * steps / gpus * 3}
+      - {measure: right_without_kernels, at_most: 0.1}
+    hint: In solver_advance, each GPU steps its own slab, in memory from cudaMalloc.
+  # With slabs of 16 planes or more, the interior is at least 87% of the work. The bound is half
+  # for four GPUs, and nothing for one, which has no exchange.
+  - name: the exchange is hidden behind the interior
+    points: 25
+    require:
+      - {measure: overlapped_share, at_least: 2 / 3 * (gpus - 1) / gpus}
+    hint: >-
+      The interior needs a stream of its own, which waits for the previous step's edge planes and
+      not for their copies. cudaMemcpyPeer and the default stream order with both streams.
+  - name: the host never waits inside the loop
+    points: 15
+    require:
+      - {measure: host_waits, at_most: 0}
+    hint: Let streams wait for events. A copy to or from pageable memory may hold the host too.
+  # Through the host, a step moves four planes a seam. This allows twice that, and an exchange for
+  # each call.
+  - name: only halo planes move
+    points: 5
+    require:
+      - measure: moved_bytes
+        at_most: 8 * plane_bytes * (gpus - 1) * (steps + calls)
+      - {measure: local_copy_bytes, at_most: data_bytes * (calls + steps / 2)}
+    hint: Slabs stay on their GPUs. A step moves one plane each way across each seam.
+  - name: the fetch only fetches, and finishes
+    points: 5
+    require:
+      - {measure: computed_bytes, phase: fetch, at_most: data_bytes * calls}
+      - {measure: unawaited, phase: fetch, at_most: 0}
+    hint: solver_fetch takes no steps, and the field is complete when it returns.
