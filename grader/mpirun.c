@@ -15,7 +15,7 @@ void add_local_mpirun(Command *command, int ranks, const char *folder) {
               "none", "-n", phrase("%d", ranks).text);
     // Messages go through memory alone. Open MPI 4 and 5 each ignore the other's names.
     ADD_WORDS(&command->environment, "OMPI_MCA_mpi_yield_when_idle=1", "OMPI_MCA_pml=ob1",
-              "OMPI_MCA_btl=self,vader", "OMPI_MCA_btl_vader_single_copy_mechanism=none",
+              "OMPI_MCA_btl=self,vader", "OMPI_MCA_btl_vader_single_copy_mechanism=none", "OMPI_MCA_smsc=^cma",
               "OMPI_MCA_orte_execute_quiet=1", "PRTE_MCA_prte_execute_quiet=1",
               "OMPI_MCA_odls_base_sigkill_timeout=0", "PRTE_MCA_odls_base_sigkill_timeout=0");
     // Inside a batch job mpirun would otherwise start the ranks on the job's other nodes.

@@ -6,7 +6,7 @@ STANDARD_CUDA_HOMES=(/usr/local/cuda /usr/local/cuda-1[23]* /opt/cuda)
 STANDARD_MPI_HOMES=(/usr/lib64/openmpi)
 
 # Sets the paths named in TOOLS, and MISSING to those it lacks of:
-# nvcc compiler addr2line cmake ninja mpi jansson yaml check.
+# nvcc compiler addr2line cmake make mpi jansson yaml check.
 find_tools() {
     local PATH=${CONDA_ENV:+$CONDA_ENV/bin:}$PATH
     MISSING=()
@@ -14,7 +14,8 @@ find_tools() {
     find_cuda
     ADDR2LINE=$(type -P addr2line) || MISSING+=(addr2line)
     find_cmake || MISSING+=(cmake)
-    BUILD_TOOL=$(type -P ninja || type -P make) || MISSING+=(ninja)
+    type -P make >/dev/null || MISSING+=(make) # some labs have a Makefile
+    BUILD_TOOL=$(type -P ninja || type -P make) || true
     MPICXX='' MPIRUN=''
     [[ ${HALOLAB_MPI:-} == no ]] || find_mpi || MISSING+=(mpi)
     has_library jansson.h jansson || MISSING+=(jansson)
@@ -28,7 +29,7 @@ is_missing() {
 
 describe_missing() {
     local -A names=([nvcc]="nvcc 12 or 13" [compiler]="a g++ with OpenMP that nvcc accepts"
-        [addr2line]=addr2line [cmake]="CMake 3.22 or later" [ninja]="ninja or make"
+        [addr2line]=addr2line [cmake]="CMake 3.22 or later" [make]=make
         [mpi]="Open MPI" [jansson]=Jansson [yaml]=libyaml [check]=Check)
     local need text=
     for need in "${MISSING[@]}"; do

@@ -19,7 +19,7 @@ apt_version() {
 # Sets APT_PACKAGES, or fails if the distribution's versions will not do: Debian 12 has nvcc 11.8.
 plan_apt_install() {
     local -A packages=([nvcc]=nvidia-cuda-toolkit [compiler]=g++${NEWEST_GCC:+-$NEWEST_GCC}
-        [addr2line]=binutils [cmake]=cmake [ninja]=ninja-build [mpi]="libopenmpi-dev openmpi-bin"
+        [addr2line]=binutils [cmake]=cmake [make]=make [mpi]="libopenmpi-dev openmpi-bin"
         [jansson]=libjansson-dev [yaml]=libyaml-dev [check]=check)
     local need version names
     APT_PACKAGES=()

@@ -40,16 +40,16 @@ plan_whole_toolchain() {
     [[ $1 != *.* ]] || limit=$major.$((${1#*.} + 1))
     CONDA_TARGET=$(toolchain_folder)/cuda-$1
     CONDA_PACKAGES=("cuda-version>=$major,<$limit" cuda-nvcc cuda-cudart-dev cuda-cudart-static
-        gcc gxx binutils openmpi "cmake>=3.22" ninja jansson yaml check)
+        gcc gxx binutils openmpi "cmake>=3.22" make ninja jansson yaml check)
     CONDA_SUMMARY="CUDA $1, gcc, Open MPI, CMake and the libraries"
     CONDA_SIZE="about 370 MB to download and 1.7 GB on disk"
 }
 
 # The rest work with the system's compiler, and programs find the libraries by their rpath.
 plan_missing_parts() {
-    local -A packages=([cmake]="cmake>=3.22" [ninja]=ninja [mpi]=openmpi
+    local -A packages=([cmake]="cmake>=3.22" [make]=make [mpi]=openmpi
         [jansson]=jansson [yaml]=yaml [check]=check)
-    local -A download_mb=([cmake]=56 [ninja]=7 [mpi]=62 [jansson]=1 [yaml]=1 [check]=1)
+    local -A download_mb=([cmake]=56 [make]=1 [mpi]=62 [jansson]=1 [yaml]=1 [check]=1)
     local need name='' total=2
     CONDA_PACKAGES=()
     for need in "${MISSING[@]}"; do

@@ -94,11 +94,14 @@ void judge_on_simulator(Grade *grade, const char *program) {
     run_all(trials, lab->cases.count);
     // Counting again in order makes the grade the same however many ran at once.
     int overruns = 0;
+    bool failed = false;
     for (size_t i = 0; i < lab->cases.count; i++) {
         if (overruns < MOST_OVERRUNS) {
+            trials[i].no_reruns = failed && lab->uses_mpi; // each would start mpirun again
             overruns += overran(&trials[i]);
             trial_load(&trials[i]);
             judge_case(grade, &lab->cases.items[i], &trials[i]);
+            failed |= case_check(grade, &lab->cases.items[i])->status == CHECK_FAILED;
         } else {
             text_add(&case_check(grade, &lab->cases.items[i])->message,
                      "Not tried, because %d cases ran out of time.\n", MOST_OVERRUNS);

@@ -8,6 +8,7 @@
 typedef struct {
     const char *program;
     bool on_hardware, without_kernels, interactive;
+    bool no_reruns;    // to explain a wrong output
     Machine machine;   // if simulated
     Settings settings; // the size, and the seed
 

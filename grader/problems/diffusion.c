@@ -106,7 +106,7 @@ static void explain(Text *text, const Trial *trial) {
             text, "The field is right, but solver_residual gives %.7g, and should give %.7g.\n",
             given_residual(trial), found.residual);
     int steps = 0;
-    for (; steps < steps_of(trial) && steps < MOST_RERUNS; steps++) {
+    for (; steps < steps_of(trial) && steps < MOST_RERUNS && !trial->no_reruns; steps++) {
         Trial shorter = trial_like(trial);
         settings_set(&shorter.settings, "steps", steps);
         trial_run(&shorter);

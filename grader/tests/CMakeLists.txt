@@ -11,3 +11,8 @@ if(NOT HALOLAB_SANITIZE)
     add_test(NAME grader/commands COMMAND test-commands)
     set_tests_properties(grader/commands PROPERTIES LABELS grader FIXTURES_REQUIRED test-programs)
 endif()
+
+# solutions/tests runs this for each lab.
+add_executable(test-sweep EXCLUDE_FROM_ALL test_sweep.c)
+target_link_libraries(test-sweep PRIVATE halolab-grader halolab-test-main)
+add_dependencies(test-programs test-sweep)

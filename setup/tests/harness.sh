@@ -22,7 +22,7 @@ create_machine() {
     mapfile -t utilities < <(type -P bash cat cp env find flock mkdir nproc readlink rm sed sleep \
         stat tail tr)
     ln -s "${utilities[@]}" "$MACHINE/bin"
-    for tool in addr2line apt-cache ctest dpkg id mpicxx mpirun ninja nvidia-smi; do
+    for tool in addr2line apt-cache ctest dpkg id make mpicxx mpirun ninja nvidia-smi; do
         add_tool "$tool"
     done
     add_tool nvcc 13.0

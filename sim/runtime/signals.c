@@ -83,6 +83,8 @@ static void let_a_busy_thread_report(void) {
 }
 
 static void on_signal(int number, siginfo_t *info, void *context) {
+    if (number == SIGPROF && program_stack().frame_count == 0)
+        return; // a library's own thread, such as MPI's
     if (number == SIGXCPU)
         let_a_busy_thread_report();
     // Threads often crash together. The others must not end the process before the first has

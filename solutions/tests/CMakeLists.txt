@@ -20,6 +20,16 @@ foreach(solution IN LISTS solutions)
     endif()
     add_answer_test(${lab}/solution "${solution}" right "${solution}")
     add_answer_test(${lab}/skeleton "${solution}" skeleton)
+    add_test(NAME ${lab}/sweep COMMAND test-sweep)
+    set_tests_properties(${lab}/sweep PROPERTIES
+                         LABELS labs ENVIRONMENT LAB=${lab} FIXTURES_REQUIRED test-programs)
+    file(STRINGS "${PROJECT_SOURCE_DIR}/labs/${lab}/README.md" tested REGEX "^<!-- prints: ")
+    if(tested)
+        add_test(NAME ${lab}/lesson
+                 COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/try_lesson.sh" $<TARGET_FILE:halolab>
+                         "${PROJECT_SOURCE_DIR}/labs/${lab}" "${HALOLAB_MPICXX}" "${HALOLAB_MPIRUN}")
+        set_tests_properties(${lab}/lesson PROPERTIES LABELS labs TIMEOUT 300)
+    endif()
     file(GLOB alternatives CONFIGURE_DEPENDS "${folder}/alternatives/*.cu")
     foreach(alternative IN LISTS alternatives)
         cmake_path(GET alternative STEM name)

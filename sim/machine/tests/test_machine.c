@@ -24,11 +24,9 @@ static int linked_pairs(const Machine *machine) {
 static const struct {
     const char *name;
     int gpus, pairs, pairs_of_eight;
-} shipped[] = {{"single", 1, 0, 0},
-               {"nvlink4", 4, 6, 28},
-               {"pcie4", 4, 1, 4},
-               {"pcie4-no-peer", 4, 0, 0},
-               {"mixed", 4, 1, 4}};
+} shipped[] = {{"single", 1, 0, 0},        {"nvlink4", 4, 6, 28},        {"pcie4", 4, 1, 4},
+               {"pcie4-no-peer", 4, 0, 0}, {"mixed", 4, 1, 4},           {"dgx1", 8, 16, 16},
+               {"cluster", 4, 6, 28},      {"cluster-staged", 4, 6, 28}, {"summit", 6, 6, 11}};
 
 START_TEST(shipped_machines_have_their_links) {
     Machine machine = loaded(shipped[_i].name), larger = machine_resized(&machine, 8);
@@ -123,6 +121,10 @@ START_TEST(a_saved_machine_loads_as_itself) {
     ck_assert(machine_save(&machine, "m.yml"));
     Machine again = loaded("m.yml");
     ck_assert_int_eq(again.gpu_count, machine.gpu_count);
+    ck_assert(again.nodes == machine.nodes && again.round_robin == machine.round_robin &&
+              again.cuda_aware == machine.cuda_aware);
+    ck_assert(close_to(again.between_nodes.latency, machine.between_nodes.latency) &&
+              again.within_node.rate == 1e9);
     ck_assert_uint_eq(again.host_memory_bytes, machine.host_memory_bytes);
     for (int a = 0; a < machine.gpu_count; a++) {
         check_same_gpu(&again.gpus[a], &machine.gpus[a]);
@@ -153,9 +155,27 @@ START_TEST(resizing_repeats_gpus_and_their_links) {
 }
 END_TEST
 
+START_TEST(ranks_fill_the_nodes_evenly) {
+    Machine machine = {.nodes = 1 + _i / 2, .round_robin = _i % 2};
+    for (int ranks = 1; ranks <= 20; ranks++) {
+        int on[MOST_NODES] = {0};
+        for (int rank = 0; rank < ranks; rank++) {
+            int node = node_of_rank(&machine, rank, ranks),
+                previous = rank ? node_of_rank(&machine, rank - 1, ranks) : -1;
+            ck_assert(machine.round_robin ? node == (previous + 1) % machine.nodes
+                                          : node == previous || node == previous + 1);
+            on[node]++;
+        }
+        for (int node = 0; node < machine.nodes; node++)
+            ck_assert_int_eq(on[node], ranks / machine.nodes + (node < ranks % machine.nodes));
+    }
+}
+END_TEST
+
 Suite *test_suite(void) {
     TCase *tests = scratch_case();
     tcase_add_loop_test(tests, shipped_machines_have_their_links, 0, COUNT_OF(shipped));
+    tcase_add_loop_test(tests, ranks_fill_the_nodes_evenly, 0, 10);
     tcase_add_test(tests, figures_are_converted_from_their_units);
     tcase_add_loop_test(tests, mistakes_are_refused_with_their_line, 0, COUNT_OF(mistakes));
     tcase_add_loop_test(tests, a_saved_machine_loads_as_itself, 0, 30);

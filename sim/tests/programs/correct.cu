@@ -311,6 +311,50 @@ SCENARIO(a_child_before_the_first_call) {
     return cudaGetLastError();
 }
 
+// The simulator stands between the program and libgomp for all of these.
+SCENARIO(every_openmp_construct_still_works) {
+    long sum = 0, in_order = 0, locked = 0, tasks = 0, sections = 0;
+    long double wide = 0;
+    omp_lock_t lock;
+    omp_init_lock(&lock);
+    omp_set_max_active_levels(2);
+#pragma omp parallel for num_threads(3) schedule(dynamic, 7) reduction(+ : sum)
+    for (int i = 0; i < 1000; i++)
+        sum += i;
+#pragma omp parallel num_threads(3)
+    {
+        int copied;
+#pragma omp single copyprivate(copied)
+        copied = 5;
+#pragma omp for ordered schedule(guided)
+        for (int i = 1; i < 7; i++)
+#pragma omp ordered
+            in_order = 10 * in_order + i;
+#pragma omp parallel num_threads(2)
+        {
+            omp_set_lock(&lock);
+            locked += copied;
+            omp_unset_lock(&lock);
+#pragma omp barrier
+#pragma omp atomic
+            wide += 1;
+        }
+#pragma omp task
+#pragma omp critical(named)
+        tasks++;
+    }
+#pragma omp parallel sections num_threads(2) reduction(+ : sections)
+    {
+#pragma omp section
+        sections += value_of(holding(0, 1));
+#pragma omp section
+        sections += value_of(holding(1, 2));
+    }
+    EXPECT(sum == 499500 && in_order == 123456 && locked == 30 && wide == 6);
+    EXPECT(tasks == 3 && sections == 3);
+    return cudaGetLastError();
+}
+
 // => 0 cudaSuccess and 42:
 SCENARIO(calls_after_main) {
     at_exit.memory = holding(1, 41);

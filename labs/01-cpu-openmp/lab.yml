@@ -1,0 +1,43 @@
+format: 1
+title: Diffusion on the CPU's threads
+source: cpu_threads.cu
+problem: diffusion
+machine: single
+build_points: 5
+run_size: {threads: 2, nx: 256, ny: 256, nz: 256, steps: 11}
+
+cases:
+  - {name: there and back with no steps, points: 5, size: {threads: 1, nx: 19, ny: 7, nz: 11}}
+  - {name: one thread and one step, points: 10, size: {threads: 1, nx: 17, ny: 13, nz: 9, steps: 1}}
+  - {name: one thread and many steps, points: 8, size: {threads: 1, nx: 9, ny: 11, nz: 7, steps: 6}}
+  - name: a grid one cell thick
+    points: 4
+    size: {threads: 1, nx: 1, ny: 30, nz: 1, steps: 3}
+    hint: A cell can lie on both walls of an axis at once.
+  - {name: two threads, points: 10, size: {threads: 2, nx: 21, ny: 9, nz: 14, steps: 4}}
+  - name: four threads, and a remainder
+    points: 12
+    size: {threads: 4, nx: 37, ny: 26, nz: 65, steps: 7}
+    hardware_size: {threads: 4, nx: 256, ny: 256, nz: 255, steps: 11}
+    shows_technique: true
+  - name: hardly more planes than threads
+    points: 6
+    size: {threads: 4, nx: 9, ny: 5, nz: 5, steps: 5}
+    hint: Slabs whose size is rounded up can leave the last one empty, or past the end.
+  - name: eight threads
+    points: 10
+    size: {threads: 8, nx: 33, ny: 29, nz: 64, steps: 6}
+    shows_technique: true
+
+technique:
+  - name: every thread works
+    points: 20
+    blocks: true
+    require:
+      - {measure: idlest_thread_bytes, at_least: data_bytes * steps / threads / 4}
+    hint: Ask for the team with num_threads, and give each of its threads a slab.
+  - name: each cell is written once a step
+    points: 10
+    require:
+      - {measure: busiest_thread_bytes, at_most: data_bytes * (1.5 * steps + calls) / threads}
+    hint: A thread computes its own slab only. Swap the two pointers, not their contents.
