@@ -15,19 +15,27 @@ void add_local_mpirun(Command *command, int ranks, const char *folder) {
               "none", "-n", phrase("%d", ranks).text);
     // Messages go through memory alone. Open MPI 4 and 5 each ignore the other's names.
     ADD_WORDS(&command->environment, "OMPI_MCA_mpi_yield_when_idle=1", "OMPI_MCA_pml=ob1",
-              "OMPI_MCA_btl=self,vader", "OMPI_MCA_btl_vader_single_copy_mechanism=none", "OMPI_MCA_smsc=^cma",
-              "OMPI_MCA_orte_execute_quiet=1", "PRTE_MCA_prte_execute_quiet=1",
-              "OMPI_MCA_odls_base_sigkill_timeout=0", "PRTE_MCA_odls_base_sigkill_timeout=0");
+              "OMPI_MCA_btl=self,vader", "OMPI_MCA_btl_vader_single_copy_mechanism=none",
+              "OMPI_MCA_smsc=^cma", "OMPI_MCA_orte_execute_quiet=1",
+              "PRTE_MCA_prte_execute_quiet=1", "OMPI_MCA_odls_base_sigkill_timeout=0",
+              "PRTE_MCA_odls_base_sigkill_timeout=0");
     // Inside a batch job mpirun would otherwise start the ranks on the job's other nodes.
     ADD_WORDS(&command->environment, "SLURM_JOBID", "SLURM_JOB_ID", "PBS_JOBID", "LSB_JOBID");
     words_add(&command->environment, "TMPDIR=%s", folder);
     words_add(&command->environment, "OMPI_MCA_btl_vader_backing_directory=%s", folder);
 }
 
-bool add_site_launcher(Command *command, int ranks) {
+static const char *site_launcher(void) {
     const char *launcher = getenv(LAUNCHER_VARIABLE);
-    if (!launcher || !*launcher)
-        return false;
+    return launcher ? launcher : "";
+}
+
+bool has_site_launcher(void) {
+    return *site_launcher() != '\0';
+}
+
+void add_site_launcher(Command *command, int ranks) {
+    const char *launcher = site_launcher();
     if (!strstr(launcher, RANKS_MARK))
         give_up(LAUNCHER_VARIABLE " needs " RANKS_MARK " where the number of ranks goes");
     Text line = {0};
@@ -39,5 +47,4 @@ bool add_site_launcher(Command *command, int ranks) {
     words_add_list(&command->arguments, (const char *const *)words.we_wordv);
     wordfree(&words);
     text_free(&line);
-    return true;
 }

@@ -7,7 +7,8 @@
 // All on this computer, whatever its number of cores, with their temporary files in `folder`.
 void add_local_mpirun(Command *command, int ranks, const char *folder);
 
-// With the launcher in HALOLAB_MPI_LAUNCHER. False if that is not set.
-bool add_site_launcher(Command *command, int ranks);
+// With the launcher in HALOLAB_MPI_LAUNCHER, if that is set.
+bool has_site_launcher(void);
+void add_site_launcher(Command *command, int ranks);
 
 #endif

@@ -1,6 +1,7 @@
 #include "grader/check/hardware.h"
 
 #include "config.h"
+#include "grader/mpirun.h"
 #include "grader/system/status.h"
 
 #define BUFFERS_ALLOWED 3.5
@@ -14,7 +15,7 @@ Hardware hardware_probe(const Lab *lab) {
     Ending ending = job_run(&command);
     ending.head[KEPT_OUTPUT_BYTES - 1] = '\0';
     json_t *answer = json_loads(ending.head, 0, NULL), *architectures;
-    Hardware hardware = {0};
+    Hardware hardware = {.elsewhere = lab->uses_mpi && has_site_launcher()};
     const char *name, *error = json_string_value(json_object_get(answer, "error"));
     if (json_unpack(answer, "{si ss so sF}", "gpus", &hardware.gpus, "name", &name, "architectures",
                     &architectures, "free_bytes", &hardware.free_bytes))
@@ -39,6 +40,8 @@ void add_hardware(Text *text, const Hardware *hardware, int gpus) {
     if (hardware->gpus == 0)
         return text_add(text, "this computer's %s",
                         counted((size_t)processor_count(), "core").text);
+    if (hardware->elsewhere)
+        return text_add(text, "the GPUs that the MPI launcher gives");
     if (gpus > hardware->gpus)
         text_add(text, "%d slices of ", gpus);
     text_add(text, "%d x %s", gpus < hardware->gpus ? gpus : hardware->gpus, hardware->name);

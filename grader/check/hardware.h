@@ -5,7 +5,8 @@
 #include "grader/lab/lab.h"
 
 typedef struct {
-    int gpus; // real ones; 0 for a lab that needs none
+    int gpus;       // real ones; 0 for a lab that needs none
+    bool elsewhere; // a site's launcher decides where the ranks run
     char name[256];
     Phrase architectures; // "90", or "80 90" for two kinds
     double free_bytes;    // the least that one of them has

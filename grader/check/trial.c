@@ -55,8 +55,10 @@ Job trial_start(Trial *trial) {
     Command command = {.folder = trial->interactive ? NULL : trial->folder,
                        .interactive = trial->interactive,
                        .limits = limits_of(trial, ranks)};
-    bool elsewhere = ranks > 0 && trial->on_hardware && add_site_launcher(&command, ranks);
-    if (ranks > 0 && !elsewhere)
+    bool elsewhere = ranks > 0 && trial->on_hardware && has_site_launcher();
+    if (elsewhere)
+        add_site_launcher(&command, ranks);
+    else if (ranks > 0)
         add_local_mpirun(&command, ranks, trial->folder);
     ADD_WORDS(&command.arguments, trial->program, trial->folder);
     for (size_t i = 0; i < trial->settings.count; i++)

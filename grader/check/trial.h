@@ -39,10 +39,6 @@ bool trial_reached_todo(const Trial *trial);
 // Why it did not complete.
 void explain_unfinished(Text *text, const Trial *trial);
 
-static inline const Trace *trial_trace(const Trial *trial) {
-    return &trial->trace;
-}
-
 // One of the harness's files; empty if it is missing.
 Text trial_text(const Trial *trial, const char *file);
 // The output file, for the caller to free; all NaN unless it has exactly `count` values.

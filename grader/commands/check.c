@@ -18,7 +18,7 @@ static void print_heading(const Answer *answer, const Hardware *hardware) {
         text_add(&text, " and on ");
         add_hardware(&text, hardware, hardware->gpus);
     }
-    if (hardware && !lab->on_cpu && most_gpus > hardware->gpus)
+    if (hardware && !lab->on_cpu && !hardware->elsewhere && most_gpus > hardware->gpus)
         text_add(&text, "\n Cases for more than %s run on slices, which share a GPU's memory.",
                  counted((size_t)hardware->gpus, "GPU").text);
     text_add(&text, "\n\n");

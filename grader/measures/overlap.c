@@ -20,7 +20,7 @@ static bool holds_the_host(const Trace *trace, const Operation *operation) {
 
 // Waits before a phase's first kernel, or after its last, keep no GPU short of work.
 static Measurement host_waits(const Scope *scope) {
-    const Trace *trace = trial_trace(scope->trial);
+    const Trace *trace = &scope->trial->trace;
     Measurement result = {.note = "the host may stop here, with kernels still to launch"};
     struct Progress {
         bool inside, launched;
@@ -111,7 +111,7 @@ static bool hides_an_exchange(const Trace *trace, const Transfers *transfers,
 }
 
 static Measurement overlapped_share(const Scope *scope) {
-    const Trace *trace = trial_trace(scope->trial);
+    const Trace *trace = &scope->trial->trace;
     Operations operations = operations_in(scope);
     Transfers transfers = {0};
     FOR_EACH (operation, operations)

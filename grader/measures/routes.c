@@ -62,7 +62,7 @@ static Measurement mapped_bytes(const Scope *scope) {
 
 // Earlier phases count too: a kernel may leave a value for the host to pick up in this one.
 static Measurement reported_bytes(const Scope *scope) {
-    const Trace *trace = trial_trace(scope->trial);
+    const Trace *trace = &scope->trial->trace;
     Operations operations = operations_in(scope);
     Measurement total = {0};
     double so_far = 0;
@@ -109,7 +109,7 @@ static bool share_a_host_atomic(const Trace *trace, const Operation *one, const 
 
 // An atomic on host memory is indivisible only among the threads of one GPU.
 static Measurement contested_atomics(const Scope *scope) {
-    const Trace *trace = trial_trace(scope->trial);
+    const Trace *trace = &scope->trial->trace;
     Operations operations = operations_in(scope);
     Measurement result = {.note = "another GPU may update the same bytes at the same time"};
     FOR_EACH (kernel, operations) {

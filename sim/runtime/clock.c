@@ -64,10 +64,16 @@ double copy_seconds(Route route, const Device *from, const Device *to, bool page
     return (route == ROUTE_STAGED ? 2 : 1) * LATENCY_SECONDS + bytes / rate;
 }
 
-double kernel_seconds(const Device *device, const PtxOutcome *outcome, double local,
-                      double remote) {
+double memory_seconds(const Device *device, const Buffer *buffer, double bytes) {
+    if (buffer->kind == MEMORY_MANAGED ||
+        (on_device(buffer->kind) && buffer->device == device->index))
+        return bytes / device->gpu->memory_rate;
+    double link = on_device(buffer->kind) ? machine()->link_rate[device->index][buffer->device] : 0;
+    return bytes / (link > 0 ? link : device->gpu->host_rate);
+}
+
+double kernel_seconds(const Device *device, const PtxOutcome *outcome, double memory) {
     const Gpu *gpu = device->gpu;
-    double memory = local / gpu->memory_rate + remote / gpu->host_rate;
     double cycles =
         (double)outcome->instructions / gpu->multiprocessors / SCHEDULERS_PER_MULTIPROCESSOR;
     return LATENCY_SECONDS +

@@ -24,8 +24,10 @@ void clock_occupy(Operation *operation, Device *device, Engine engine, double se
 void clock_note_end(double time);
 
 double copy_seconds(Route route, const Device *from, const Device *to, bool pageable, double bytes);
-// `local` and `remote` are the distinct bytes touched in its own GPU's memory and elsewhere.
-double kernel_seconds(const Device *device, const PtxOutcome *outcome, double local, double remote);
+// For the device to touch that many distinct bytes of a buffer.
+double memory_seconds(const Device *device, const Buffer *buffer, double bytes);
+// `memory` is the sum of those.
+double kernel_seconds(const Device *device, const PtxOutcome *outcome, double memory);
 
 double clock_latest_call(void); // of any thread
 double clock_latest(void);      // of anything

@@ -126,12 +126,10 @@ static double add_footprints(Operation *operation, Allocation *allocation) {
 }
 
 static void describe_run(Operation *operation, Launch *launch, const PtxOutcome *outcome) {
-    double local = 0, remote = 0;
+    double memory = 0;
     FOR_EACH (used, launch->used) {
-        const Buffer *buffer = &(*used)->buffer;
-        bool is_local = buffer->kind == MEMORY_MANAGED ||
-                        (on_device(buffer->kind) && buffer->device == launch->device->index);
-        *(is_local ? &local : &remote) += add_footprints(operation, *used);
+        Buffer buffer = (*used)->buffer; // the allocation may not outlive the next line
+        memory += memory_seconds(launch->device, &buffer, add_footprints(operation, *used));
     }
     FOR_EACH (access, outcome->traffic) {
         Traffic *sum = NULL;
@@ -147,7 +145,7 @@ static void describe_run(Operation *operation, Launch *launch, const PtxOutcome 
         sum->sectors += access->sectors;
     }
     clock_occupy(operation, launch->device, ENGINE_COMPUTE,
-                 kernel_seconds(launch->device, outcome, local, remote));
+                 kernel_seconds(launch->device, outcome, memory));
 }
 
 static void run(Launch *launch, Shape shape, void **arguments, unsigned resident,

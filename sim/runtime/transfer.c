@@ -208,7 +208,8 @@ cudaError_t transfer_fill(Stream *stream, Placement placement, struct cudaExtent
     bool local = on_device(kind_of(&to)) || kind_of(&to) == MEMORY_MANAGED;
     double bytes = (double)LAST(operation.footprints).bytes;
     clock_occupy(&operation, device, ENGINE_COMPUTE,
-                 kernel_seconds(device, &(PtxOutcome){0}, local ? bytes : 0, local ? 0 : bytes));
+                 kernel_seconds(device, &(PtxOutcome){0},
+                                memory_seconds(device, &to.allocation->buffer, bytes)));
     Moment done = stream_finish(stream, &operation);
     if (manner != ASYNCHRONOUS && !local)
         wait_for(stream->device, done);

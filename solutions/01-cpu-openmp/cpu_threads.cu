@@ -37,23 +37,42 @@ void solver_destroy(Solver *solver) {
     free(solver);
 }
 
+// SOLUTION ONLY
+typedef struct {
+    const float *centre, *south, *north, *below, *above;
+} Rows;
+
+static inline float weigh(Weights w, Rows rows, int x, int west, int east) {
+    return w.centre * rows.centre[x] + w.west * rows.centre[west] + w.east * rows.centre[east] +
+           w.south * rows.south[x] + w.north * rows.north[x] + w.below * rows.below[x] +
+           w.above * rows.above[x];
+}
+
+// With the two ends taken apart, the loop has no branch, and can do several cells an instruction.
+static void step_row(Weights w, Rows rows, int nx, float *out) {
+    int last = nx - 1;
+    out[0] = weigh(w, rows, 0, 0, last > 0 ? 1 : 0);
+#pragma omp simd
+    for (int x = 1; x < last; x++)
+        out[x] = weigh(w, rows, x, x - 1, x + 1);
+    if (last > 0)
+        out[last] = weigh(w, rows, last, last - 1, last);
+}
+
+// END
 // One step for the planes from first_z up to, but not including, end_z.
 void step_slab(const Problem *problem, const float *in, float *out, int first_z, int end_z) {
     // STEP 3: Update every cell of those planes.
     int nx = problem->nx, ny = problem->ny, nz = problem->nz;
     size_t plane = plane_cells(problem);
-    Weights w = problem->weights;
     for (int z = first_z; z < end_z; z++) {
         for (int y = 0; y < ny; y++) {
             size_t start = plane * z + (size_t)nx * y;
-            // At a wall the neighbouring row is the row itself.
             const float *row = in + start;
-            const float *south = y > 0 ? row - nx : row, *north = y < ny - 1 ? row + nx : row;
-            const float *below = z > 0 ? row - plane : row, *above = z < nz - 1 ? row + plane : row;
-            for (int x = 0; x < nx; x++)
-                out[start + x] = w.centre * row[x] + w.west * row[x > 0 ? x - 1 : x] +
-                                 w.east * row[x < nx - 1 ? x + 1 : x] + w.south * south[x] +
-                                 w.north * north[x] + w.below * below[x] + w.above * above[x];
+            // At a wall the neighbouring row is the row itself.
+            Rows rows = {row, y > 0 ? row - nx : row, y < ny - 1 ? row + nx : row,
+                         z > 0 ? row - plane : row, z < nz - 1 ? row + plane : row};
+            step_row(problem->weights, rows, nx, out + start);
         }
     }
     // END

@@ -311,6 +311,34 @@ SCENARIO(a_child_before_the_first_call) {
     return cudaGetLastError();
 }
 
+__global__ void clear(int *values) {
+    values[blockIdx.x * blockDim.x + threadIdx.x] = 0;
+}
+
+SCENARIO(a_peer_is_nearer_than_the_host) {
+    enum { COUNT = 1 << 20 };
+    int *places[3];
+    float ms[3];
+    cudaEvent_t start, stop;
+    MUST(cudaSetDevice(1));
+    MUST(cudaMalloc(&places[1], COUNT * sizeof(int)));
+    MUST(cudaSetDevice(0));
+    MUST(cudaMalloc(&places[0], COUNT * sizeof(int)));
+    MUST(cudaMallocHost(&places[2], COUNT * sizeof(int)));
+    MUST(cudaDeviceEnablePeerAccess(1, 0));
+    MUST(cudaEventCreate(&start));
+    MUST(cudaEventCreate(&stop));
+    for (int i = 0; i < 3; i++) {
+        MUST(cudaEventRecord(start));
+        clear<<<COUNT / 256, 256>>>(places[i]);
+        MUST(cudaEventRecord(stop));
+        MUST(cudaEventSynchronize(stop));
+        MUST(cudaEventElapsedTime(&ms[i], start, stop));
+    }
+    EXPECT(ms[0] < ms[1] && 2 * ms[1] < ms[2]); // simulated, so the same on every run
+    return cudaGetLastError();
+}
+
 // The simulator stands between the program and libgomp for all of these.
 SCENARIO(every_openmp_construct_still_works) {
     long sum = 0, in_order = 0, locked = 0, tasks = 0, sections = 0;
