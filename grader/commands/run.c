@@ -51,7 +51,8 @@ static int add_verdict(Text *text, const ProblemKind *problem, const Trial *tria
     }
     text_add(text, "The result is right.\n");
     add_timing(text, problem, trial);
-    if (problem->unit && setting(&trial->settings, "threads") == 0 && !trial->on_hardware && !trial->trace.full)
+    if (problem->unit && setting(&trial->settings, "threads") == 0 && !trial->on_hardware &&
+        !trial->trace.full)
         add_measures(text, problem, trial);
     return STATUS_PASSED;
 }

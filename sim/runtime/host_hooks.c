@@ -80,10 +80,12 @@ void __tsan_atomic_thread_fence(int order) {
     }                                                                                              \
     UPDATE(bits, store, __atomic_exchange_n)                                                       \
     UPDATE(bits, exchange, __atomic_exchange_n)                                                    \
-    UPDATE(bits, fetch_add, __atomic_fetch_add) UPDATE(bits, fetch_sub, __atomic_fetch_sub)        \
-        UPDATE(bits, fetch_and, __atomic_fetch_and) UPDATE(bits, fetch_or, __atomic_fetch_or)      \
-            UPDATE(bits, fetch_xor, __atomic_fetch_xor) COMPARE(bits, compare_exchange_strong)     \
-                COMPARE(bits, compare_exchange_weak)
+    UPDATE(bits, fetch_add, __atomic_fetch_add)                                                    \
+    UPDATE(bits, fetch_sub, __atomic_fetch_sub)                                                    \
+    UPDATE(bits, fetch_and, __atomic_fetch_and)                                                    \
+    UPDATE(bits, fetch_or, __atomic_fetch_or)                                                      \
+    UPDATE(bits, fetch_xor, __atomic_fetch_xor)                                                    \
+    COMPARE(bits, compare_exchange_strong) COMPARE(bits, compare_exchange_weak)
 
 ATOMICS(8)
 ATOMICS(16)

@@ -164,7 +164,8 @@ START_TEST(ranks_fill_the_nodes_evenly) {
                 previous = rank ? node_of_rank(&machine, rank - 1, ranks) : -1;
             ck_assert(machine.round_robin ? node == (previous + 1) % machine.nodes
                                           : node == previous || node == previous + 1);
-            on[node]++;
+            if (node >= 0)
+                on[node]++;
         }
         for (int node = 0; node < machine.nodes; node++)
             ck_assert_int_eq(on[node], ranks / machine.nodes + (node < ranks % machine.nodes));

@@ -38,7 +38,7 @@ Solver *solver_create(const Problem *problem, const float *initial, int gpus) {
     Solver *solver = new Solver{*problem, plane_cells(problem), std::vector<Slab>(gpus)};
     int least = problem->nz / gpus, extra = problem->nz % gpus;
     each_slab(solver, [=](int gpu, Slab &slab) {
-        slab.first = gpu * least + min(gpu, extra);
+        slab.first = gpu * least + (gpu < extra ? gpu : extra);
         slab.planes = least + (gpu < extra);
         CUDA_CHECK(cudaMalloc(&slab.now, (slab.planes + 2) * solver->plane * sizeof(float)));
         CUDA_CHECK(cudaMalloc(&slab.next, (slab.planes + 2) * solver->plane * sizeof(float)));
