@@ -13,6 +13,7 @@ void add_local_mpirun(Command *command, int ranks, const char *folder) {
         give_up("this needs Open MPI, which is not installed. See docs/install.md.");
     ADD_WORDS(&command->arguments, MPIRUN, "--allow-run-as-root", "--oversubscribe", "--bind-to",
               "none", "-n", phrase("%d", ranks).text);
+    command->launcher = true;
     // Messages go through memory alone. Open MPI 4 and 5 each ignore the other's names.
     ADD_WORDS(&command->environment, "OMPI_MCA_mpi_yield_when_idle=1", "OMPI_MCA_pml=ob1",
               "OMPI_MCA_btl=self,vader", "OMPI_MCA_btl_vader_single_copy_mechanism=none",

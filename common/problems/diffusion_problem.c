@@ -26,8 +26,12 @@ Problem diffusion_problem(const Settings *settings) {
 void diffusion_initial_field(const Settings *settings, float *field) {
     Problem problem = diffusion_problem(settings);
     Random random = random_for((uint64_t)setting(settings, "seed"), FOR_FIELD);
+    size_t hot_plane = (size_t)setting(settings, "hot_plane");
     for (size_t i = 0; i < grid_cells(&problem); i++)
-        field[i] = random_fraction(&random);
+        field[i] = random_fraction(&random) * (hot_plane ? 0.25F : 1);
+    if (hot_plane)
+        field[(hot_plane - 1) * plane_cells(&problem) + (size_t)(problem.ny / 2) * problem.nx +
+              problem.nx / 2] = 1;
 }
 
 typedef struct {

@@ -13,7 +13,8 @@ enum { ADVANCE_CALLS = 2 };
 
 // From seed, nx, ny and nz. The weights are positive, all different, and sum to exactly 1.
 Problem diffusion_problem(const Settings *settings);
-// Random values from 0 up to 1.
+// Random values from 0 up to 1. With `hot_plane`, counted from 1, they stay below a quarter, except
+// for a 1 in the middle of that plane: the first step changes that cell the most.
 void diffusion_initial_field(const Settings *settings, float *field);
 
 // Sums in double precision, so each cell is rounded once.

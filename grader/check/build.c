@@ -126,7 +126,10 @@ static Command build_command(const Build *build, const Hardware *hardware) {
 
 static void add_compiler_output(Text *message, const Ending *ending) {
     Text output = {0};
-    add_first_output(&output, ending, SHOWN_LINES);
+    // Warnings must not crowd an error out. The linker's errors do not call themselves so.
+    bool linking = memmem(ending->head, sizeof ending->head, "collect2:", strlen("collect2:"));
+    const char *from = ended_well(ending) ? "" : linking ? "ld: " : "error";
+    add_first_output(&output, ending, from, SHOWN_LINES);
     for (const char *line = text_string(&output); *line; line = strchr(line, '\n') + 1)
         if (*line != '\n')
             text_add(message, "  %.*s\n", (int)strcspn(line, "\n"), line);

@@ -200,8 +200,16 @@ void explain_unfinished(Text *text, const Trial *trial) {
         if (overran)
             add_ending(text, trial);
         // With several ranks, where the others were waiting helps too.
-        for (size_t i = 0; i < trial->findings.count && i < (overran ? SHOWN_WAITS : 1); i++)
-            finding_describe(text, &trial->findings.items[i]);
+        size_t shown = !overran                              ? 1
+                       : trial->findings.count < SHOWN_WAITS ? trial->findings.count
+                                                             : SHOWN_WAITS;
+        for (size_t i = 0; i < shown; i++) {
+            Finding finding = *trial->findings.items[i].finding;
+            PlacedFinding placed = trial->findings.items[i];
+            finding.advice = i + 1 == shown ? finding.advice : "";
+            placed.finding = &finding;
+            finding_describe(text, &placed);
+        }
         if (first_is(trial, "crash") || first_is(trial, "early-exit"))
             add_last_words(text, trial);
     } else if (trial->damage && ended_well(&trial->ending)) {

@@ -58,11 +58,32 @@ static double *tabulate(const Scope *scope, const Workers *rows) {
     return table;
 }
 
+// Under a dynamic schedule, who got how much is luck. So those threads count as equal.
+static void even_out(const Scope *scope, double *table, int height, int width) {
+    bool shares[MOST_RANKS] = {false};
+    Operations operations = operations_in(scope);
+    FOR_EACH (operation, operations)
+        if (equal((*operation)->name, SHARED_WORK) && (*operation)->team_thread >= 0 &&
+            (*operation)->team_thread < height)
+            shares[(*operation)->team_thread] = true;
+    LIST_FREE(operations);
+    double bytes = 0, sharers = 0;
+    for (int row = 0; row < height; row++) {
+        bytes += shares[row] * table[row * width];
+        sharers += shares[row];
+    }
+    for (int row = 0; row < height; row++)
+        if (shares[row])
+            table[row * width] = bytes / sharers;
+}
+
 typedef enum { LEAST_BYTES, MOST_BYTES, MOST_GPUS_USED } Extreme;
 
 static Measurement extreme_of(const Scope *scope, const Workers *workers, Extreme wanted) {
     double *table = tabulate(scope, workers), sign = wanted == LEAST_BYTES ? -1 : 1;
     int width = gpu_count(scope->trial);
+    if (workers == &threads && setting(&scope->trial->settings, "threads") > 0)
+        even_out(scope, table, workers->count_of(scope->trial), width);
     Measurement extreme = {0};
     for (int row = 0; row < workers->count_of(scope->trial); row++) {
         double sum = 0;

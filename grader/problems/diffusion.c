@@ -14,6 +14,8 @@ static void add_variables(Settings *size) {
 
 static const char *misfit(const Settings *size) {
     double cells = setting(size, "nx") * setting(size, "ny") * setting(size, "nz");
+    if (setting(size, "hot_plane") > setting(size, "nz"))
+        return "hot_plane must be at most nz";
     if (cells * setting(size, "steps") > 1e11)
         return "the CPU checks every step, so cells x steps must be at most 1e11";
     return workers_in(size) > setting(size, "nz") ? "nz must be at least gpus, threads or ranks"
@@ -139,6 +141,7 @@ const ProblemKind diffusion_kind = {.name = "diffusion",
                                                             {"nz", 1, LONGEST_SIDE, false},
                                                             {"steps", 0, 100000, false},
                                                             {"residual", 0, 1, true},
+                                                            {"hot_plane", 0, LONGEST_SIDE, true},
                                                             {"threads", 0, MOST_RANKS, true},
                                                             {"ranks", 0, MOST_RANKS, true},
                                                             {0}},

@@ -186,7 +186,9 @@ static char *wrong_neighbour_plane(const Evidence *evidence) {
                              "the next step reads.",
                              step < wanted_step ? "stale" : "too new", evidence->z, z, step,
                              wanted_step);
-    const char *verdict = z == evidence->z       ? "the seam is treated as a wall"
+    const char *verdict = z == evidence->z       ? (evidence->field->gpus > 1
+                                                        ? "the seam is treated as a wall"
+                                                        : "a plane inside the grid is treated as a wall")
                           : abs(z - wanted) == 1 ? "the halo is off by one"
                                                  : "the halos are swapped";
     return format_string("%s. The neighbour %s plane %d should be plane %d, but plane %d was used.",

@@ -75,9 +75,10 @@ Usage family_usage(void) {
     return usage;
 }
 
-void family_signal(int number) {
+void family_signal(int number, int spared) {
     Processes family = find_family();
     FOR_EACH (process, family)
-        kill(process->id, number);
+        if (process->id != spared)
+            kill(process->id, number);
     LIST_FREE(family);
 }

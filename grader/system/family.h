@@ -11,6 +11,7 @@ typedef struct {
 } Usage;
 
 Usage family_usage(void);
-void family_signal(int number);
+// To all but `spared`, which may be 0.
+void family_signal(int number, int spared);
 
 #endif

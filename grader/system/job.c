@@ -98,8 +98,11 @@ static size_t kept_bytes(const Ending *ending) {
     return ending->output_bytes < KEPT_OUTPUT_BYTES ? ending->output_bytes : KEPT_OUTPUT_BYTES;
 }
 
-void add_first_output(Text *text, const Ending *ending, int lines) {
-    add_lines(text, ending->head, ending->head + kept_bytes(ending), lines);
+void add_first_output(Text *text, const Ending *ending, const char *from, int lines) {
+    const char *start = memmem(ending->head, kept_bytes(ending), from, strlen(from));
+    while (start && start > ending->head && start[-1] != '\n')
+        start--;
+    add_lines(text, start ? start : ending->head, ending->head + kept_bytes(ending), lines);
 }
 
 void add_last_output(Text *text, const Ending *ending, int lines) {

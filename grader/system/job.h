@@ -22,6 +22,7 @@ typedef struct {
     Words environment;  // NAME=VALUE sets a variable, NAME alone removes it
     const char *folder; // NULL for the current one
     bool interactive;   // shares the grader's input and output, instead of having output captured
+    bool launcher;      // it only starts other programs, as mpirun does
     Limits limits;
 } Command;
 
@@ -35,7 +36,7 @@ typedef enum {
     ENDED_BY_FORKS,
 } How;
 
-enum { KEPT_OUTPUT_BYTES = 8192 };
+enum { KEPT_OUTPUT_BYTES = 32768 };
 
 typedef struct {
     How how;
@@ -64,7 +65,8 @@ static inline bool ended_well(const Ending *ending) {
 // "exited with status 3", "used more than 512 MiB of memory"
 void describe_ending(Text *text, const Ending *ending);
 // Whole lines from either end of the output, made safe to print.
-void add_first_output(Text *text, const Ending *ending, int lines);
+// `from` skips to the first line that holds it, if one that was kept does.
+void add_first_output(Text *text, const Ending *ending, const char *from, int lines);
 void add_last_output(Text *text, const Ending *ending, int lines);
 
 int processor_count(void);

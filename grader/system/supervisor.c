@@ -131,14 +131,16 @@ static How watch_program(Watch *watch) {
     return how;
 }
 
-static void end_family(Watch *watch, How how) {
+static void end_family(Watch *watch, How how, bool launcher) {
     if (how == ENDED_OUT_OF_TIME) {
-        family_signal(SIGXCPU); // the simulator answers by recording where the program is
+        // The simulator answers by recording where the program is. Ranks need their launcher for
+        // that.
+        family_signal(SIGXCPU, launcher ? watch->program : 0);
         for (double start = now(); reap(watch) && now() - start < SECONDS_TO_SAY_WHERE;)
             wait_briefly(watch);
     }
     while (reap(watch)) {
-        family_signal(SIGKILL);
+        family_signal(SIGKILL, 0);
         wait_briefly(watch);
     }
     while (read_output(watch))
@@ -175,7 +177,7 @@ void supervise(const Command *command, Ending *ending, pid_t grader) {
     fcntl(watch.output, F_SETFL, O_NONBLOCK);
 
     How how = watch_program(&watch);
-    end_family(&watch, how);
+    end_family(&watch, how, command->launcher);
     if (ending->how != ENDED_UNSTARTED) {
         bool signalled = WIFSIGNALED(watch.status);
         ending->how = how == ENDED_BY_EXIT && signalled ? ENDED_BY_SIGNAL : how;

@@ -74,9 +74,10 @@ START_TEST(both_ends_of_the_output_are_kept_and_made_harmless) {
     Command command = shell("seq 100000; printf 'a\\033[2J\\377'", (Limits){0});
     Ending ending = job_run(&command);
     Text text = {0};
-    add_first_output(&text, &ending, 2);
+    add_first_output(&text, &ending, "", 2);
+    add_first_output(&text, &ending, "00", 1);
     add_last_output(&text, &ending, 2);
-    ck_assert_str_eq(text_string(&text), "1\n2\n100000\na?[2J?\n");
+    ck_assert_str_eq(text_string(&text), "1\n2\n100\n100000\na?[2J?\n");
     text_free(&text);
 }
 END_TEST

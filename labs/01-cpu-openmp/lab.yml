@@ -36,7 +36,7 @@ technique:
     require:
       - {measure: idlest_thread_bytes, at_least: data_bytes * steps / threads / 4}
     hint: Ask for the team with num_threads, and give each of its threads a slab.
-  - name: each cell is written once a step
+  - name: no thread does more than its share
     points: 10
     require:
       - {measure: busiest_thread_bytes, at_most: data_bytes * (1.5 * steps + calls) / threads}

@@ -51,4 +51,6 @@ technique:
     points: 5
     require:
       - {measure: unawaited, at_most: 0}
-    hint: Wait for every GPU. cudaDeviceSynchronize waits for the current one only.
+    hint: >-
+      Wait for every GPU's last copy. An event covers what was enqueued before it, and
+      cudaDeviceSynchronize the current GPU only.

@@ -22,17 +22,24 @@ cases:
   - name: the residual before any step
     points: 2
     size: {gpus: 2, nx: 11, ny: 5, nz: 7, steps: 0, residual: 1}
+  - name: the largest change in the first plane
+    points: 2
+    size: {gpus: 3, nx: 11, ny: 7, nz: 13, steps: 1, residual: 1, hot_plane: 1}
+    hint: The residual is the largest over every GPU, and over every one of its own planes.
+  - name: the largest change in the last plane
+    points: 2
+    size: {gpus: 3, nx: 11, ny: 7, nz: 13, steps: 1, residual: 1, hot_plane: 13}
+    hint: The residual is the largest over every GPU, and over every one of its own planes.
   - name: the residual on four GPUs, all linked
-    points: 7
+    points: 5
     size: {gpus: 4, nx: 125, ny: 30, nz: 67, steps: 6, residual: 1}
     hardware_size: {gpus: 4, nx: 512, ny: 512, nz: 511, steps: 20, residual: 1}
     shows_technique: true
   - name: the residual on four GPUs, one pair linked
-    points: 6
+    points: 4
     size: {gpus: 4, nx: 93, ny: 38, nz: 70, steps: 7, residual: 1}
     machine: pcie4
     shows_technique: true
-    hint: Only GPUs 1 and 2 have peer access here. Decide for each seam.
 
 technique:
   - name: every GPU computes its slab

@@ -145,8 +145,8 @@ int MPI_Request_free(MPI_Request *handle) {
         if (!request->cancelled)
             halolab_sim_unsupported("MPI_Request_free on a receive that is not complete");
         WAIT_UNTIL(__func__, message_is_ready(&request->message));
-        finish(__func__, request, MPI_STATUS_IGNORE);
     }
+    finish(__func__, request, MPI_STATUS_IGNORE);
     destroy(request, handle);
     return MPI_SUCCESS;
 }

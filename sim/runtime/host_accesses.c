@@ -71,13 +71,24 @@ void host_access(const void *code, const void *address, size_t size, bool write)
     PUSH(*ranges, {(uintptr_t)address, size, 0, 1});
 }
 
-static Footprint drain(Trail *trail) {
+static uint64_t bytes_in(const ByteRanges *ranges) {
+    uint64_t bytes = 0;
+    FOR_EACH (range, *ranges)
+        bytes += range->length;
+    return bytes;
+}
+
+// Its count leaves out the bytes in `counted`, which an earlier instruction touched too.
+static Footprint drain(Trail *trail, ByteRanges *counted) {
     Footprint footprint = {.write = trail->write, .code = trail->code};
+    uint64_t before = bytes_in(counted);
     sort_and_join(&trail->ranges);
     FOR_EACH (range, trail->ranges) {
         byte_ranges_add(&footprint.ranges, range->offset, range->length);
-        footprint.bytes += range->length;
+        PUSH(*counted, *range);
     }
+    sort_and_join(counted);
+    footprint.bytes = bytes_in(counted) - before;
     trail->ranges.count = 0;
     return footprint;
 }
@@ -87,8 +98,11 @@ void host_accesses_record(void) {
         return;
     Operation operation = operation_begin(OPERATION_HOST, this_thread.device, HOST);
     operation.name = "host code";
+    ByteRanges read = {0}, written = {0};
     FOR_EACH (trail, trails->used)
-        PUSH(operation.footprints, drain(*trail));
+        PUSH(operation.footprints, drain(*trail, (*trail)->write ? &written : &read));
+    LIST_FREE(read);
+    LIST_FREE(written);
     trails->used.count = 0;
     this_thread.now = operation_record(&operation);
 }

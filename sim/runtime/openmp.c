@@ -37,6 +37,7 @@ typedef struct {
     void (*body)(void *);
     void *data;
     int outer_thread; // -1 unless the team is nested
+    bool first_come;  // its threads take work as they become free
     Meeting fork, barrier, join;
 } Team;
 
@@ -56,7 +57,11 @@ static void run_in_team(void *argument) {
     }
     meeting_leave(&team->fork);
     team->body(team->data);
+    if (__atomic_load_n(&team->first_come, __ATOMIC_RELAXED))
+        note_shared_work();
     meeting_arrive(&team->join, team_size(), "omp join");
+    if (number == 0)
+        this_thread.blocked_in = "the end of an OpenMP parallel region";
     team = outer;
 }
 
@@ -66,6 +71,7 @@ static Word run_team(Function *start, Word body, Word data, LATER_PARAMETERS) {
                     .outer_thread = team ? this_thread.team_thread : -1};
     meeting_arrive(&started.fork, 1, "omp parallel");
     start((Word)run_in_team, (Word)&started, LATER_ARGUMENTS);
+    this_thread.blocked_in = NULL;
     meeting_leave(&started.join);
     return 0;
 }
@@ -126,15 +132,43 @@ LOCK_PAIR(GOMP_critical_name_start, GOMP_critical_name_end, argument)
 LOCK_PAIR(omp_set_lock, omp_unset_lock, argument)
 LOCK_PAIR(omp_set_nest_lock, omp_unset_nest_lock, argument)
 
+static void share_out(void) {
+    if (team)
+        __atomic_store_n(&team->first_come, true, __ATOMIC_RELAXED);
+}
+
+#define SHARES_OUT(name)                                                                           \
+    Word name(Word a, Word b, LATER_PARAMETERS) {                                                  \
+        share_out();                                                                               \
+        return REAL(name)(a, b, LATER_ARGUMENTS);                                                  \
+    }
+#define SCHEDULE(name) SHARES_OUT(GOMP_loop_##name##_next) SHARES_OUT(GOMP_loop_ull_##name##_next)
+
+SCHEDULE(dynamic)
+SCHEDULE(guided)
+SCHEDULE(runtime)
+SCHEDULE(nonmonotonic_dynamic)
+SCHEDULE(nonmonotonic_guided)
+SCHEDULE(nonmonotonic_runtime)
+SCHEDULE(maybe_nonmonotonic_runtime)
+
+#define MAKES_TASKS(name)                                                                          \
+    Word name(Word a, Word b, LATER_PARAMETERS) {                                                  \
+        share_out();                                                                               \
+        order_is_unknown(#name);                                                                   \
+        return REAL(name)(a, b, LATER_ARGUMENTS);                                                  \
+    }
+
+MAKES_TASKS(GOMP_task)
+MAKES_TASKS(GOMP_taskloop)
+MAKES_TASKS(GOMP_taskloop_ull)
+
 #define UNFOLLOWED(name)                                                                           \
     Word name(Word a, Word b, LATER_PARAMETERS) {                                                  \
         order_is_unknown(#name);                                                                   \
         return REAL(name)(a, b, LATER_ARGUMENTS);                                                  \
     }
 
-UNFOLLOWED(GOMP_task)
-UNFOLLOWED(GOMP_taskloop)
-UNFOLLOWED(GOMP_taskloop_ull)
 UNFOLLOWED(GOMP_single_copy_start)
 UNFOLLOWED(GOMP_doacross_post)
 UNFOLLOWED(GOMP_doacross_ull_post)

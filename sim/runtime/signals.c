@@ -7,6 +7,7 @@
 #include "sim/trace/writer.h"
 
 #include <signal.h>
+#include <stdlib.h>
 #include <sys/time.h>
 #include <time.h>
 #include <unistd.h>
@@ -37,6 +38,9 @@ static void report_overrun(Finding *finding, Site stack) {
                launch->kernel->name, launch->device->index);
     } else if (this_thread.blocked_in) {
         finding->kind = "still-waiting";
+        finding->advice =
+            "If nothing else was still running, this is a deadlock. Every thread must reach every "
+            "barrier, and every receive needs a send with its rank and tag.";
         locate(finding, stack, "it was here");
         report(finding, "%s was still waiting at the time limit", this_thread.blocked_in);
     } else {
@@ -110,6 +114,9 @@ static void on_signal(int number, siginfo_t *info, void *context) {
                    : number == SIGFPE ? "divided an integer by zero"
                                       : "reached code that the compiler took to be unreachable");
     }
+    // When one rank ends, mpirun ends the others, which may not have spoken yet.
+    if (number == SIGXCPU && getenv("OMPI_COMM_WORLD_RANK"))
+        sleep(1);
     signal(number, SIG_DFL);
     raise(number); // takes effect when the handler returns
 }

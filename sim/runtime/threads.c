@@ -7,6 +7,8 @@
 #include <search.h>
 #include <string.h>
 
+enum { MOST_NOTES = 256 };
+
 // A moment after all of these. Threads that did nothing in between need no new operation.
 static Moment after_all(const Moment *moments, size_t count) {
     Moment latest = moments[0];
@@ -91,6 +93,18 @@ void lock_released(const void *address) {
         return;
     last_released = (Lock){address, this_thread.now};
     *lock_at(address) = last_released;
+}
+
+void note_shared_work(void) {
+    static _Thread_local int
+        noted; // a few for each phase would do, and a program may have millions
+    if (noted++ > MOST_NOTES)
+        return;
+    ENTER_ANYWAY(SHARED_WORK);
+    if (entered != cudaSuccess)
+        return;
+    Operation operation = operation_begin(OPERATION_SYNC, this_thread.device, HOST);
+    operation_record(&operation);
 }
 
 void order_is_unknown(const char *name) {

@@ -20,6 +20,9 @@ void meeting_leave(const Meeting *meeting);
 void lock_taken(const void *lock);
 void lock_released(const void *lock);
 
+// Records SHARED_WORK for the calling thread.
+void note_shared_work(void);
+
 // The program has synchronised in a way that the trace cannot show.
 void order_is_unknown(const char *name);
 

@@ -16,7 +16,7 @@ static const Operation *at(const Trace *trace, OperationId id) {
 static bool might_wait_for_receive(const Trace *trace, const Operation *wait) {
     return wait->request && !strcasestr(at(trace, wait->request)->name, "bsend") &&
            !starts_with(wait->name, "MPI_Test") && !equal(wait->name, "MPI_Waitany") &&
-           !equal(wait->name, "MPI_Waitsome");
+           !equal(wait->name, "MPI_Waitsome") && !equal(wait->name, "MPI_Request_free");
 }
 
 static void add_edge(Node *nodes, OperationId from, OperationId to) {

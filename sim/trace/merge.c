@@ -1,6 +1,7 @@
 #include "sim/trace/merge.h"
 
 #include "sim/trace/buffering.h"
+#include "sim/trace/requests.h"
 #include "support/text.h"
 
 typedef struct {
@@ -102,6 +103,7 @@ static void move_the_rest(Trace *whole, Source *from) {
     }
     arena_adopt(&whole->strings, &trace->strings);
     whole->full |= trace->full;
+    whole->unended |= trace->unended;
     if (trace->seconds > whole->seconds)
         whole->seconds = trace->seconds;
 }
@@ -134,6 +136,7 @@ char *trace_of_run(Trace *trace, const char *folder, const Machine *machine) {
     Traces traces = {0};
     char *error = traces_read(&traces, folder);
     *trace = traces_merge(&traces, machine);
+    find_unfinished_request(trace);
     find_needed_buffering(trace);
     return error;
 }

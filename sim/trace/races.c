@@ -92,6 +92,16 @@ static Location locate(Trace *trace, const Access *access) {
     return (Location){site, note};
 }
 
+static const char *advice_for(const Operation *first, const Operation *second) {
+    if (first->kind == OPERATION_HOST)
+        return "Threads need a barrier between a write and another's use.";
+    if (first->stream == HOST || second->stream == HOST)
+        return "MPI knows nothing of streams: wait for the GPU's work before MPI uses the buffer.";
+    return first->thread == second->thread
+               ? "Work in different streams needs an event, or a wait by the host, between them."
+               : "The first thread must wait for its work, and then both must meet at a barrier.";
+}
+
 static void report(Trace *trace, const Access *first, const Access *second) {
     const Buffer *buffer = &trace->buffers.items[first->footprint->buffer];
     Phrase where =
@@ -103,12 +113,8 @@ static void report(Trace *trace, const Access *first, const Access *second) {
           .message = arena_format(&trace->strings,
                                   "%snothing orders these two uses of the same bytes of %s",
                                   rank.text, where.text),
-          .advice =
-              first->operation->kind == OPERATION_HOST
-                  ? "Threads need a barrier between a write and another's use. If this run was "
-                    "right, that was luck."
-                  : "Work in different streams needs an event or a wait between them, and work "
-                    "from different threads a barrier too. If this run was right, that was luck.",
+          .advice = arena_format(&trace->strings, "%s If this run was right, that was luck.",
+                                 advice_for(first->operation, second->operation)),
           .location_count = 3,
           .locations = {
               locate(trace, first), locate(trace, second), {buffer->site, "allocated here"}}});

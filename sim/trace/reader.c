@@ -161,6 +161,7 @@ static bool read_operation(Trace *trace, json_t *record) {
         return false;
     }
     PUSH(trace->operations, operation);
+    trace->unended = true;
     if (operation.end > trace->seconds)
         trace->seconds = operation.end;
     return true;
@@ -196,6 +197,7 @@ static bool read_full(Trace *trace, json_t *record) {
 }
 
 static bool read_end(Trace *trace, json_t *record) {
+    trace->unended = false;
     return !json_unpack(record, "{sF}", "seconds", &trace->seconds);
 }
 

@@ -10,6 +10,7 @@ typedef struct {
     int processes, ranks; // in a merged trace
     double seconds;       // simulated
     bool full;            // operations are missing from the end
+    bool unended;         // a process did something, and did not exit normally
     LIST(LoadedObject) objects;
     LIST(Buffer) buffers;       // indexed by id
     LIST(Operation) operations; // indexed by id - 1

@@ -113,6 +113,9 @@ typedef struct {
     double time;
 } Stamp;
 
+// The name of an operation which says that luck decided this thread's part of its team's work.
+#define SHARED_WORK "shared work"
+
 // In place of an OpenMP thread number: a thread whose order with the others is not known.
 enum { UNKNOWN_THREAD = -1 };
 
