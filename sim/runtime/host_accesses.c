@@ -33,6 +33,8 @@ static bool extend(ByteRange *range, uint64_t start, uint64_t length) {
 }
 
 static void sort_and_join(ByteRanges *ranges) {
+    if (!ranges->items)
+        return;
     qsort(ranges->items, ranges->count, sizeof(ByteRange), compare_offsets);
     size_t kept = 0;
     FOR_EACH (range, *ranges)

@@ -39,6 +39,7 @@ typedef struct {
     int outer_thread; // -1 unless the team is nested
     bool first_come;  // its threads take work as they become free
     Meeting fork, barrier, join;
+    const void *barrier_code;
 } Team;
 
 static _Thread_local Team *team;
@@ -60,8 +61,7 @@ static void run_in_team(void *argument) {
     if (__atomic_load_n(&team->first_come, __ATOMIC_RELAXED))
         note_shared_work();
     meeting_arrive(&team->join, team_size(), "omp join");
-    if (number == 0)
-        this_thread.blocked_in = "the end of an OpenMP parallel region";
+    refuse_split_team(&team->barrier, &team->join, &team->barrier_code);
     team = outer;
 }
 
@@ -71,14 +71,16 @@ static Word run_team(Function *start, Word body, Word data, LATER_PARAMETERS) {
                     .outer_thread = team ? this_thread.team_thread : -1};
     meeting_arrive(&started.fork, 1, "omp parallel");
     start((Word)run_in_team, (Word)&started, LATER_ARGUMENTS);
-    this_thread.blocked_in = NULL;
     meeting_leave(&started.join);
     return 0;
 }
 
-static Word run_barrier(Function *wait) {
-    if (team)
+static Word run_barrier(Function *wait, const void *code) {
+    if (team) {
+        __atomic_store_n(&team->barrier_code, code, __ATOMIC_RELAXED);
         meeting_arrive(&team->barrier, team_size(), "omp barrier");
+        refuse_split_team(&team->barrier, &team->join, &team->barrier_code);
+    }
     this_thread.blocked_in = "an OpenMP barrier";
     wait(0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0);
     this_thread.blocked_in = NULL;
@@ -105,7 +107,7 @@ FORKS(GOMP_parallel_loop_maybe_nonmonotonic_runtime)
 
 #define IS_BARRIER(name)                                                                           \
     Word name(void) {                                                                              \
-        return run_barrier(REAL(name));                                                            \
+        return run_barrier(REAL(name), __builtin_return_address(0));                               \
     }
 
 IS_BARRIER(GOMP_barrier)

@@ -1,11 +1,14 @@
 #include "sim/runtime/threads.h"
 
 #include "sim/runtime/clock.h"
+#include "sim/runtime/finding.h"
 #include "sim/runtime/operation.h"
 
 #include <math.h>
 #include <search.h>
+#include <stdio.h>
 #include <string.h>
+#include <unistd.h>
 
 enum { MOST_NOTES = 256 };
 
@@ -49,6 +52,22 @@ void meeting_leave(const Meeting *meeting) {
     if (new_thread)
         this_thread.now.time = 0;
     adopt(meeting->outcome);
+}
+
+void refuse_split_team(const Meeting *barrier, const Meeting *join, const void *const *code) {
+    ENTER_ANYWAY(__func__);
+    if (entered != cudaSuccess || barrier->arrivals.count == 0 || join->arrivals.count == 0)
+        return;
+    Finding finding = {
+        .kind = "barrier-not-reached",
+        .severity = SEVERITY_ERROR,
+        .advice = "Every thread of a team must reach every barrier, the same number of times."};
+    uintptr_t address = (uintptr_t)__atomic_load_n(code, __ATOMIC_RELAXED) - 1;
+    locate(&finding, (Site){.frame_count = 1, .frames = {address}}, "a thread waits here");
+    report(&finding,
+           "an OpenMP thread has left the parallel region while another waits at a barrier");
+    fflush(stdout);
+    _exit(1);
 }
 
 typedef struct {

@@ -16,6 +16,11 @@ void meeting_arrive(Meeting *meeting, int expected, const char *name);
 // Once all have arrived.
 void meeting_leave(const Meeting *meeting);
 
+// Ends the process, with a finding, if threads are held in both: some have left a parallel region
+// while others wait at the barrier that is called from `code`. Real ones would hang, or pair up
+// wrongly.
+void refuse_split_team(const Meeting *barrier, const Meeting *join, const void *const *code);
+
 // Locks order in the sequence in which they were taken on this run.
 void lock_taken(const void *lock);
 void lock_released(const void *lock);
