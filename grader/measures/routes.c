@@ -2,6 +2,7 @@
 #include "grader/measures/scope.h"
 
 #include "sim/trace/order.h"
+#include "sim/trace/races.h"
 
 static bool is_mapped(const Buffer *buffer) {
     return buffer->kind == MEMORY_PINNED || buffer->kind == MEMORY_REGISTERED;
@@ -76,32 +77,13 @@ static Measurement reported_bytes(const Scope *scope) {
     return total;
 }
 
-// Whether any piece of the range has a byte in [start, end).
-static bool range_meets(const ByteRange *range, uint64_t start, uint64_t end) {
-    uint64_t first_end = range->offset + range->length, piece = 0;
-    if (start >= first_end)
-        piece = range->stride ? (start - first_end) / range->stride + 1 : range->count;
-    return piece < range->count && range->offset + piece * range->stride < end;
-}
-
-static bool footprints_meet(const Footprint *one, const Footprint *other) {
-    FOR_EACH (range, one->ranges) {
-        for (uint64_t piece = 0; piece < range->count; piece++) {
-            uint64_t start = range->offset + piece * range->stride;
-            FOR_EACH (theirs, other->ranges)
-                if (range_meets(theirs, start, start + range->length))
-                    return true;
-        }
-    }
-    return false;
-}
-
 static bool share_a_host_atomic(const Trace *trace, const Operation *one, const Operation *other) {
     FOR_EACH (mine, one->footprints) {
         if (updated_in_host(one, mine, &trace->buffers.items[mine->buffer]) == 0)
             continue;
         FOR_EACH (theirs, other->footprints)
-            if (theirs->atomic && theirs->buffer == mine->buffer && footprints_meet(mine, theirs))
+            if (theirs->atomic && theirs->buffer == mine->buffer &&
+                footprints_overlap(mine, theirs))
                 return true;
     }
     return false;

@@ -54,14 +54,16 @@ bool ranges_overlap(ByteRange a, ByteRange b) {
     return false;
 }
 
-static bool conflict(const Footprint *a, const Footprint *b) {
-    if (!(a->write || b->write) || (a->atomic && b->atomic))
-        return false;
+bool footprints_overlap(const Footprint *a, const Footprint *b) {
     FOR_EACH (one, a->ranges)
         FOR_EACH (other, b->ranges)
             if (ranges_overlap(*one, *other))
                 return true;
     return false;
+}
+
+static bool conflict(const Footprint *a, const Footprint *b) {
+    return (a->write || b->write) && !(a->atomic && b->atomic) && footprints_overlap(a, b);
 }
 
 // An upload from pageable memory has read it by the time the call returns. A blocking one waits

@@ -11,5 +11,7 @@ enum { MOST_OPERATIONS_FOR_RACES = 1 << 15 };
 void find_race(Trace *trace);
 
 bool ranges_overlap(ByteRange a, ByteRange b);
+// For two footprints in the same buffer.
+bool footprints_overlap(const Footprint *a, const Footprint *b);
 
 #endif
