@@ -7,7 +7,7 @@ add_library(halolab-runtime OBJECT
     address_map.c allocation.c backing.c call.c callback.c clock.c compiler_calls.c device.c event.c
     fatbin.c finding.c host_accesses.c host_calls.c host_hooks.c kernel_faults.c kernel_output.c
     launch.c module.c openmp.c operation.c process.c signals.c stream.c threads.c transfer.c
-    ${api_sources})
+    compiler_notes.c kernel_races.c ${api_sources})
 target_link_libraries(halolab-runtime PRIVATE halolab::cuda-headers)
 
 add_library(halolab-runtime-per-thread OBJECT ${api_sources})

@@ -13,6 +13,7 @@ void operation_free(Operation *operation) {
         LIST_FREE(footprint->ranges);
     LIST_FREE(operation->footprints);
     LIST_FREE(operation->traffic);
+    LIST_FREE(operation->reaches);
     LIST_FREE(operation->after);
     LIST_FREE(operation->remote);
 }

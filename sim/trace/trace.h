@@ -12,6 +12,8 @@
 #define TRACE_FOLDER_VARIABLE "HALOLAB_SIM_TRACE"
 #define MACHINE_VARIABLE "HALOLAB_SIM_MACHINE"
 #define SKIP_KERNELS_VARIABLE "HALOLAB_SIM_SKIP_KERNELS"
+// Turns off the search for races and unwritten values, so that its cost can be measured.
+#define UNCHECKED_VARIABLE "HALOLAB_SIM_UNCHECKED"
 
 enum {
     TRACE_FORMAT = 1,
@@ -20,7 +22,7 @@ enum {
     // A footprint with more ranges is widened to one, and marked as inexact.
     TRACE_MOST_RANGES = 4096,
     SITE_FRAMES = 10,
-    FINDING_LOCATIONS = 3,
+    FINDING_LOCATIONS = 8,
     HOST = -1, // in place of a device or stream
 };
 
@@ -76,6 +78,15 @@ typedef struct {
     uint64_t bytes, sectors;
 } Traffic;
 
+// The stretch of a buffer within which one line of a kernel read or wrote.
+typedef struct {
+    const char *file;
+    int line;
+    uint32_t buffer;
+    bool write;
+    uint64_t start, end; // offsets
+} Reach;
+
 typedef enum {
     OPERATION_KERNEL,
     OPERATION_COPY, // its first footprint is the source, its second the destination
@@ -130,6 +141,7 @@ typedef struct {
     Route route;
     LIST(Footprint) footprints;
     LIST(Traffic) traffic;
+    LIST(Reach) reaches;
     int team_thread;     // its OpenMP number, 0 outside a team, or UNKNOWN_THREAD
     LIST(Stamp) remote;  // like `after`, in any rank; merging moves them there
     OperationId request; // for a wait, the send or receive that it completes

@@ -1,0 +1,1 @@
+// Findings that `halolab cc` made, and left in the program.

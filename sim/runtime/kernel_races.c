@@ -1,0 +1,1 @@
+// Findings for races and divergent barriers inside one kernel.
