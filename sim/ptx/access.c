@@ -18,6 +18,14 @@ static bool fits(u64 offset, size_t size, u64 limit) {
     return offset <= limit && size <= limit - offset;
 }
 
+static size_t find_reach(PtxRegion *region, PtxLine line, bool write) {
+    FOR_EACH (reach, region->reaches)
+        if (same_line(reach->line, line) && reach->write == write)
+            return (size_t)(reach - region->reaches.items);
+    PUSH(region->reaches, {line, write, UINT64_MAX, 0});
+    return region->reaches.count - 1;
+}
+
 static uint8_t *global_bytes(Warp *warp, const Op *op, u64 address, size_t size, bool write) {
     PtxRegion *region = op->site ? op->site->region : NULL;
     if (!region || !fits(address - region->base, size, region->size)) {
@@ -27,8 +35,13 @@ static uint8_t *global_bytes(Warp *warp, const Op *op, u64 address, size_t size,
     if (!region || !fits(address - region->base, size, region->size) ||
         (write && region->read_only))
         return NULL;
-    if (op->site)
+    bool as_before = op->site && op->site->region == region && op->line.file;
+    size_t reach = as_before ? op->site->reach : find_reach(region, *user_line(warp, op), write);
+    reach_extend(&region->reaches.items[reach], address - region->base, size);
+    if (op->site) {
         op->site->region = region;
+        op->site->reach = reach;
+    }
     bool atomic = op->run == run_atomic && region->updated.words;
     ByteSet *set = atomic ? &region->updated : write ? &region->written : &region->read;
     byte_set_add(set, address - region->base, size);

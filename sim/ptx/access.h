@@ -21,6 +21,13 @@ static inline u64 operand_address(const Op *op, const Warp *warp, int lane) {
     return wide ? address : (u32)address;
 }
 
+static inline void reach_extend(PtxReach *reach, u64 offset, u64 length) {
+    if (offset < reach->start)
+        reach->start = offset;
+    if (offset + length > reach->end)
+        reach->end = offset + length;
+}
+
 // The loop for loads or stores of `count` elements of `size` bytes.
 Handler *access_handler(bool store, Space space, size_t size, size_t count);
 

@@ -58,15 +58,18 @@ ALWAYS_INLINE uint8_t *quick_shared_bytes(const Warp *warp, u64 address, u64 len
     return address + length <= warp->grid->shared_bytes ? warp->block->shared + address : NULL;
 }
 
-// NULL unless the bytes lie in the region where this instruction pointed before.
-ALWAYS_INLINE uint8_t *quick_global_bytes(const Op *op, bool store, u64 address, u64 length) {
+// NULL unless the bytes lie in the region where this instruction pointed before, and its line
+// does not depend on who called.
+ALWAYS_INLINE uint8_t *quick_global_bytes(const Warp *warp, const Op *op, bool store, u64 address,
+                                          u64 length) {
     PtxRegion *region = op->site->region;
-    if (!region)
+    if (!region || (!op->line.file && warp->frame->call))
         return NULL;
     u64 offset = address - region->base;
     if (offset >= region->size || length > region->size - offset)
         return NULL;
     byte_set_add(store ? &region->written : &region->read, offset, length);
+    reach_extend(&region->reaches.items[op->site->reach], offset, length);
     return region->bytes + offset;
 }
 
@@ -88,7 +91,7 @@ ALWAYS_INLINE uint8_t *quick_bytes(const Warp *warp, const Op *op, Shape shape, 
         return NULL;
     if (shape.space == SPACE_SHARED)
         return quick_shared_bytes(warp, address, length);
-    uint8_t *bytes = quick_global_bytes(op, shape.store, address, length);
+    uint8_t *bytes = quick_global_bytes(warp, op, shape.store, address, length);
     if (bytes && !op->site->region->read_only)
         request_add(request, sectors_of(address, length), (u64)run.lanes * width);
     if (!bytes && op->space == SPACE_GENERIC && space_of(address) == SPACE_SHARED)
@@ -174,7 +177,7 @@ ALWAYS_INLINE bool access_whole_warp(Warp *warp, const Op *op, char *registers, 
     if (warp->active != ALL_LANES || !is_aligned(shape, address) ||
         !is_one_run(INPUT(u64, 0), global, width))
         return false;
-    uint8_t *bytes = global ? quick_global_bytes(op, shape.store, address, length)
+    uint8_t *bytes = global ? quick_global_bytes(warp, op, shape.store, address, length)
                             : quick_shared_bytes(warp, address, length);
     if (!bytes)
         return false;

@@ -10,11 +10,7 @@
 enum { MOST_IDLE_TURNS = 1 << 18 };
 
 PtxThread describe_thread(const Warp *warp, const Op *op, int lane) {
-    PtxThread thread = {.line = op ? op->line : (PtxLine){0}};
-    // A function from the toolchain's headers has no line of the user's; its caller has.
-    for (const Frame *frame = warp->frame; frame && frame->call && !thread.line.file;
-         frame = frame->caller)
-        thread.line = frame->call->line;
+    PtxThread thread = {.line = op ? *user_line(warp, op) : (PtxLine){0}};
     for (int axis = 0; axis < 3; axis++) {
         thread.block[axis] = warp->block->index[axis];
         thread.thread[axis] = warp->thread_index[axis][lane];

@@ -69,6 +69,10 @@ static inline Space space_of(uint64_t address) {
     return window >= SPACE_SHARED && window <= SPACE_PARAM ? (Space)window : SPACE_GLOBAL;
 }
 
+static inline bool same_line(PtxLine a, PtxLine b) {
+    return a.file == b.file && a.line == b.line;
+}
+
 typedef struct Symbol Symbol;
 typedef struct Function Function;
 typedef struct Op Op;
@@ -101,6 +105,7 @@ typedef const Op *Handler(Warp *warp, const Op *op, char *registers, void *out);
 
 typedef struct {
     PtxRegion *region; // where the instruction pointed last time
+    size_t reach;      // which of that region's is this line's
     PtxTraffic traffic;
 } Site;
 

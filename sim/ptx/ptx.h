@@ -57,13 +57,21 @@ void ptx_variable_initialise(const PtxModule *module, size_t index, uint8_t *byt
 // is no error here: it stops the launch that reaches it.
 const PtxKernel *ptx_kernel(PtxModule *module, const char *name, char error[PTX_MESSAGE_SIZE]);
 
-// A range of addresses that kernels may use. The interpreter adds to the two sets.
+// The offsets within which one line read or wrote a region. Atomics write.
+typedef struct {
+    PtxLine line;
+    bool write;
+    uint64_t start, end;
+} PtxReach;
+
+// A range of addresses that kernels may use. The interpreter adds to the sets and the list.
 typedef struct {
     uint64_t base, size;
     uint8_t *bytes;
     bool read_only;
     ByteSet read, written;
     ByteSet updated; // by atomics; if it was not created, they go in `written`
+    LIST(PtxReach) reaches;
 } PtxRegion;
 
 typedef struct {

@@ -90,10 +90,18 @@ struct Warp {
     u64 waited_cycles, wait_began, progress_at_clock;
 };
 
+// A function from the toolchain's headers has no line of the user's; its caller has.
+static inline const PtxLine *user_line(const Warp *warp, const Op *op) {
+    for (const Frame *frame = warp->frame; !op->line.file && frame && frame->call;
+         frame = frame->caller)
+        op = frame->call;
+    return &op->line;
+}
+
 // grid.c
+PtxThread describe_thread(const Warp *warp, const Op *op, int lane);
 _Noreturn PRINTF_LIKE(5) void stop_launch(Warp *warp, const Op *op, int lane, PtxStatus status,
                                           const char *format, ...);
-PtxThread describe_thread(const Warp *warp, const Op *op, int lane);
 
 // warp.c
 void forget_current_line(void);

@@ -121,6 +121,10 @@ static double add_footprints(Operation *operation, Allocation *allocation) {
             PUSH(operation->footprints, footprint);
         bytes += (double)footprint.bytes;
     }
+    FOR_EACH (reach, region->reaches)
+        PUSH(operation->reaches, {reach->line.file, reach->line.line, allocation->buffer.id,
+                                  reach->write, reach->start, reach->end});
+    LIST_FREE(region->reaches);
     allocation_leave_launch(allocation);
     return bytes;
 }

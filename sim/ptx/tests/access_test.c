@@ -232,6 +232,30 @@ START_TEST(one_warp_may_use_two_buffers) {
 }
 END_TEST
 
+START_TEST(each_line_has_its_reach) {
+    Rig *rig = rig_create();
+    ck_assert(rig_run(rig,
+                      KERNEL("mad.wide.u32 %rd2, %r0, 4, %rd1;\n"
+                             ".loc 1 5 0\n ld.global.u32 %r1, [%rd2+8];"
+                             "ld.global.u32 %r1, [%rd2+1024]; st.global.u32 [%rd2+2048], 7;\n"
+                             ".loc 1 6 0\n red.global.add.u32 [%rd1+4096], 1;"),
+                      THREADS));
+    const PtxReach wanted[] = {{{.line = 5}, false, 8, 1024 + 4 * THREADS},
+                               {{.line = 5}, true, 2048, 2048 + 4 * THREADS},
+                               {{.line = 6}, true, 4096, 4100}};
+    ck_assert_uint_eq(rig->regions[IN].reaches.count, 0);
+    ck_assert_uint_eq(rig->regions[OUT].reaches.count, COUNT_OF(wanted));
+    for (size_t i = 0; i < COUNT_OF(wanted); i++) {
+        const PtxReach *reach = &rig->regions[OUT].reaches.items[i];
+        ck_assert_int_eq(reach->line.line, wanted[i].line.line);
+        ck_assert_int_eq(reach->write, wanted[i].write);
+        ck_assert_uint_eq(reach->start, wanted[i].start);
+        ck_assert_uint_eq(reach->end, wanted[i].end);
+    }
+    rig_free(rig);
+}
+END_TEST
+
 Suite *test_suite(void) {
     TCase *tests = tcase_create(ptx_vector_level());
     tcase_set_timeout(tests, 60);
@@ -242,6 +266,7 @@ Suite *test_suite(void) {
     tcase_add_test(tests, only_the_lanes_past_the_end_are_bad);
     tcase_add_loop_test(tests, agrees_with_one_thread_at_a_time, 0, COUNT_OF(SHAPES));
     tcase_add_test(tests, one_warp_may_use_two_buffers);
+    tcase_add_test(tests, each_line_has_its_reach);
     Suite *suite = suite_create("ptx accesses");
     suite_add_tcase(suite, tests);
     return suite;

@@ -21,6 +21,7 @@ void rig_free(Rig *rig) {
     for (int i = 0; i < BUFFERS; i++) {
         byte_set_free(&rig->regions[i].read);
         byte_set_free(&rig->regions[i].written);
+        LIST_FREE(rig->regions[i].reaches);
     }
     LIST_FREE(rig->outcome.traffic);
     ptx_module_free(rig->module);
