@@ -8,15 +8,22 @@ add_library(halolab-grader STATIC
     measures/scope.c measures/workers.c
     problems/convolution.c problems/diffusion.c problems/owners.c problems/problem.c
     problems/survey.c problems/wrong_causes.c problems/wrong_field.c problems/wrong_places.c
-    system/family.c system/files.c system/job.c system/status.c system/supervisor.c system/words.c
-    findings.c mpirun.c nvcc.c simulation.c terminal.c)
+    system/explainer.c system/family.c system/files.c system/job.c system/relay.c system/status.c
+    system/supervisor.c system/words.c
+    explanations.c findings.c mpirun.c nvcc.c simulation.c terminal.c)
 target_include_directories(halolab-grader PUBLIC "${CMAKE_CURRENT_BINARY_DIR}")
 target_link_libraries(halolab-grader PUBLIC halolab-trace halolab-machine halolab-problems)
+
+# gcc runs each of its steps through this, when `halolab cc` gives it the specs file.
+add_executable(halolab-compiler-step compiler/pragmas.c compiler/step.c)
+target_link_libraries(halolab-compiler-step PRIVATE halolab-grader)
+set_target_properties(halolab-compiler-step PROPERTIES
+                      RUNTIME_OUTPUT_DIRECTORY "${CMAKE_LIBRARY_OUTPUT_DIRECTORY}")
 
 add_executable(halolab
     main.c commands/answer.c commands/cc.c commands/check.c commands/help.c commands/options.c
     commands/run.c commands/sim.c)
 target_link_libraries(halolab PRIVATE halolab-grader)
-add_dependencies(halolab halolab-sim halolab-harnesses halolab-probe)
+add_dependencies(halolab halolab-sim halolab-harnesses halolab-probe halolab-compiler-step)
 
 add_subdirectory(tests)

@@ -26,6 +26,15 @@ void add_local_mpirun(Command *command, int ranks, const char *folder) {
     words_add(&command->environment, "OMPI_MCA_btl_vader_backing_directory=%s", folder);
 }
 
+bool is_launcher(const char *program) {
+    static const char *const names[] = {"mpirun", "mpiexec", "orterun", "prterun", "srun", "jsrun"};
+    const char *name = file_name(program);
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        if (starts_with(name, names[i]) && strcspn(name, ".") == strlen(names[i]))
+            return true;
+    return false;
+}
+
 static const char *site_launcher(void) {
     const char *launcher = getenv(LAUNCHER_VARIABLE);
     return launcher ? launcher : "";
@@ -46,6 +55,7 @@ void add_site_launcher(Command *command, int ranks) {
     if (wordexp(text_string(&line), &words, WRDE_NOCMD) != 0)
         give_up(LAUNCHER_VARIABLE " is one command, with no pipe, redirection or unclosed quote");
     words_add_list(&command->arguments, (const char *const *)words.we_wordv);
+    command->explained = true;
     wordfree(&words);
     text_free(&line);
 }

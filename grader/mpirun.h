@@ -1,4 +1,4 @@
-// Starting ranks. Both add the launcher to a command that has no arguments yet.
+// Starting ranks. A launcher is added to a command that has no arguments yet.
 #ifndef HALOLAB_GRADER_MPIRUN_H
 #define HALOLAB_GRADER_MPIRUN_H
 
@@ -6,6 +6,9 @@
 
 // All on this computer, whatever its number of cores, with their temporary files in `folder`.
 void add_local_mpirun(Command *command, int ranks, const char *folder);
+
+// Whether the program is mpirun or one of its kin.
+bool is_launcher(const char *program);
 
 // With the launcher in HALOLAB_MPI_LAUNCHER, if that is set.
 bool has_site_launcher(void);

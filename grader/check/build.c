@@ -1,6 +1,7 @@
 #include "grader/check/build.h"
 
 #include "config.h"
+#include "grader/explanations.h"
 #include "grader/nvcc.h"
 #include "grader/system/files.h"
 #include "grader/system/status.h"
@@ -126,12 +127,16 @@ static Command build_command(const Build *build, const Hardware *hardware) {
 
 static void add_compiler_output(Text *message, const Ending *ending) {
     Text output = {0};
-    // Warnings must not crowd an error out. The linker's errors do not call themselves so.
-    bool linking = memmem(ending->head, sizeof ending->head, "collect2:", strlen("collect2:"));
-    const char *from = ended_well(ending) ? "" : linking ? "ld: " : "error";
+    // Warnings must not crowd an error out. Those of nvcc and the linker are not called errors.
+    const char *from = ended_well(ending)                   ? ""
+                       : output_holds(ending, "collect2:")  ? "ld: "
+                       : output_holds(ending, "nvcc fatal") ? "nvcc fatal"
+                                                            : "error";
+    if (!ended_well(ending))
+        add_explanations(message, ending);
     add_first_output(&output, ending, from, SHOWN_LINES);
     for (const char *line = text_string(&output); *line; line = strchr(line, '\n') + 1)
-        if (*line != '\n')
+        if (*line != '\n' && (ended_well(ending) || !starts_with(line, EXPLANATION_MARK)))
             text_add(message, "  %.*s\n", (int)strcspn(line, "\n"), line);
     text_free(&output);
 }

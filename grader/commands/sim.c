@@ -1,8 +1,16 @@
 #include "grader/commands/commands.h"
 
+#include "grader/explanations.h"
 #include "grader/mpirun.h"
 #include "grader/simulation.h"
 #include "grader/system/files.h"
+
+#include <errno.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+// The second is what the loader and the shell exit with when something is not found.
+enum { LARGEST_PROGRAM_READ = 64 << 20, STATUS_NOT_FOUND = 127 };
 
 typedef struct {
     const char *machine, *json, *timeline;
@@ -30,6 +38,10 @@ static Request read_request(int count, char **arguments) {
     if (optind == count)
         give_up("sim needs a program to run: halolab sim -- ./program");
     request.program = arguments + optind;
+    if (request.ranks > 0 && is_launcher(request.program[0]))
+        give_up("--ranks starts the ranks itself, so leave %s out: halolab sim --ranks %d -- "
+                "./program",
+                request.program[0], request.ranks);
     return request;
 }
 
@@ -55,8 +67,44 @@ static void print_summary(const Request *request, const Ending *ending, double s
     text_free(&text);
 }
 
+static bool mentions(const Text *file, const char *name) {
+    return memmem(text_string(file), file->length, name, strlen(name) + 1) != NULL;
+}
+
+// Goes by the names of the libraries and functions that the program's file asks for.
+static void explain_program(const Request *request) {
+    const char *path = request->program[0];
+    Text file = {0};
+    struct stat status;
+    if (strchr(path, '/') && stat(path, &status) == 0 && S_ISREG(status.st_mode) &&
+        text_read_file(&file, path, LARGEST_PROGRAM_READ)) {
+        bool simulated = mentions(&file, "libhalolab-sim.so");
+        if (!simulated && (mentions(&file, "libcuda.so.1") || mentions(&file, ".nv_fatbin")))
+            print_explanation(TRAP_PLAIN_NVCC);
+        if (simulated && request->ranks == 0 &&
+            (mentions(&file, "MPI_Init") || mentions(&file, "MPI_Init_thread")))
+            print_explanation(TRAP_ONE_RANK);
+    }
+    text_free(&file);
+}
+
+static _Noreturn void give_up_unsimulated(const Request *request, const Ending *ending) {
+    const char *program = request->program[0];
+    if (strchr(program, '/') && access(program, X_OK) != 0) // mpirun keeps quiet about it
+        give_up("cannot run %s: %s", program, strerror(errno));
+    if (is_launcher(program))
+        give_up("%s started no program that was compiled with `halolab cc`.", program);
+    if (ending->how == ENDED_BY_EXIT && ending->code == STATUS_NOT_FOUND) {
+        print_explanation(TRAP_MISSING_LIBRARY);
+        give_up("%s, or something that it runs, could not be started.", program);
+    }
+    give_up("%s did not load the simulator. Compile it with `halolab cc`.", program);
+}
+
 static Ending run_program(const Request *request, const Machine *machine, const char *folder) {
     Command command = {.interactive = true, .limits = interactive_limits(request->seconds)};
+    // A launcher already keeps its ranks' two outputs apart, so no order is lost by reading one.
+    command.launcher = command.explained = is_launcher(request->program[0]);
     if (request->ranks > 0)
         add_local_mpirun(&command, request->ranks, folder);
     words_add_list(&command.arguments, (const char *const *)request->program);
@@ -73,11 +121,12 @@ int command_sim(int count, char **arguments) {
     Request request = read_request(count, arguments);
     char *folder = scratch_folder("sim");
     Machine machine = machine_named(request.machine);
+    explain_program(&request);
     Ending ending = run_program(&request, &machine, folder);
     Trace trace;
     char *damage = trace_of_run(&trace, folder, &machine);
     if (trace.processes == 0)
-        give_up("%s did not load the simulator. Compile it with `halolab cc`.", request.program[0]);
+        give_up_unsimulated(&request, &ending);
 
     Findings findings = findings_of(&trace);
     int status = print_findings(&findings);

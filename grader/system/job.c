@@ -1,5 +1,6 @@
 #include "grader/system/job.h"
 
+#include "grader/system/explainer.h"
 #include "grader/system/status.h"
 #include "grader/system/supervisor.h"
 #include "support/encoding.h"
@@ -98,21 +99,43 @@ static size_t kept_bytes(const Ending *ending) {
     return ending->output_bytes < KEPT_OUTPUT_BYTES ? ending->output_bytes : KEPT_OUTPUT_BYTES;
 }
 
+static size_t copy_tail(char *last, const Ending *ending) {
+    size_t length = kept_bytes(ending);
+    for (size_t i = 0; i < length; i++)
+        last[i] = ending->tail[(ending->output_bytes - length + i) % KEPT_OUTPUT_BYTES];
+    return length;
+}
+
+bool output_holds(const Ending *ending, const char *words) {
+    char last[KEPT_OUTPUT_BYTES];
+    return memmem(ending->head, kept_bytes(ending), words, strlen(words)) ||
+           memmem(last, copy_tail(last, ending), words, strlen(words));
+}
+
 void add_first_output(Text *text, const Ending *ending, const char *from, int lines) {
-    const char *start = memmem(ending->head, kept_bytes(ending), from, strlen(from));
-    while (start && start > ending->head && start[-1] != '\n')
+    char last[KEPT_OUTPUT_BYTES];
+    size_t length = copy_tail(last, ending);
+    const char *part = ending->head, *start = memmem(part, length, from, strlen(from));
+    if (!start && (start = memmem(last, length, from, strlen(from))))
+        part = last;
+    while (start && start > part && start[-1] != '\n')
         start--;
-    add_lines(text, start ? start : ending->head, ending->head + kept_bytes(ending), lines);
+    add_lines(text, start ? start : part, part + length, lines);
 }
 
 void add_last_output(Text *text, const Ending *ending, int lines) {
     char last[KEPT_OUTPUT_BYTES];
-    size_t length = kept_bytes(ending), start = length;
-    for (size_t i = 0; i < length; i++)
-        last[i] = ending->tail[(ending->output_bytes - length + i) % KEPT_OUTPUT_BYTES];
+    size_t length = copy_tail(last, ending), start = length;
     for (int found = 0; start > 0 && found < lines; start--)
         found += start == 1 || last[start - 2] == '\n';
     add_lines(text, last + start, last + length, lines);
+}
+
+void add_explanations(Text *text, const Ending *ending) {
+    char last[KEPT_OUTPUT_BYTES];
+    Explained explained = 0;
+    explain_output(text, ending->head, kept_bytes(ending), &explained);
+    explain_output(text, last, copy_tail(last, ending), &explained);
 }
 
 int processor_count(void) {

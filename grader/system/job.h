@@ -23,6 +23,7 @@ typedef struct {
     const char *folder; // NULL for the current one
     bool interactive;   // shares the grader's input and output, instead of having output captured
     bool launcher;      // it only starts other programs, as mpirun does
+    bool explained;     // if it is interactive, its standard error goes through an Explainer
     Limits limits;
 } Command;
 
@@ -64,10 +65,14 @@ static inline bool ended_well(const Ending *ending) {
 
 // "exited with status 3", "used more than 512 MiB of memory"
 void describe_ending(Text *text, const Ending *ending);
+// As far as it was kept.
+bool output_holds(const Ending *ending, const char *words);
 // Whole lines from either end of the output, made safe to print.
 // `from` skips to the first line that holds it, if one that was kept does.
 void add_first_output(Text *text, const Ending *ending, const char *from, int lines);
 void add_last_output(Text *text, const Ending *ending, int lines);
+// A line for each of the toolchain's traps that the kept output shows.
+void add_explanations(Text *text, const Ending *ending);
 
 int processor_count(void);
 

@@ -1,5 +1,6 @@
 #include "grader/system/supervisor.h"
 
+#include "grader/system/explainer.h"
 #include "grader/system/family.h"
 
 #include <errno.h>
@@ -24,6 +25,7 @@ typedef struct {
     int status;
     int output, signals;
     bool orphaned;
+    Explainer *explainer; // NULL if the output is only kept
 } Watch;
 
 static double now(void) {
@@ -45,6 +47,8 @@ static _Noreturn void become_program(const Command *command, int output, Ending 
         dup2(output, STDOUT_FILENO);
         dup2(output, STDERR_FILENO);
         set_limit(RLIMIT_CORE, 0);
+    } else if (command->explained) {
+        dup2(output, STDERR_FILENO);
     }
     if (command->limits.file_bytes)
         set_limit(RLIMIT_FSIZE, command->limits.file_bytes);
@@ -69,6 +73,10 @@ static bool read_output(Watch *watch) {
             ending->head[ending->output_bytes] = bytes[i];
         ending->tail[ending->output_bytes % KEPT_OUTPUT_BYTES] = bytes[i];
     }
+    if (watch->explainer && count > 0)
+        explainer_add(watch->explainer, bytes, (size_t)count);
+    else if (watch->explainer)
+        explainer_flush(watch->explainer);
     if (count == 0) {
         close(watch->output);
         watch->output = -1;
@@ -161,8 +169,10 @@ void supervise(const Command *command, Ending *ending, pid_t grader) {
     if (!command->interactive)
         setpgid(0, 0); // outlives a kill of the grader's whole group, and so can clean up
     int ends[2] = {-1, -1};
+    Explainer explainer = {0};
     Watch watch = {.limits = &command->limits,
                    .ending = ending,
+                   .explainer = command->interactive && command->explained ? &explainer : NULL,
                    .signals = signalfd(-1, &signals, SFD_NONBLOCK | SFD_CLOEXEC)};
     if (getppid() != grader || watch.signals < 0 || pipe2(ends, O_CLOEXEC) != 0 ||
         (watch.program = fork()) < 0) {

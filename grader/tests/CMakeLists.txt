@@ -3,6 +3,7 @@ halolab_unit_test(lab-file SOURCES test_lab.c LIBRARIES halolab-grader)
 halolab_unit_test(wrong-field SOURCES test_wrong_field.c LIBRARIES halolab-grader)
 halolab_unit_test(mpirun SOURCES test_mpirun.c LIBRARIES halolab-grader)
 halolab_unit_test(job SOURCES test_job.c LIBRARIES halolab-grader)
+halolab_unit_test(relay SOURCES test_relay.c LIBRARIES halolab-grader)
 
 # The commands, as scripts use them. solutions/tests holds the grades of particular answers.
 if(NOT HALOLAB_SANITIZE)
@@ -11,6 +12,15 @@ if(NOT HALOLAB_SANITIZE)
     add_dependencies(test-programs test-commands)
     add_test(NAME grader/commands COMMAND test-commands)
     set_tests_properties(grader/commands PROPERTIES LABELS grader FIXTURES_REQUIRED test-programs)
+
+    foreach(driver traps pragmas)
+        add_executable(test-${driver} EXCLUDE_FROM_ALL test_${driver}.c)
+        target_link_libraries(test-${driver} PRIVATE halolab-grader halolab-sim-testing)
+        add_dependencies(test-programs test-${driver})
+        add_test(NAME grader/${driver} COMMAND test-${driver})
+        set_tests_properties(grader/${driver} PROPERTIES
+                             LABELS grader FIXTURES_REQUIRED test-programs)
+    endforeach()
 endif()
 
 # solutions/tests runs this for each lab.

@@ -99,6 +99,9 @@ START_TEST(ranks_run_together) {
     Run result = run("halolab sim --ranks 2 -- \"$built/ranks\"");
     check_status(result, 0);
     ck_assert_str_eq(text_string(&result.output), "21");
+    result = run("halolab sim --ranks 2 -- ./missing");
+    check_status(result, 2);
+    ck_assert_ptr_nonnull(strstr(text_string(&result.errors), "cannot run ./missing"));
     check_status(run("halolab sim --ranks 2 --json report.json -- \"$built/ranks\" overrun"), 1);
     ck_assert_str_eq(reported_findings("/ranks.cu", NULL),
                      " error out-of-bounds @store @launch @allocate");
