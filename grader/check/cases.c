@@ -41,6 +41,12 @@ static void run_all(Trial *trials, size_t count) {
     free(jobs);
 }
 
+static void add_problem(Text *message, const Grade *grade, const Settings *size) {
+    text_add(message, "The problem: ");
+    add_size(message, grade->lab->problem, size);
+    text_add(message, ", seed %u\n", grade->seed);
+}
+
 static bool judge_result(const Grade *grade, const Case *test, const Trial *trial, Text *message) {
     const ProblemKind *problem = grade->lab->problem;
     if (!trial_completed(trial))
@@ -51,9 +57,7 @@ static bool judge_result(const Grade *grade, const Case *test, const Trial *tria
         return true;
     if (test->hint && !trial_reached_todo(trial))
         text_add(message, "%s\n", test->hint);
-    text_add(message, "The problem: ");
-    add_size(message, problem, &trial->settings);
-    text_add(message, ", seed %u\n", grade->seed);
+    add_problem(message, grade, &trial->settings);
     return false;
 }
 
@@ -74,16 +78,77 @@ static void judge_case(Grade *grade, const Case *test, const Trial *trial) {
     settle(check, judge_result(grade, test, trial, &check->message));
     if (check->status != CHECK_PASSED)
         return;
-    if (test->shows_technique && trial->trace.full) {
-        text_add(&check->message, "The program made more CUDA calls than a trace can hold.\n");
+    if (trial->trace.full) {
+        text_add(&check->message,
+                 "The program did more than a trace can hold, so it was not fully checked.\n");
         return note_trouble(grade, check);
-    }
-    if (trial->findings.count > 0) {
-        text_add(&check->message, "Warning: ");
-        finding_describe(&check->message, &trial->findings.items[0]);
     }
     if (test->shows_technique)
         judge_techniques(grade, test, trial);
+}
+
+// What the cases so far have shown.
+typedef struct {
+    const Case *first_unsafe;
+    size_t unsafe_cases, safe_cases;
+    Text warnings;
+} Safety;
+
+// A hint is about what sets its case apart, which is to blame only if the simpler cases passed.
+static bool hint_applies(const Grade *grade, const Case *test) {
+    for (const Case *simpler = grade->lab->cases.items; simpler < test; simpler++)
+        if (case_check(grade, simpler)->status != CHECK_PASSED)
+            return false;
+    return test->hint != NULL;
+}
+
+static void note_safety(Safety *safety, Grade *grade, const Case *test, const Trial *trial) {
+    note_findings(grade, trial, &safety->warnings);
+    safety->safe_cases += trial_completed(trial) && !trial->trace.full;
+    if (!trial_mistake(trial) || safety->unsafe_cases++ > 0)
+        return;
+    safety->first_unsafe = test;
+    Text *message = &safety_check(grade)->message;
+    explain_mistake(message, trial);
+    if (trial_finished(trial))
+        text_add(message, grade->lab->problem->right_share(trial) < 1
+                              ? "This run got a wrong answer too.\n"
+                              : "This run got the right answer by luck.\n");
+    if (hint_applies(grade, test))
+        text_add(message, "%s\n", test->hint);
+}
+
+static void add_extent(Text *message, const Safety *safety, const Grade *grade) {
+    size_t others = json_array_size(grade->findings[FOUND_MISTAKE]) - 1;
+    text_add(message, "\n");
+    if (others > 0)
+        text_add(message, "The simulator found %s, which may have the same cause.\n",
+                 counted(others, "other error").text);
+    text_add(message, "An error fails its case whatever the output: here `%s`",
+             safety->first_unsafe->name);
+    if (safety->unsafe_cases > 1)
+        text_add(message, " and %zu more", safety->unsafe_cases - 1);
+    text_add(message, ".\n");
+    add_problem(message, grade, &safety->first_unsafe->size);
+}
+
+static void judge_safety(Safety *safety, Grade *grade) {
+    Check *check = safety_check(grade);
+    if (safety->first_unsafe) {
+        settle(check, false);
+        add_extent(&check->message, safety, grade);
+    } else if (safety->safe_cases == grade->lab->cases.count) {
+        settle(check, true);
+    } else {
+        check->status = grade->trouble ? CHECK_NOT_MEASURED : CHECK_BLOCKED;
+        text_add(&check->message, "Not judged until the simulator sees every case to its end.\n");
+    }
+    text_add(&check->message, "%s", text_string(&safety->warnings));
+    size_t warnings = json_array_size(grade->findings[FOUND_WARNING]);
+    if (warnings > SHOWN_WARNINGS)
+        text_add(&check->message, "And %s, which --json lists.\n",
+                 counted(warnings - SHOWN_WARNINGS, "more warning").text);
+    text_free(&safety->warnings);
 }
 
 void judge_on_simulator(Grade *grade, const char *program) {
@@ -95,12 +160,14 @@ void judge_on_simulator(Grade *grade, const char *program) {
     // Counting again in order makes the grade the same however many ran at once.
     int overruns = 0;
     bool failed = false;
+    Safety safety = {0};
     for (size_t i = 0; i < lab->cases.count; i++) {
         if (overruns < MOST_OVERRUNS) {
             trials[i].no_reruns = failed && lab->uses_mpi; // each would start mpirun again
             overruns += overran(&trials[i]);
             trial_load(&trials[i]);
             judge_case(grade, &lab->cases.items[i], &trials[i]);
+            note_safety(&safety, grade, &lab->cases.items[i], &trials[i]);
             failed |= case_check(grade, &lab->cases.items[i])->status == CHECK_FAILED;
         } else {
             text_add(&case_check(grade, &lab->cases.items[i])->message,
@@ -109,6 +176,7 @@ void judge_on_simulator(Grade *grade, const char *program) {
         trial_free(&trials[i]);
     }
     free(trials);
+    judge_safety(&safety, grade);
     block_techniques(grade);
 }
 
@@ -135,8 +203,9 @@ static bool judge_case_on_hardware(Grade *grade, const Case *test, const char *p
         text_add(&check->message, "This passes on the simulator, but not on ");
         add_hardware(&check->message, hardware, gpus);
         text_add(&check->message,
-                 ". The simulator misses some races, so look for a missing wait%s.\n%s",
-                 test->has_hardware_size ? ", or for an index that overflows" : "",
+                 ". The simulator found its own run in order, so look for what differs here: %s"
+                 "code that depends on timing or on the GPU's properties.\n%s",
+                 test->has_hardware_size ? "an index that overflows at this size, or " : "",
                  text_string(&verdict));
     } else if (test->has_hardware_size) {
         add_size(&check->message, problem, &test->hardware_size);

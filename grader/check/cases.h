@@ -1,4 +1,4 @@
-// Runs a lab's cases, and judges their results and the technique that they show.
+// Runs a lab's cases, and judges their results, their safety and the technique that they show.
 #ifndef HALOLAB_GRADER_CASES_H
 #define HALOLAB_GRADER_CASES_H
 
@@ -8,6 +8,7 @@
 void judge_on_simulator(Grade *grade, const char *program);
 
 // Afterwards: a result case that passed there must pass here too, at its hardware size.
+// Safety and technique stay the simulator's.
 void judge_on_hardware(Grade *grade, const char *program, const Hardware *hardware);
 
 #endif

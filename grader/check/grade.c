@@ -4,7 +4,7 @@
 #include "grader/system/status.h"
 #include "grader/terminal.h"
 
-static const char *const stage_names[] = {"build", "result", "technique"};
+static const char *const stage_names[] = {"build", "result", "safety", "technique"};
 
 static const struct {
     const char *json, *shown;
@@ -20,9 +20,13 @@ Grade grade_create(const Lab *lab, uint32_t seed) {
          {.name = "it compiles", .stage = STAGE_BUILD, .max_points = lab->build_points});
     FOR_EACH (test, lab->cases)
         PUSH(grade.checks, {.name = test->name, .stage = test->stage, .max_points = test->points});
+    // It has no points of its own: what fails it has cost a case's points already.
+    PUSH(grade.checks, {.name = "no race, bad access or misused call", .stage = STAGE_SAFETY});
     FOR_EACH (technique, lab->techniques)
         PUSH(grade.checks,
              {.name = technique->name, .stage = STAGE_TECHNIQUE, .max_points = technique->points});
+    for (int group = 0; group < FOUND_GROUPS; group++)
+        grade.findings[group] = json_array();
     return grade;
 }
 
@@ -30,6 +34,8 @@ void grade_free(Grade *grade) {
     FOR_EACH (check, grade->checks)
         text_free(&check->message);
     LIST_FREE(grade->checks);
+    for (int group = 0; group < FOUND_GROUPS; group++)
+        json_decref(grade->findings[group]);
 }
 
 Check *build_check(const Grade *grade) {
@@ -40,14 +46,63 @@ Check *case_check(const Grade *grade, const Case *test) {
     return grade->checks.items + 1 + (test - grade->lab->cases.items);
 }
 
+Check *safety_check(const Grade *grade) {
+    return grade->checks.items + 1 + grade->lab->cases.count;
+}
+
 Check *technique_check(const Grade *grade, const Technique *technique) {
-    const Lab *lab = grade->lab;
-    return grade->checks.items + 1 + lab->cases.count + (technique - lab->techniques.items);
+    return safety_check(grade) + 1 + (technique - grade->lab->techniques.items);
 }
 
 void settle(Check *check, bool passed) {
     check->status = passed ? CHECK_PASSED : CHECK_FAILED;
     check->points = passed ? check->max_points : 0;
+}
+
+static bool same_place(const json_t *a, size_t a_index, const json_t *b, size_t b_index) {
+    const json_t *one = json_array_get(json_object_get(a, "locations"), a_index);
+    const json_t *other = json_array_get(json_object_get(b, "locations"), b_index);
+    return one == other || json_equal(one, other);
+}
+
+// Messages name sizes and devices, which differ from case to case. So may the order of two lines.
+static bool is_among(const json_t *finding, const json_t *known, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        const json_t *other = json_array_get(known, i);
+        if (json_equal(json_object_get(finding, "kind"), json_object_get(other, "kind")) &&
+            (same_place(finding, 0, other, 0) ||
+             (same_place(finding, 0, other, 1) && same_place(finding, 1, other, 0))))
+            return true;
+    }
+    return false;
+}
+
+static FindingGroup group_of(const Finding *finding) {
+    return finding->severity == SEVERITY_WARNING ? FOUND_WARNING
+           : is_mistake(finding)                 ? FOUND_MISTAKE
+                                                 : FOUND_STOP;
+}
+
+void note_findings(Grade *grade, const Trial *trial, Text *warnings) {
+    // A run that was cut short leaks what it would have freed.
+    FindingGroup last = trial_finished(trial) ? FOUND_WARNING : FOUND_STOP;
+    for (FindingGroup group = 0; group <= last; group++) {
+        json_t *known = grade->findings[group];
+        size_t from_earlier_cases = json_array_size(known);
+        FOR_EACH (placed, trial->findings) {
+            json_t *finding = finding_json(placed);
+            if (group_of(placed->finding) != group ||
+                is_among(finding, known, from_earlier_cases)) {
+                json_decref(finding);
+                continue;
+            }
+            json_array_append_new(known, finding);
+            if (group == FOUND_WARNING && json_array_size(known) <= SHOWN_WARNINGS) {
+                text_add(warnings, WARNING_LABEL);
+                finding_describe(warnings, placed);
+            }
+        }
+    }
 }
 
 static const Check *first_with(const Grade *grade, CheckStatus status) {
@@ -82,19 +137,45 @@ static bool has_new_remark(const Grade *grade, const Check *check) {
     return check->message.length > 0;
 }
 
+static const char *warnings_of(const Check *check) {
+    const char *message = text_string(&check->message);
+    if (check->stage != STAGE_SAFETY)
+        return message + check->message.length;
+    if (starts_with(message, WARNING_LABEL))
+        return message;
+    const char *later = strstr(message, "\n" WARNING_LABEL);
+    return later ? later + 1 : message + check->message.length;
+}
+
+static void print_check(const Grade *grade, const Check *check) {
+    printf("%-10s ", stage_names[check->stage]);
+    print_coloured(stdout, statuses[check->status].colour, statuses[check->status].shown);
+    Phrase points = check->stage == STAGE_SAFETY
+                        ? phrase("   -")
+                        : phrase("%3d/%d", check->points, check->max_points);
+    printf(" %-7s %s\n", points.text, check->name);
+    print_message(stdout,
+                  has_new_remark(grade, check) ? text_string(&check->message) : warnings_of(check),
+                  0, 11);
+}
+
+// An unsafe program's wrong results may be no more than symptoms.
+static const Check *first_to_fix(const Grade *grade) {
+    const Check *safety = safety_check(grade);
+    return safety->status == CHECK_FAILED ? safety : first_with(grade, CHECK_FAILED);
+}
+
 void grade_print(const Grade *grade, const char *again) {
-    FOR_EACH (check, grade->checks) {
-        printf("%-10s ", stage_names[check->stage]);
-        print_coloured(stdout, statuses[check->status].colour, statuses[check->status].shown);
-        printf(" %3d/%-3d %s\n", check->points, check->max_points, check->name);
-        if (has_new_remark(grade, check))
-            print_message(stdout, text_string(&check->message), 0, 11);
-    }
-    const Check *first = grade->trouble ? grade->trouble : first_with(grade, CHECK_FAILED);
+    FOR_EACH (check, grade->checks)
+        print_check(grade, check);
+    const Check *first = grade->trouble ? grade->trouble : first_to_fix(grade);
     if (first) {
         printf("\n%s: %s\n\n", grade->trouble ? "Could not grade" : "First thing to fix",
                first->name);
-        print_message(stdout, text_string(&first->message), 0, 2);
+        const char *message = text_string(&first->message);
+        char *reason = format_string("%.*s", (int)(warnings_of(first) - message), message);
+        print_message(stdout, reason, 0, 2);
+        free(reason);
     }
     if (first && first->stage != STAGE_BUILD)
         printf("\nThe same problems again: %s\n", again);
@@ -117,9 +198,12 @@ json_t *grade_json(const Grade *grade) {
                                                 "message", json_text(trimmed)));
         free(trimmed);
     }
+    json_t *findings = json_array();
+    for (int group = 0; group < FOUND_GROUPS; group++)
+        json_array_extend(findings, grade->findings[group]);
     int score, max_score;
     add_up(grade, &score, &max_score);
-    return json_pack("{si ss sI si si so}", "format", 1, "lab", grade->lab->number, "seed",
+    return json_pack("{si ss sI si si so so}", "format", 1, "lab", grade->lab->number, "seed",
                      (json_int_t)grade->seed, "score", score, "max_score", max_score, "checks",
-                     checks);
+                     checks, "findings", findings);
 }

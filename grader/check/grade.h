@@ -19,11 +19,25 @@ typedef struct {
     Text message;
 } Check;
 
+enum { SHOWN_WARNINGS = 3 };
+
+// In the order that the JSON lists them.
+typedef enum {
+    FOUND_MISTAKE,
+    FOUND_STOP, // any other error: it says where a run ended
+    FOUND_WARNING,
+    FOUND_GROUPS
+} FindingGroup;
+
+// Starts each warning, at the start of a line. They end the safety check's message.
+#define WARNING_LABEL "Warning: "
+
 typedef struct {
     const Lab *lab;
     uint32_t seed;
-    LIST(Check) checks;   // the build, each case, then each technique
-    const Check *trouble; // the first that the simulator could not run
+    LIST(Check) checks;             // the build, each case, safety, then each technique
+    const Check *trouble;           // the first that the simulator could not run
+    json_t *findings[FOUND_GROUPS]; // arrays of the distinct ones, over all cases
 } Grade;
 
 // Every check starts out blocked.
@@ -32,9 +46,12 @@ void grade_free(Grade *grade);
 
 Check *build_check(const Grade *grade);
 Check *case_check(const Grade *grade, const Case *test);
+Check *safety_check(const Grade *grade);
 Check *technique_check(const Grade *grade, const Technique *technique);
 // Sets the status, and all of the points or none.
 void settle(Check *check, bool passed);
+// Keeps those of a case's findings that no earlier case had, and describes the first few warnings.
+void note_findings(Grade *grade, const Trial *trial, Text *warnings);
 
 int grade_exit_status(const Grade *grade);
 // A line for each check, and the first thing to fix. `again` is the command that repeats it.

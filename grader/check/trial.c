@@ -131,9 +131,12 @@ static Severity gravest(const Trial *trial) {
     return trial->findings.count ? trial->findings.items[0].finding->severity : SEVERITY_WARNING;
 }
 
+bool trial_finished(const Trial *trial) {
+    return ended_well(&trial->ending) && setting(&trial->report, "finished") != 0 && !trial->damage;
+}
+
 bool trial_completed(const Trial *trial) {
-    return ended_well(&trial->ending) && setting(&trial->report, "finished") != 0 &&
-           gravest(trial) == SEVERITY_WARNING && !trial->damage;
+    return trial_finished(trial) && gravest(trial) == SEVERITY_WARNING;
 }
 
 bool trial_unsupported(const Trial *trial) {
@@ -144,14 +147,31 @@ static bool first_is(const Trial *trial, const char *kind) {
     return trial->findings.count > 0 && equal(trial->findings.items[0].finding->kind, kind);
 }
 
-// On the host, a TODO leaves a file. In a kernel, it is a failed assertion.
+// In a kernel, a TODO is a failed assertion. On the host, it leaves a file.
+static const char *quoted_todo(const Finding *finding) {
+    return strstr(finding->message, "`TODO ");
+}
+
+bool is_mistake(const Finding *finding) {
+    return finding->severity == SEVERITY_ERROR && !equal(finding->kind, "time-limit") &&
+           !equal(finding->kind, "still-waiting") && !equal(finding->kind, "early-exit") &&
+           !quoted_todo(finding);
+}
+
+const PlacedFinding *trial_mistake(const Trial *trial) {
+    FOR_EACH (placed, trial->findings)
+        if (is_mistake(placed->finding))
+            return placed;
+    return NULL;
+}
+
 static bool add_todo(Text *text, const Trial *trial) {
     Text note = trial_text(trial, TODO_FILE);
     SourceLine line = {0};
     char *todo = NULL, *file = note.bytes ? strchr(note.bytes, '\n') : NULL;
     char *end_of_file = file ? strchr(file + 1, '\n') : NULL;
     if (gravest(trial) != SEVERITY_WARNING && !first_is(trial, "early-exit")) {
-        const char *quoted = strstr(trial->findings.items[0].finding->message, "`TODO ");
+        const char *quoted = quoted_todo(trial->findings.items[0].finding);
         line = trial->findings.items[0].lines[0];
         todo = quoted ? format_string("%.*s", (int)strlen(quoted) - 2, quoted + 1) : NULL;
     } else if (end_of_file) {
@@ -192,7 +212,16 @@ static void add_last_words(Text *text, const Trial *trial) {
     text_free(&output);
 }
 
+void explain_mistake(Text *text, const Trial *trial) {
+    const PlacedFinding *mistake = trial_mistake(trial);
+    finding_describe(text, mistake);
+    if (equal(mistake->finding->kind, "crash"))
+        add_last_words(text, trial);
+}
+
 void explain_unfinished(Text *text, const Trial *trial) {
+    if (trial_mistake(trial) && !trial_unsupported(trial))
+        return explain_mistake(text, trial);
     if (add_todo(text, trial))
         return;
     if (gravest(trial) != SEVERITY_WARNING) {
@@ -210,7 +239,7 @@ void explain_unfinished(Text *text, const Trial *trial) {
             placed.finding = &finding;
             finding_describe(text, &placed);
         }
-        if (first_is(trial, "crash") || first_is(trial, "early-exit"))
+        if (first_is(trial, "early-exit"))
             add_last_words(text, trial);
     } else if (trial->damage && ended_well(&trial->ending)) {
         text_add(text, "The program may have overwritten memory: %s.\n", trial->damage);

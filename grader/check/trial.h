@@ -32,10 +32,19 @@ void trial_run(Trial *trial);
 // Also removes its files.
 void trial_free(Trial *trial);
 
-// Whether the harness ran to its end, with no error finding.
+// Whether the harness ran to its end, so that there is an output to judge.
+bool trial_finished(const Trial *trial);
+// The same, and with no error finding.
 bool trial_completed(const Trial *trial);
 bool trial_unsupported(const Trial *trial);
 bool trial_reached_todo(const Trial *trial);
+// Whether it is an error that the program made, rather than word of where the program stopped: at
+// the time limit, at a TODO, or by giving up.
+bool is_mistake(const Finding *finding);
+// The first such finding, or NULL.
+const PlacedFinding *trial_mistake(const Trial *trial);
+// For a trial that has one.
+void explain_mistake(Text *text, const Trial *trial);
 // Why it did not complete.
 void explain_unfinished(Text *text, const Trial *trial);
 

@@ -52,6 +52,26 @@ static void judge_also_on(const Hardware *hardware, Grade *grade, const Build *b
     free(program);
 }
 
+static void restore_path(const Build *build, json_t *string) {
+    Text text = {0};
+    text_add(&text, "%s", json_string_value(string));
+    restore_paths(build, &text);
+    json_t *printable = json_text(text_string(&text));
+    json_string_set(string, json_string_value(printable));
+    json_decref(printable);
+    text_free(&text);
+}
+
+static void restore_paths_in_findings(const Build *build, const json_t *findings) {
+    for (size_t i = 0; i < json_array_size(findings); i++) {
+        const json_t *finding = json_array_get(findings, i);
+        const json_t *locations = json_object_get(finding, "locations");
+        restore_path(build, json_object_get(finding, "message"));
+        for (size_t k = 0; k < json_array_size(locations); k++)
+            restore_path(build, json_object_get(json_array_get(locations, k), "file"));
+    }
+}
+
 static Grade judge(const Answer *answer, const Hardware *hardware) {
     Grade grade = grade_create(&answer->lab, answer->seed);
     Text *message = &build_check(&grade)->message;
@@ -69,6 +89,8 @@ static Grade judge(const Answer *answer, const Hardware *hardware) {
             text_add(&check->message, "Not judged until it compiles.\n");
         restore_paths(&build, &check->message);
     }
+    for (int group = 0; group < FOUND_GROUPS; group++)
+        restore_paths_in_findings(&build, grade.findings[group]);
     build_free(&build);
     free(program);
     return grade;

@@ -5,7 +5,7 @@
 #include "grader/measures/measures.h"
 #include "grader/problems/problem.h"
 
-typedef enum { STAGE_BUILD, STAGE_RESULT, STAGE_TECHNIQUE } Stage;
+typedef enum { STAGE_BUILD, STAGE_RESULT, STAGE_SAFETY, STAGE_TECHNIQUE } Stage;
 
 // One run of the answer, whose output must be right.
 typedef struct {

@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #define SOLUTION KIT_FOLDER "/solutions/04-host-halo/host_halo.cu"
+#define WAIT "CUDA_CHECK(cudaStreamSynchronize(solver->slabs[gpu].stream))"
 
 static Ending last;
 
@@ -60,7 +61,7 @@ static Text read_statuses(const char *path, int expected_score) {
         ck_assert(!json_unpack(json_array_get(checks, i), "{ss ss ss si si ss !}", "name", &name,
                                "stage", &stage, "status", &status, "points", &points, "max_points",
                                &max_points, "message", &message));
-        ck_assert(*name && strstr("build result technique", stage));
+        ck_assert(*name && strstr("build result safety technique", stage));
         ck_assert(equal(status, "passed") ? points == max_points : points == 0 && *message);
         text_add(&statuses, "%c", status[0]);
         score -= points;
@@ -76,12 +77,15 @@ static const struct {
     int exit_status, score;
     const char *statuses;
 } answers[] = {
-    {"", "", 0, 100, "pppppppppppp"},
-    {"struct Solver {", "struct Solver", 1, 0, "fbbbbbbbbbbb"},
+    {"", "", 0, 100, "ppppppppppppp"},
+    {"struct Solver {", "struct Solver", 1, 0, "fbbbbbbbbbbbb"},
     // Only the cases with a remainder are lost.
-    {"nz * (gpu + 1) / solver->gpus - slab->first_z", "nz / solver->gpus", 1, 78, "ppppfffppppp"},
-    {"#include <stdlib.h>", "#define cudaSetDevice(gpu) cudaSetDevice(0)", 1, 55, "ppppppppffbb"},
-    {"free(solver);", "cudaIpcCloseMemHandle(solver);", 2, 5, "pnnnnnnnnbbb"},
+    {"nz * (gpu + 1) / solver->gpus - slab->first_z", "nz / solver->gpus", 1, 78, "ppppfffpppppp"},
+    // The last case runs out of memory and gives up, so its safety is unknown.
+    {"#include <stdlib.h>", "#define cudaSetDevice(gpu) cudaSetDevice(0)", 1, 55, "ppppppppfbfbb"},
+    {WAIT, "(void)0", 1, 19, "pppfffffffbbb"},
+    {"free(solver);", "TODO(9, \"Free it.\");", 1, 5, "pffffffffbbbb"},
+    {"free(solver);", "cudaIpcCloseMemHandle(solver);", 2, 5, "pnnnnnnnnnbbb"},
 };
 
 START_TEST(the_json_follows_the_contract) {
@@ -89,6 +93,99 @@ START_TEST(the_json_follows_the_contract) {
     EXPECT(answers[_i].exit_status, "Lab 04", "check", "4", "--from", ".", "--json", "grade.json");
     Text statuses = read_statuses("grade.json", answers[_i].score);
     ck_assert_str_eq(statuses.bytes, answers[_i].statuses);
+    text_free(&statuses);
+}
+END_TEST
+
+static int times_said(const char *words) {
+    int count = 0;
+    for (const char *at = last.head; (at = strstr(at, words)); at++)
+        count++;
+    return count;
+}
+
+// Each takes the place of solver_destroy's last line.
+#define BAD_FREE "cudaFree(solver); cudaGetLastError();\n"
+#define BAD_DEVICE "cudaSetDevice(99); cudaGetLastError();\n"
+#define BAD_QUESTION "cudaGetDeviceCount(NULL); cudaGetLastError();\n"
+#define LUCK "This run got the right answer by luck."
+#define HINT "Slabs whose size is rounded up"
+
+static const struct {
+    const char *old, *new, *said[3], *unsaid[3];
+} unsafe_answers[] = {
+    {WAIT,
+     "(void)0",
+     {LUCK, "`two GPUs` and 5 more", "gpus=2 nx=33 ny=9 nz=14 steps=4, seed 7"},
+     {"wrong answer"}},
+    {"free(solver);", BAD_FREE, {LUCK, "and 7 more"}, {"other error"}},
+    {"free(solver);", BAD_FREE BAD_DEVICE, {"found 1 other error,"}, {HINT}},
+    {"free(solver);", "*(volatile int *)0 = 1;", {"null pointer"}, {"This run got"}},
+    {"step_slabs(solver);", BAD_FREE, {"a wrong answer too", "`one GPU`"}, {LUCK}},
+    // The hint of the sixth case helps only if the five before it pass.
+    {"free(solver);",
+     "if (solver->problem.nz == 5) {" BAD_FREE "}",
+     {HINT, "than GPUs`."},
+     {"other error"}},
+    {"free(solver);",
+     "if (solver->gpus == 1) exit(3); if (solver->problem.nz == 5) {" BAD_FREE "}",
+     {"than GPUs`."},
+     {HINT, "status 3"}},
+};
+
+START_TEST(an_unsafe_answer_is_the_first_thing_to_fix) {
+    write_answer("host_halo.cu", unsafe_answers[_i].old, unsafe_answers[_i].new);
+    EXPECT(1, "First thing to fix: no race,", "check", "04", "--from", ".", "--seed", "7");
+    ck_assert_int_eq(times_said("safety     FAILED          -    no race,"), 1);
+    for (const char *const *words = unsafe_answers[_i].said; words < unsafe_answers[_i].said + 3;
+         words++)
+        ck_assert_msg(!*words || times_said(*words) == 1, "%s:\n%.2500s", *words, last.head);
+    for (const char *const *words = unsafe_answers[_i].unsaid; *words; words++)
+        ck_assert_msg(times_said(*words) == 0, "%s:\n%.2500s", *words, last.head);
+}
+END_TEST
+
+// Checks the fields of each, and returns their kinds.
+static Text read_findings(const char *path) {
+    json_t *grade = json_load_file(path, 0, NULL), *findings = json_object_get(grade, "findings");
+    Text kinds = {0};
+    for (size_t i = 0; i < json_array_size(findings); i++) {
+        const char *kind, *severity, *message, *file;
+        int line;
+        ck_assert(!json_unpack(json_array_get(findings, i), "{ss ss ss s[{ss si !}] !}", "kind",
+                               &kind, "severity", &severity, "message", &message, "locations",
+                               "file", &file, "line", &line));
+        ck_assert_msg(ends_with(file, "host_halo.cu") && access(file, R_OK) == 0, "%s", file);
+        ck_assert(*message && line > 0);
+        text_add(&kinds, "%s %s, ", severity, kind);
+    }
+    json_decref(grade);
+    return kinds;
+}
+
+START_TEST(what_every_case_finds_is_told_once) {
+    bool unsafe = _i == 1;
+    write_answer("host_halo.cu", "free(solver);",
+                 unsafe ? BAD_QUESTION BAD_FREE
+                        : BAD_QUESTION BAD_QUESTION BAD_QUESTION BAD_QUESTION);
+    EXPECT(unsafe, "misused call\n           Warning: ", "check", "04", "--from", ".", "--json",
+           "grade.json");
+    ck_assert_int_eq(times_said("Warning: "), unsafe ? 1 : 3);
+    ck_assert_int_eq(times_said("And 1 more warning,"), !unsafe);
+    Text kinds = read_findings("grade.json");
+    ck_assert_str_eq(text_string(&kinds), unsafe ? "error bad-free, warning failed-call, "
+                                                 : "warning failed-call, warning failed-call, "
+                                                   "warning failed-call, warning failed-call, ");
+    text_free(&kinds);
+}
+END_TEST
+
+START_TEST(a_run_that_fills_its_trace_is_not_called_safe) {
+    write_answer("host_halo.cu", "free(solver);",
+                 "for (int i = 0; solver->gpus == 1 && i < 200000; i++) cudaDeviceSynchronize();");
+    EXPECT(2, "not fully checked", "check", "04", "--from", ".", "--json", "grade.json");
+    Text statuses = read_statuses("grade.json", 93);
+    ck_assert_str_eq(statuses.bytes, "ppnppppppnppp");
     text_free(&statuses);
 }
 END_TEST
@@ -201,6 +298,10 @@ END_TEST
 Suite *test_suite(void) {
     TCase *tests = scratch_case();
     tcase_add_loop_test(tests, the_json_follows_the_contract, 0, COUNT_OF(answers));
+    tcase_add_loop_test(tests, an_unsafe_answer_is_the_first_thing_to_fix, 0,
+                        COUNT_OF(unsafe_answers));
+    tcase_add_loop_test(tests, what_every_case_finds_is_told_once, 0, 2);
+    tcase_add_test(tests, a_run_that_fills_its_trace_is_not_called_safe);
     tcase_add_test(tests, a_seed_repeats_a_check);
     tcase_add_loop_test(tests, any_editor_and_any_folder_name_will_do, 0, 2);
     tcase_add_test(tests, a_huge_source_is_refused);
