@@ -37,6 +37,7 @@ static void open_streams(Filter *filter) {
         CUDA_CHECK(cudaSetDevice(gpu));
         warm_up<<<1, 1, 0, chunk->stream>>>();
         CUDA_CHECK(cudaGetLastError());
+        // Only to try the event out. Delete it once it works.
         CUDA_CHECK(cudaEventRecord(chunk->done, chunk->stream));
     }
 }

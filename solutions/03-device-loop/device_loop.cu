@@ -44,7 +44,11 @@ static void open_streams(Filter *filter) {
         // END
         warm_up<<<1, 1, 0, chunk->stream>>>();
         CUDA_CHECK(cudaGetLastError());
-        CUDA_CHECK(cudaEventRecord(chunk->done, chunk->stream));
+        // SOLUTION ONLY
+        // INSTEAD
+        // // Only to try the event out. Delete it once it works.
+        // CUDA_CHECK(cudaEventRecord(chunk->done, chunk->stream));
+        // END
     }
 }
 

@@ -1,8 +1,10 @@
 # For every lab: the solution and its alternatives get full marks, the skeleton points at its first
-# TODO, and each known mistake is caught and explained. None of these tests reads labs/*/*.cu.
+# TODO, each known mistake is caught and explained, and every synchronising call is needed. None of
+# these tests reads labs/*/*.cu.
 add_test(NAME labs/skeletons COMMAND "${PROJECT_SOURCE_DIR}/solutions/skeleton.sh" verify)
 add_test(NAME labs/skeleton-script COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/test_skeleton.sh")
-set_tests_properties(labs/skeletons labs/skeleton-script PROPERTIES LABELS labs)
+add_test(NAME labs/mutation-script COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/test_mutate.sh")
+set_tests_properties(labs/skeletons labs/skeleton-script labs/mutation-script PROPERTIES LABELS labs)
 
 function(add_answer_test name solution)
     add_test(NAME ${name} COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/try_answer.sh"
@@ -20,6 +22,8 @@ foreach(solution IN LISTS solutions)
     endif()
     add_answer_test(${lab}/solution "${solution}" right "${solution}")
     add_answer_test(${lab}/skeleton "${solution}" skeleton)
+    add_answer_test(${lab}/mutations "${solution}" mutations)
+    set_tests_properties(${lab}/mutations PROPERTIES SKIP_RETURN_CODE 77)
     add_test(NAME ${lab}/sweep COMMAND test-sweep)
     set_tests_properties(${lab}/sweep PROPERTIES
                          LABELS labs ENVIRONMENT LAB=${lab} FIXTURES_REQUIRED test-programs)

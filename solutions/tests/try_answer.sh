@@ -5,11 +5,14 @@
 #                                                       if there is one, is its Makefile
 #   try_answer.sh HALOLAB SOLUTION.cu skeleton          compiles cleanly, and stops at TODO 1
 #   try_answer.sh HALOLAB SOLUTION.cu mistake X.patch   fails as the patch's header says
+#   try_answer.sh HALOLAB SOLUTION.cu mutations         fails safety or a result without any one of
+#                                                       its synchronising calls; 77 if it has none
 #
-# A header has these lines. The last three are about the first thing to fix.
+# A header has these lines. All but the first are about the first thing to fix.
 #   Exit: 2                the exit status, if it is not 1
-#   Stage: result          the stage of the first check that does not pass
-#   Says: some words       may be repeated
+#   Stage: safety          its stage
+#   Kind: race             for safety, and only there: the kind of its finding
+#   Says: some words       may be repeated; needed unless there is a Kind
 #   Line: some code        the line of the answer that holds this code is named
 set -euo pipefail
 halolab=$1 solution=$2 kind=$3 given=${4:-}
@@ -28,17 +31,36 @@ fail() {
     exit 1
 }
 
-# grade STATUS
-grade() {
-    local status=0
+# Sets `status`.
+run_check() {
+    status=0
     TMPDIR=$work/scratch "$halolab" check "$(basename "$folder")" --from "$work" --seed 7 \
-        >"$work/output" 2>&1 || status=$?
-    ((status == $1)) || fail "exit status $status, not $1"
+        --json "$work/grade.json" >"$work/output" 2>&1 || status=$?
     # Whatever the check started has inherited a TMPDIR under this folder.
     if grep -alsF "TMPDIR=$work/scratch" /proc/[0-9]*/environ | grep .; then
         fail "a process is still running"
     fi
     [[ -z $(ls -A "$work/scratch") ]] || fail "scratch files were left"
+}
+
+# grade STATUS
+grade() {
+    run_check
+    ((status == $1)) || fail "exit status $status, not $1"
+}
+
+# The grader writes each field of its JSON on a line of its own.
+catching_stage() {
+    awk -F '"' '
+        $2 == "stage" { stage = $4 }
+        $2 == "status" && ($4 == "failed" && stage == "safety" ||
+                           $4 ~ /failed|not_measured/ && !first) { first = stage }
+        END { print first }
+    ' "$work/grade.json"
+}
+
+first_kind() {
+    awk -F '"' '$2 == "kind" { print $4; exit }' "$work/grade.json"
 }
 
 first_thing() {
@@ -51,7 +73,8 @@ says() {
 
 names_line() {
     local number
-    number=$(grep -nF -m 1 -- "$1" "$answer" | cut -d : -f 1) || fail "no line holds: $1"
+    number=$(sed 's|^ *//.*||' "$answer" | grep -nF -- "$1" | sed -n '1s/:.*//p') ||
+        fail "no line holds: $1"
     [[ $(first_thing) =~ ${name}[:\(]${number}[^0-9] ]] || fail "line $number is not named"
 }
 
@@ -81,13 +104,35 @@ skeleton)
 mistake)
     cp "$solution" "$answer"
     (cd "$work" && GIT_DIR=none git apply "$given")
-    status=$(header Exit)
-    grade "${status:-1}"
-    stage=$(grep -E -m 1 '^[a-z]+ +(FAILED|not measured)' "$work/output" | cut -d ' ' -f 1)
+    wanted_status=$(header Exit)
+    grade "${wanted_status:-1}"
+    stage=$(catching_stage)
     [[ $stage == "$(header Stage)" ]] || fail "caught by $stage, not by $(header Stage)"
-    [[ -n $(header Says) ]] || fail "the header has no Says line"
+    found=$([[ $stage != safety ]] || first_kind)
+    [[ $found == "$(header Kind)" ]] || fail "the kind is '$found', not '$(header Kind)'"
+    [[ -n $(header Says)$found ]] || fail "the header has no Says line"
     while read -r words; do says "$words"; done < <(header Says)
     while read -r code; do names_line "$code"; done < <(header Line)
+    ;;
+mutations)
+    mutate=$(dirname "$0")/mutate.sh
+    "$mutate" "$solution" >"$work/calls"
+    mapfile -t calls <"$work/calls"
+    ((${#calls[@]})) || { echo "$name has no synchronising call" && exit 77; }
+    survivors=0
+    for i in "${!calls[@]}"; do
+        "$mutate" "$solution" $((i + 1)) >"$answer"
+        run_check
+        stage=$(catching_stage)
+        [[ $status != 2 && $stage != build ]] || fail "without $name:${calls[i]}, there is no grade"
+        case $stage in
+        safety) verdict="caught by safety, as $(first_kind)" ;;
+        result) verdict="caught by result" ;;
+        *) verdict="SURVIVES safety and result" survivors=$((survivors + 1)) ;;
+        esac
+        echo "without $name:${calls[i]}: $verdict"
+    done
+    ((survivors == 0)) || { echo "Either the call is needless, or a check is missing." && exit 1; }
     ;;
 *) exit 2 ;;
 esac
