@@ -39,8 +39,10 @@ endif()
 configure_file(exports.map.in exports.map @ONLY)
 
 add_library(halolab-sim-mpi SHARED
-    collective.c communicators.c completions.c data.c distributions.c lifetime.c message.c
-    placement.c point_to_point.c reductions.c request.c unsupported.c waiting.c)
+    board.c collective.c communicators.c completions.c data.c deadlock.c deadlock_finding.c
+    distributions.c layout.c leftovers.c lifetime.c mailbox.c members.c message.c pauses.c
+    placement.c point_to_point.c reductions.c request.c sleepers.c transport.c unsupported.c
+    waiting.c)
 target_compile_definitions(halolab-sim-mpi PRIVATE GLIBC_VERSION="${glibc_version}")
 target_include_directories(halolab-sim-mpi SYSTEM PRIVATE
                            ${mpi_incdirs} "${CMAKE_CURRENT_BINARY_DIR}")

@@ -3,86 +3,118 @@
 #include "sim/mpi/lifetime.h"
 #include "sim/mpi/placement.h"
 #include "sim/mpi/waiting.h"
-
-#include <stdio.h>
-
-typedef struct {
-    Stamp stamp;
-    char call[48]; // with its root
-} Arrival;
+#include "sim/trace/buffering.h"
 
 int collective_open(Collective *collective, const char *call, MPI_Comm comm, int root) {
-    *collective = (Collective){.call = call, .comm = comm, .root = root};
+    *collective = (Collective){.call = call, .root = root};
     TRY(PMPI_Comm_size(comm, &collective->size));
-    if (collective->size > MOST_RANKS)
-        halolab_sim_unsupported(phrase("a collective of more than %d ranks", MOST_RANKS).text);
+    TRY(members_of(comm, &collective->members));
     return PMPI_Comm_rank(comm, &collective->rank);
+}
+
+static _Noreturn void stop_at_mismatch(const Origin *own, const Origin *other) {
+    Remark remarks[] = {{own->place, "here"}, {other->place, "the other call"}};
+    halolab_sim_report(
+        "mismatched-collective",
+        format_string("%s meets rank %d's %s", own->call.text, other->stamp.rank, other->call.text),
+        "Every rank of a communicator must make the same collective calls, in the "
+        "same order.",
+        remarks, COUNT_OF(remarks));
+    end_rank();
 }
 
 // Real MPI would hang, or mix up the data. Only the first rank that differs reports it, so that the
 // finding does not depend on which rank mpirun ends first.
-static void require_agreement(const Collective *collective, const Arrival *arrivals) {
+static void require_agreement(const Collective *collective, const Expected *arrivals) {
     for (int i = 1; i < collective->size; i++) {
-        if (equal(arrivals[i].call, arrivals[0].call))
+        const Origin *first = &arrivals[0].packet->origin;
+        if (equal(arrivals[i].packet->origin.call.text, first->call.text))
             continue;
-        WAIT_UNTIL(collective->call, i == collective->rank);
-        stop_rank("mismatched-collective",
-                  "Every rank of a communicator must make the same collective calls, in the same "
-                  "order.",
-                  "%s meets rank %d's %s", arrivals[i].call, arrivals[0].stamp.rank,
-                  arrivals[0].call);
+        halolab_sim_blocked_in(collective->call);
+        for (long polls = 0; i != collective->rank; polls++) {
+            mailbox_collect();
+            pause_after(polls);
+        }
+        stop_at_mismatch(&arrivals[i].packet->origin, first);
     }
 }
 
-static int exchange(Collective *collective, Stamp stamp) {
-    Arrival own = {.stamp = stamp}, arrivals[MOST_RANKS];
-    snprintf(own.call, sizeof own.call, "%s%s", collective->call,
-             collective->root == NO_ROOT ? "" : phrase(" with root %d", collective->root).text);
-    MPI_Request request;
-    TRY(PMPI_Iallgather(&own, sizeof own, MPI_BYTE, arrivals, sizeof own, MPI_BYTE,
-                        collective->comm, &request));
-    int error, done;
-    WAIT_UNTIL(collective->call, (error = PMPI_Test(&request, &done, MPI_STATUS_IGNORE)) || done);
-    TRY(error);
+static void exchange(Collective *collective, Origin origin) {
+    const Members *members = &collective->members;
+    Packet own = {.envelope = {PACKET_ARRIVAL, collective->tag, members->context},
+                  .origin = origin,
+                  .number = new_context()};
+    Expected arrivals[MOST_RANKS];
+    const Expected *awaited[MOST_RANKS];
+    for (int i = 0; i < collective->size; i++) {
+        arrivals[i] = (Expected){own.envelope, .senders = only(members->ranks[i])};
+        awaited[i] = &arrivals[i];
+        if (i == collective->rank) {
+            arrivals[i].packet = packet_like(&own);
+        } else {
+            mailbox_send(packet_like(&own), members->ranks[i]);
+            mailbox_expect(&arrivals[i]);
+        }
+    }
+    wait_for_all(collective->call, awaited, (size_t)collective->size);
     require_agreement(collective, arrivals);
-    for (int i = 0; i < collective->size; i++)
-        collective->stamps[i] = arrivals[i].stamp;
-    return MPI_SUCCESS;
+    for (int i = 0; i < collective->size; i++) {
+        collective->stamps[i] = arrivals[i].packet->origin.stamp;
+        if (i == 0)
+            collective->context = arrivals[i].packet->number;
+        free(arrivals[i].packet);
+    }
 }
 
-int collective_enter(Collective *collective, Data contributed) {
-    HostCall entry = {OPERATION_COLLECTIVE, collective->call, .read = contributed.touched};
-    TRY(exchange(collective, halolab_sim_record(&entry)));
+void collective_enter(Collective *collective, Data contributed, Data received) {
+    Origin origin = {.call = collective->root == NO_ROOT
+                                 ? phrase("%s", collective->call)
+                                 : phrase("%s with root %d", collective->call, collective->root)};
+    HostCall entry = {OPERATION_COLLECTIVE, collective->call, .place = &origin.place};
+    origin.stamp = record_touching(entry, contributed, received);
+    collective->received = received;
+    exchange(collective, origin);
     halolab_sim_blocked_in(collective->call); // it can still hang, if the counts disagree
-    return MPI_SUCCESS;
 }
 
-int collective_leave(const Collective *collective, Data received, Ranks sources) {
+static int leave_after(const Collective *collective, RankSet sources) {
     halolab_sim_blocked_in(NULL);
-    Stamp after[MOST_RANKS];
-    HostCall wait = {OPERATION_WAIT, collective->call, .written = received.touched, .after = after};
-    for (int i = sources.first; i < sources.end; i++) {
+    Stamp needed[MOST_RANKS], unneeded[MOST_RANKS];
+    HostCall note = {OPERATION_ORDER, MAY_WAIT_FOR, .after = unneeded, .aside = true};
+    HostCall wait = {OPERATION_WAIT, collective->call, .after = needed,
+                     .request = collective->stamps[collective->rank].operation};
+    for (int i = 0; i < collective->size; i++) {
         if (i == collective->rank)
             continue;
         Stamp arrival = collective->stamps[i];
-        arrival.time += travel_seconds(arrival.rank, received.bytes);
-        after[wait.after_count++] = arrival;
+        arrival.time += travel_seconds(arrival.rank, collective->received.bytes);
+        if (sources & only(i))
+            needed[wait.after_count++] = arrival;
+        else
+            unneeded[note.after_count++] = arrival;
     }
-    halolab_sim_record(&wait);
+    if (note.after_count > 0)
+        halolab_sim_record(&note);
+    record_touching(wait, (Data){0}, collective->received);
     return MPI_SUCCESS;
 }
 
-int collective_meet(const char *call, MPI_Comm comm) {
-    Collective collective;
-    Stamp stamp = {0};
-    TRY(collective_open(&collective, call, comm, NO_ROOT));
-    TRY(PMPI_Comm_rank(MPI_COMM_WORLD, &stamp.rank));
-    return exchange(&collective, stamp);
+int collective_leave(const Collective *collective, RankSet sources) {
+    const int *counts = collective->received.blocks.counts;
+    for (int i = 0; i < collective->size; i++)
+        if (collective->received.bytes == 0 || (counts && counts[i] == 0))
+            sources &= ~only(i);
+    return leave_after(collective, sources);
+}
+
+void collective_meet(Collective *collective) {
+    collective_enter(collective, (Data){0}, (Data){0});
+    leave_after(collective, 0);
 }
 
 int MPI_Barrier(MPI_Comm comm) {
     Collective collective;
     TRY(collective_open(&collective, __func__, comm, NO_ROOT));
-    TRY(collective_enter(&collective, (Data){0})); // which is a barrier already
-    return collective_leave(&collective, (Data){0}, everyone(&collective));
+    collective_enter(&collective, (Data){0}, (Data){0}); // which is a barrier already
+    return leave_after(&collective, everyone(&collective));
 }

@@ -9,37 +9,39 @@ enum { NO_ROOT = -1 };
 
 typedef struct {
     const char *call;
-    MPI_Comm comm;
+    Members members;
+    int tag; // keeps MPI_Comm_create_group's meetings apart from the communicator's own
     int root, rank, size;
-    Stamp stamps[MOST_RANKS];
-} Collective;
 
-// The ranks from `first` up to `end`.
-typedef struct {
-    int first, end;
-} Ranks;
+    // Once entered:
+    Data received;
+    Stamp stamps[MOST_RANKS];
+    Context context; // for a communicator that the call makes
+} Collective;
 
 int collective_open(Collective *collective, const char *call, MPI_Comm comm, int root);
 
 // Returns when every rank has come, so that the real collective does not spin for long.
-int collective_enter(Collective *collective, Data contributed);
+void collective_enter(Collective *collective, Data contributed, Data received);
 
-// Only the ranks whose data it needs are sure to have entered when a rank leaves.
-int collective_leave(const Collective *collective, Data received, Ranks sources);
+// Only the ranks whose data it needs are sure to have entered when a rank leaves: those among
+// `sources` that give it any bytes. Returns MPI_SUCCESS.
+int collective_leave(const Collective *collective, RankSet sources);
 
-// Waits for every rank, and records nothing.
-int collective_meet(const char *call, MPI_Comm comm);
+// For a call that moves no data, and so orders nothing.
+void collective_meet(Collective *collective);
 
+// The sets below are of positions in the communicator.
 static inline bool is_root(const Collective *collective) {
     return collective->rank == collective->root;
 }
 
-static inline Ranks everyone(const Collective *collective) {
-    return (Ranks){0, collective->size};
+static inline RankSet ranks_below(int end) {
+    return end == MOST_RANKS ? ~(RankSet)0 : only(end) - 1;
 }
 
-static inline Ranks the_root(const Collective *collective) {
-    return (Ranks){collective->root, collective->root + 1};
+static inline RankSet everyone(const Collective *collective) {
+    return ranks_below(collective->size);
 }
 
 #endif

@@ -7,8 +7,9 @@ static MPI_Status *status_at(MPI_Status statuses[], int index) {
 }
 
 static bool try_all(const char *call, int count, MPI_Request handles[], MPI_Status statuses[]) {
+    mailbox_collect();
     for (int i = 0; i < count; i++)
-        if (!request_is_ready(call, handles[i]))
+        if (request_lacks(call, handles[i]))
             return false;
     for (int i = 0; i < count; i++)
         request_complete(call, &handles[i], status_at(statuses, i));
@@ -19,11 +20,12 @@ static bool try_all(const char *call, int count, MPI_Request handles[], MPI_Stat
 static int try_some(const char *call, int count, MPI_Request handles[], int most, int indices[],
                     MPI_Status statuses[]) {
     int active = 0, done = 0;
+    mailbox_collect();
     for (int i = 0; i < count && done < most; i++) {
         if (!request_if_active(call, handles[i]))
             continue;
         active++;
-        if (request_is_ready(call, handles[i])) {
+        if (!request_lacks(call, handles[i])) {
             request_complete(call, &handles[i], status_at(statuses, done));
             indices[done++] = i;
         }
@@ -40,6 +42,21 @@ static bool try_any(const char *call, int count, MPI_Request handles[], int *ind
     return done != 0;
 }
 
+// Returns when one of the active requests is ready, or at once if there is none.
+static void wait_for_one(const char *call, int count, const MPI_Request handles[]) {
+    LIST(const Expected *) lacking = {0};
+    bool ready = false;
+    for (int i = 0; i < count && !ready; i++) {
+        const Expected *expected = request_lacks(call, handles[i]);
+        ready = !expected && request_if_active(call, handles[i]);
+        if (expected)
+            PUSH(lacking, expected);
+    }
+    if (!ready && lacking.count > 0)
+        wait_for_any(call, lacking.items, lacking.count);
+    LIST_FREE(lacking);
+}
+
 int MPI_Wait(MPI_Request *handle, MPI_Status *status) {
     request_wait(__func__, handle, status);
     return MPI_SUCCESS;
@@ -52,13 +69,15 @@ int MPI_Waitall(int count, MPI_Request handles[], MPI_Status *statuses) {
 }
 
 int MPI_Waitany(int count, MPI_Request handles[], int *index, MPI_Status *status) {
-    WAIT_UNTIL(__func__, try_any(__func__, count, handles, index, status));
+    wait_for_one(__func__, count, handles);
+    try_any(__func__, count, handles, index, status);
     return MPI_SUCCESS;
 }
 
 int MPI_Waitsome(int count, MPI_Request handles[], int *done, int indices[],
                  MPI_Status statuses[]) {
-    WAIT_UNTIL(__func__, *done = try_some(__func__, count, handles, count, indices, statuses));
+    wait_for_one(__func__, count, handles);
+    *done = try_some(__func__, count, handles, count, indices, statuses);
     return MPI_SUCCESS;
 }
 

@@ -1,5 +1,8 @@
 #include "sim/mpi/data.h"
 
+#include "sim/mpi/layout.h"
+#include "sim/mpi/lifetime.h"
+
 #include <stdlib.h>
 
 static bool is_translated(const char *call, uintptr_t address) {
@@ -21,9 +24,7 @@ static Data data_among(const char *call, const void *buffer, MPI_Datatype type, 
     uintptr_t start = (uintptr_t)buffer + (uintptr_t)offset;
     HostBytes span = {(void *)start, (size_t)(width + (end - first - 1) * llabs(stride))};
     data.bytes = (size_t)(count * size);
-    if (data.bytes == span.bytes && size == width)
-        data.touched = span;
-    else if (buffer == MPI_BOTTOM) {
+    if (buffer == MPI_BOTTOM && (data.bytes != span.bytes || size != width)) {
         // Its parts may lie in several buffers, which one pointer cannot translate.
         if (is_translated(call, start) || is_translated(call, start + span.bytes - 1))
             halolab_sim_unsupported("MPI_BOTTOM with device memory");
@@ -33,40 +34,94 @@ static Data data_among(const char *call, const void *buffer, MPI_Datatype type, 
     return data;
 }
 
-Data data_of(const char *call, const void *buffer, MPI_Count count, MPI_Datatype type) {
-    return data_among(call, buffer, type, count, 0, count);
+Data data_of(const char *call, const void *buffer, int count, MPI_Datatype type) {
+    return data_of_blocks(call, &(Blocks){buffer, type, .count = count}, only(0));
 }
 
-Data data_of_blocks(const char *call, const Blocks *blocks, int first, int end) {
+typedef struct {
+    MPI_Count offset, count;
+} Stretch;
+
+// Finds the chosen blocks that are not empty, and returns how many.
+static int stretches_of(const Blocks *blocks, RankSet chosen, Stretch stretches[MOST_RANKS]) {
+    int found = 0;
+    MPI_Count next = 0;
+    for (int i = 0; i < MOST_RANKS && chosen >> i; i++) {
+        Stretch block = {blocks->offsets ? blocks->offsets[i] : next,
+                         blocks->counts ? blocks->counts[i] : blocks->count};
+        next = block.offset + block.count;
+        if (chosen & only(i) && block.count > 0)
+            stretches[found++] = block;
+    }
+    return found;
+}
+
+Data data_of_blocks(const char *call, const Blocks *blocks, RankSet chosen) {
     if (blocks->buffer == MPI_IN_PLACE)
         return (Data){.host = MPI_IN_PLACE};
-    MPI_Count total = 0, lowest = INT64_MAX, highest = INT64_MIN, next = 0;
-    for (int i = 0; i < end; i++) {
-        MPI_Count count = blocks->counts ? blocks->counts[i] : blocks->count;
-        MPI_Count offset = blocks->offsets ? blocks->offsets[i] : next;
-        next = offset + count;
-        if (i < first || count <= 0)
-            continue;
-        total += count;
-        lowest = offset < lowest ? offset : lowest;
-        highest = next > highest ? next : highest;
+    Stretch stretches[MOST_RANKS];
+    MPI_Count total = 0, first = INT64_MAX, end = INT64_MIN;
+    for (int i = 0, count = stretches_of(blocks, chosen, stretches); i < count; i++) {
+        Stretch block = stretches[i];
+        total += block.count;
+        first = block.offset < first ? block.offset : first;
+        end = block.offset + block.count > end ? block.offset + block.count : end;
     }
-    return data_among(call, blocks->buffer, blocks->type, total, lowest, highest);
+    Data data = data_among(call, blocks->buffer, blocks->type, total, first, end);
+    data.blocks = *blocks;
+    data.chosen = data.bytes > 0 ? chosen : 0;
+    return data;
+}
+
+static HostSpans spans_of(const Data *data) {
+    HostSpans spans = {0};
+    Stretch stretches[MOST_RANKS];
+    for (int i = 0, count = stretches_of(&data->blocks, data->chosen, stretches); i < count; i++)
+        layout_add(&spans, (uintptr_t)data->blocks.buffer, stretches[i].offset, stretches[i].count,
+                   data->blocks.type);
+    spans_tidy(&spans);
+    return spans;
+}
+
+Stamp record_touching(HostCall call, Data read, Data written) {
+    call.read = spans_of(&read);
+    call.written = spans_of(&written);
+    Stamp stamp = halolab_sim_record(&call);
+    LIST_FREE(call.read);
+    LIST_FREE(call.written);
+    return stamp;
+}
+
+static Data packed_part(const char *call, const void *packed, int start, int end) {
+    return data_of(call, (const char *)packed + start, end - start, MPI_BYTE);
 }
 
 int MPI_Pack(const void *buffer, int count, MPI_Datatype type, void *packed, int size,
              int *position, MPI_Comm comm) {
-    return PMPI_Pack(data_of(__func__, buffer, count, type).host, count, type,
-                     data_of(__func__, packed, size, MPI_BYTE).host, size, position, comm);
+    Data data = data_of(__func__, buffer, count, type);
+    int start = position ? *position : 0;
+    TRY(PMPI_Pack(data.host, count, type, data_of(__func__, packed, size, MPI_BYTE).host, size,
+                  position, comm));
+    record_touching((HostCall){OPERATION_HOST, .name = __func__}, data,
+                    packed_part(__func__, packed, start, position ? *position : 0));
+    return MPI_SUCCESS;
 }
 
 int MPI_Unpack(const void *packed, int size, int *position, void *buffer, int count,
                MPI_Datatype type, MPI_Comm comm) {
-    return PMPI_Unpack(data_of(__func__, packed, size, MPI_BYTE).host, size, position,
-                       data_of(__func__, buffer, count, type).host, count, type, comm);
+    Data data = data_of(__func__, buffer, count, type);
+    int start = position ? *position : 0;
+    TRY(PMPI_Unpack(data_of(__func__, packed, size, MPI_BYTE).host, size, position, data.host,
+                    count, type, comm));
+    record_touching((HostCall){OPERATION_HOST, .name = __func__},
+                    packed_part(__func__, packed, start, position ? *position : 0), data);
+    return MPI_SUCCESS;
 }
 
 int MPI_Reduce_local(const void *in, void *in_out, int count, MPI_Datatype type, MPI_Op op) {
-    return PMPI_Reduce_local(data_of(__func__, in, count, type).host,
-                             data_of(__func__, in_out, count, type).host, count, type, op);
+    Data read = data_of(__func__, in, count, type),
+         written = data_of(__func__, in_out, count, type);
+    TRY(PMPI_Reduce_local(read.host, written.host, count, type, op));
+    record_touching((HostCall){OPERATION_HOST, .name = __func__}, read, written);
+    return MPI_SUCCESS;
 }

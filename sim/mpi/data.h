@@ -2,16 +2,10 @@
 #ifndef HALOLAB_SIM_MPI_DATA_H
 #define HALOLAB_SIM_MPI_DATA_H
 
+#include "sim/mpi/members.h"
 #include "sim/runtime/host_calls.h"
 
 #include <mpi.h>
-
-// All zero for an argument that means nothing on this rank.
-typedef struct {
-    void *host;        // the pointer to give Open MPI
-    size_t bytes;      // of data, without gaps
-    HostBytes touched; // empty if there are gaps
-} Data;
 
 // One block for each rank of a collective. Without `counts`, each has `count` elements; without
 // `offsets`, they lie end to end.
@@ -22,8 +16,19 @@ typedef struct {
     const int *counts, *offsets;
 } Blocks;
 
+// All zero for an argument that means nothing on this rank.
+typedef struct {
+    void *host;   // the pointer to give Open MPI
+    size_t bytes; // of data, without gaps
+    Blocks blocks;
+    RankSet chosen; // the blocks that are meant
+} Data;
+
 // These end the rank with a finding if MPI cannot use the memory. MPI_IN_PLACE stays as it is.
-Data data_of(const char *call, const void *buffer, MPI_Count count, MPI_Datatype type);
-Data data_of_blocks(const char *call, const Blocks *blocks, int first, int end);
+Data data_of(const char *call, const void *buffer, int count, MPI_Datatype type);
+Data data_of_blocks(const char *call, const Blocks *blocks, RankSet chosen);
+
+// Records the call as touching exactly these bytes.
+Stamp record_touching(HostCall call, Data read, Data written);
 
 #endif

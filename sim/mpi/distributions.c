@@ -11,39 +11,32 @@ static Blocks uneven(const void *buffer, const int *counts, const int *offsets, 
 }
 
 static Data all_blocks(const Collective *c, const Blocks *blocks) {
-    return data_of_blocks(c->call, blocks, 0, c->size);
+    return data_of_blocks(c->call, blocks, everyone(c));
 }
 
-// In place, the rank's own block stays as it is. A footprint is one span, so it gets the longer
-// side.
+// In place, the rank's own block stays as it is.
 static Data other_blocks(const Collective *c, const Blocks *blocks) {
-    Data below = data_of_blocks(c->call, blocks, 0, c->rank);
-    Data above = data_of_blocks(c->call, blocks, c->rank + 1, c->size);
-    return (Data){all_blocks(c, blocks).host, below.bytes + above.bytes,
-                  below.touched.bytes > above.touched.bytes ? below.touched : above.touched};
+    Data others = data_of_blocks(c->call, blocks, everyone(c) & ~only(c->rank));
+    others.host = all_blocks(c, blocks).host;
+    return others;
 }
 
 int MPI_Bcast(void *buffer, int count, MPI_Datatype type, int root, MPI_Comm comm) {
     Collective c;
     TRY(collective_open(&c, __func__, comm, root));
     Data data = data_of(c.call, buffer, count, type), none = {0};
-    TRY(collective_enter(&c, is_root(&c) ? data : none));
+    collective_enter(&c, is_root(&c) ? data : none, is_root(&c) ? none : data);
     TRY(PMPI_Bcast(data.host, count, type, root, comm));
-    return collective_leave(&c, is_root(&c) ? none : data, the_root(&c));
+    return collective_leave(&c, only(root));
 }
 
 // Open MPI is left to refuse MPI_IN_PLACE on a rank that receives nothing.
-static int enter_gather(Collective *c, bool receives, Blocks send, Blocks receive, Data *out,
-                        Data *in) {
+static void enter_gather(Collective *c, bool receives, Blocks send, Blocks receive, Data *out,
+                         Data *in) {
+    bool in_place = receives && send.buffer == MPI_IN_PLACE;
     *out = data_of(c->call, send.buffer, send.count, send.type);
-    *in = (Data){0};
-    if (receives && send.buffer == MPI_IN_PLACE) {
-        *in = other_blocks(c, &receive);
-        return collective_enter(c, data_of_blocks(c->call, &receive, c->rank, c->rank + 1));
-    }
-    if (receives)
-        *in = all_blocks(c, &receive);
-    return collective_enter(c, *out);
+    *in = in_place ? other_blocks(c, &receive) : receives ? all_blocks(c, &receive) : (Data){0};
+    collective_enter(c, in_place ? data_of_blocks(c->call, &receive, only(c->rank)) : *out, *in);
 }
 
 static int gather(const char *call, bool varied, Blocks send, Blocks receive, int root,
@@ -51,24 +44,24 @@ static int gather(const char *call, bool varied, Blocks send, Blocks receive, in
     Collective c;
     Data out, in;
     TRY(collective_open(&c, call, comm, root));
-    TRY(enter_gather(&c, is_root(&c), send, receive, &out, &in));
+    enter_gather(&c, is_root(&c), send, receive, &out, &in);
     TRY(varied ? PMPI_Gatherv(out.host, send.count, send.type, in.host, receive.counts,
                               receive.offsets, receive.type, root, comm)
                : PMPI_Gather(out.host, send.count, send.type, in.host, receive.count, receive.type,
                              root, comm));
-    return collective_leave(&c, in, is_root(&c) ? everyone(&c) : (Ranks){0});
+    return collective_leave(&c, everyone(&c));
 }
 
 static int allgather(const char *call, bool varied, Blocks send, Blocks receive, MPI_Comm comm) {
     Collective c;
     Data out, in;
     TRY(collective_open(&c, call, comm, NO_ROOT));
-    TRY(enter_gather(&c, true, send, receive, &out, &in));
+    enter_gather(&c, true, send, receive, &out, &in);
     TRY(varied ? PMPI_Allgatherv(out.host, send.count, send.type, in.host, receive.counts,
                                  receive.offsets, receive.type, comm)
                : PMPI_Allgather(out.host, send.count, send.type, in.host, receive.count,
                                 receive.type, comm));
-    return collective_leave(&c, in, everyone(&c));
+    return collective_leave(&c, everyone(&c));
 }
 
 static int scatter(const char *call, bool varied, Blocks send, Blocks receive, int root,
@@ -78,12 +71,12 @@ static int scatter(const char *call, bool varied, Blocks send, Blocks receive, i
     Data out = {0}, in = data_of(call, receive.buffer, receive.count, receive.type);
     if (is_root(&c))
         out = receive.buffer == MPI_IN_PLACE ? other_blocks(&c, &send) : all_blocks(&c, &send);
-    TRY(collective_enter(&c, out));
+    collective_enter(&c, out, in);
     TRY(varied ? PMPI_Scatterv(out.host, send.counts, send.offsets, send.type, in.host,
                                receive.count, receive.type, root, comm)
                : PMPI_Scatter(out.host, send.count, send.type, in.host, receive.count, receive.type,
                               root, comm));
-    return collective_leave(&c, in, the_root(&c));
+    return collective_leave(&c, only(root));
 }
 
 static int alltoall(const char *call, bool varied, Blocks send, Blocks receive, MPI_Comm comm) {
@@ -92,12 +85,12 @@ static int alltoall(const char *call, bool varied, Blocks send, Blocks receive, 
     bool in_place = send.buffer == MPI_IN_PLACE;
     Data out = all_blocks(&c, &send);
     Data in = in_place ? other_blocks(&c, &receive) : all_blocks(&c, &receive);
-    TRY(collective_enter(&c, in_place ? in : out));
+    collective_enter(&c, in_place ? in : out, in);
     TRY(varied ? PMPI_Alltoallv(out.host, send.counts, send.offsets, send.type, in.host,
                                 receive.counts, receive.offsets, receive.type, comm)
                : PMPI_Alltoall(out.host, send.count, send.type, in.host, receive.count,
                                receive.type, comm));
-    return collective_leave(&c, in, everyone(&c));
+    return collective_leave(&c, everyone(&c));
 }
 
 int MPI_Gather(const void *out, int out_count, MPI_Datatype out_type, void *in, int in_count,

@@ -1,7 +1,11 @@
 #include "sim/mpi/lifetime.h"
 
+#include "sim/mpi/board.h"
 #include "sim/mpi/collective.h"
-#include "sim/mpi/message.h"
+#include "sim/mpi/layout.h"
+#include "sim/mpi/leftovers.h"
+#include "sim/mpi/mailbox.h"
+#include "sim/mpi/sleepers.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -11,6 +15,11 @@ static pid_t initialised_in; // 0 outside MPI_Init and MPI_Finalize; a forked ch
 static int exit_status;
 static MPI_Errhandler reporter;
 
+void end_rank(void) {
+    fflush(stdout);
+    _exit(1);
+}
+
 void stop_rank(const char *kind, const char *advice, const char *format, ...) {
     Text message = {0};
     va_list arguments;
@@ -18,8 +27,7 @@ void stop_rank(const char *kind, const char *advice, const char *format, ...) {
     text_add_list(&message, format, arguments);
     va_end(arguments);
     halolab_sim_error(kind, text_string(&message), advice);
-    fflush(stdout);
-    _exit(1);
+    end_rank();
 }
 
 // Stands in for MPI_ERRORS_ARE_FATAL, which would name neither the line nor the program's own call.
@@ -49,27 +57,38 @@ __attribute__((destructor)) static void report_early_exit(void) {
                           NULL);
 }
 
-static int start_rank(void) {
+static int start_rank(int error, ThreadIds *earlier_threads) {
+    if (error == MPI_SUCCESS)
+        sleepers_start(earlier_threads);
+    LIST_FREE(*earlier_threads);
+    TRY(error);
     initialised_in = getpid();
     on_exit(note_status, NULL);
     TRY(PMPI_Comm_create_errhandler(report_error, &reporter));
     TRY(PMPI_Comm_set_errhandler(MPI_COMM_SELF, reporter));
-    return PMPI_Comm_set_errhandler(MPI_COMM_WORLD, reporter);
+    TRY(PMPI_Comm_set_errhandler(MPI_COMM_WORLD, reporter));
+    TRY(members_start());
+    TRY(layout_start());
+    return board_open();
 }
 
 int MPI_Init(int *count, char ***arguments) {
-    TRY(PMPI_Init(count, arguments));
-    return start_rank();
+    ThreadIds threads = threads_of_rank();
+    return start_rank(PMPI_Init(count, arguments), &threads);
 }
 
 int MPI_Init_thread(int *count, char ***arguments, int required, int *provided) {
-    TRY(PMPI_Init_thread(count, arguments, required, provided));
-    return start_rank();
+    ThreadIds threads = threads_of_rank();
+    return start_rank(PMPI_Init_thread(count, arguments, required, provided), &threads);
 }
 
 int MPI_Finalize(void) {
-    TRY(collective_meet(__func__, MPI_COMM_WORLD));
-    messages_abandon();
+    Collective collective;
+    TRY(collective_open(&collective, __func__, MPI_COMM_WORLD, NO_ROOT));
+    collective_enter(&collective, (Data){0}, (Data){0});
+    mailbox_flush();
+    halolab_sim_blocked_in(NULL);
+    report_leftovers();
     initialised_in = 0;
     return PMPI_Finalize();
 }

@@ -14,7 +14,10 @@
             return step_error;                                                                     \
     } while (0)
 
-// Reports an error finding and ends the rank, upon which mpirun ends the others.
+// Upon which mpirun ends the others.
+_Noreturn void end_rank(void);
+
+// Reports an error finding and ends the rank.
 PRINTF_LIKE(3)
 _Noreturn void stop_rank(const char *kind, const char *advice, const char *format, ...);
 

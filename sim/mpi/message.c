@@ -1,173 +1,196 @@
 #include "sim/mpi/message.h"
 
 #include "sim/mpi/data.h"
-#include "sim/mpi/lifetime.h"
 #include "sim/mpi/placement.h"
+#include "sim/mpi/waiting.h"
+#include "sim/trace/buffering.h"
 
 #include <limits.h>
-#include <pthread.h>
-#include <stddef.h>
 
-typedef struct Packet {
-    char spacer[8]; // only its first byte travels: see wire_type
-    Stamp sent;
-    size_t bytes; // says how long a message was even if only part of it fitted
-    char data[];
-} Packet;
-
-enum { HEADER_BYTES = 1 + sizeof(Packet) - offsetof(Packet, sent) };
-
-typedef struct {
-    MPI_Request transfer;
-    Packet *packet;
-} Outgoing;
-
-// Sends that Open MPI is still working on.
-static LIST(Outgoing) outbox;
-static pthread_mutex_t outbox_lock = PTHREAD_MUTEX_INITIALIZER;
-
-static void outbox_add(Outgoing sent) {
-    static size_t next_sweep;
-    pthread_mutex_lock(&outbox_lock);
-    PUSH(outbox, sent);
-    // Sweeping only when the list has doubled keeps a burst of sends linear.
-    if (outbox.count >= next_sweep) {
-        size_t kept = 0;
-        FOR_EACH (outgoing, outbox) {
-            int done = false;
-            PMPI_Test(&outgoing->transfer, &done, MPI_STATUS_IGNORE);
-            if (done)
-                free(outgoing->packet);
-            else
-                outbox.items[kept++] = *outgoing;
-        }
-        outbox.count = kept;
-        next_sweep = 2 * kept;
-    }
-    pthread_mutex_unlock(&outbox_lock);
+static Expected message_for(const Message *receive) {
+    const Members *members = &receive->members;
+    return (Expected){.envelope = {PACKET_MESSAGE, receive->tag, members->context},
+                      .senders = receive->peer == MPI_ANY_SOURCE
+                                     ? all_members(members)
+                                     : only(members->ranks[receive->peer]),
+                      .named_tag = receive->tag};
 }
 
-void messages_abandon(void) {
-    // The packets stay, since Open MPI may yet read them.
-    FOR_EACH (outgoing, outbox)
-        PMPI_Request_free(&outgoing->transfer);
+static void note_if_wildcard(const Message *receive) {
+    if (receive->peer == MPI_ANY_SOURCE)
+        halolab_sim_record(&(HostCall){OPERATION_ORDER, FROM_ANY_RANK, .aside = true});
 }
 
-// Open MPI 5 writes all of an overlong message into a receive buffer, unless that has a gap.
-static MPI_Datatype wire_type(size_t bytes) {
-    const int lengths[] = {1, (int)bytes + HEADER_BYTES - 1},
-              offsets[] = {0, offsetof(Packet, sent)};
-    MPI_Datatype type;
-    PMPI_Type_indexed(2, lengths, offsets, MPI_BYTE, &type);
-    PMPI_Type_commit(&type);
-    return type;
+static Origin record_post(const char *call, OperationKind kind, Data read, Data written) {
+    Origin origin = {.call = phrase("%s", call)};
+    origin.stamp = record_touching((HostCall){kind, call, .place = &origin.place}, read, written);
+    return origin;
 }
 
-static int post_receive(const char *call, Message *message, Data data, Packet *packet,
-                        MPI_Datatype wire) {
-    HostCall post = {OPERATION_RECEIVE, call, .written = data.touched};
-    message->post = halolab_sim_record(&post).operation;
-    message->packet = packet;
-    return PMPI_Irecv(packet, 1, wire, message->peer, message->tag, message->comm,
-                      &message->transfer);
+static void post_receive(const char *call, Message *message, Data data) {
+    note_if_wildcard(message);
+    message->expected = message_for(message);
+    message->expected.origin = record_post(call, OPERATION_RECEIVE, (Data){0}, data);
 }
 
-static int post_send(const char *call, Message *message, Data data, Packet *packet,
-                     MPI_Datatype wire) {
-    HostCall post = {OPERATION_SEND, call, .read = data.touched};
-    *packet = (Packet){.sent = halolab_sim_record(&post), .bytes = data.bytes};
-    message->post = packet->sent.operation;
-    int position = 0;
+static void post_send(const char *call, Message *message, Data data) {
+    static uint64_t sends;
+    int to = message->members.ranks[message->peer], position = 0;
+    message->number = __atomic_add_fetch(&sends, 1, __ATOMIC_RELAXED);
+    message->expected = (Expected){.envelope = {PACKET_RECEIPT, .context = message->number},
+                                   .senders = only(to),
+                                   .named_tag = message->tag,
+                                   .origin = record_post(call, OPERATION_SEND, data, (Data){0})};
+    Packet *packet =
+        packet_like(&(Packet){.envelope = {PACKET_MESSAGE, message->tag, message->members.context},
+                              .origin = message->expected.origin,
+                              .number = message->number,
+                              .wants_receipt = message->synchronous,
+                              .bytes = data.bytes});
     if (data.bytes > 0)
         PMPI_Pack(data.host, message->count, message->type, packet->data, (int)data.bytes,
                   &position, MPI_COMM_SELF);
-    Outgoing outgoing = {MPI_REQUEST_NULL, packet};
-    int error =
-        PMPI_Isend(packet, 1, wire, message->peer, message->tag, message->comm, &outgoing.transfer);
-    outbox_add(outgoing);
-    return error;
+    mailbox_send(packet, to);
 }
 
-int message_post(const char *call, Message *message) {
+void message_post(const char *call, Message *message) {
+    message->listening = message->cancelled = false;
     if (message->peer == MPI_PROC_NULL)
-        return MPI_SUCCESS;
+        return;
     Data data = data_of(call, message->buffer, message->count, message->type);
     if (data.bytes > INT_MAX - sizeof(Packet))
         halolab_sim_unsupported("an MPI message of 2 GiB or more");
-    Packet *packet = reallocate(NULL, sizeof(Packet) + data.bytes);
-    MPI_Datatype wire = wire_type(data.bytes);
-    int error = (message->receive ? post_receive : post_send)(call, message, data, packet, wire);
-    PMPI_Type_free(&wire);
-    return error;
+    (message->receive ? post_receive : post_send)(call, message, data);
+    message->listening = message->receive || message->synchronous;
+    if (message->listening)
+        mailbox_expect(&message->expected);
 }
 
-bool message_is_ready(const Message *message) {
-    int done = true;
-    // Unlike PMPI_Test, this leaves a truncated message for message_finish to explain.
-    if (message->packet)
-        PMPI_Request_get_status(message->transfer, &done, MPI_STATUS_IGNORE);
-    return done;
+const Expected *message_lacks(const Message *message) {
+    return message->listening && !has_come(&message->expected) ? &message->expected : NULL;
 }
 
-// Returns the bytes that it is sure to have written.
-static HostBytes unpack(const char *call, const Message *message) {
-    Packet *packet = message->packet;
+void message_stop_listening(Message *message) {
+    if (message->listening && mailbox_withdraw(&message->expected))
+        message->listening = false;
+}
+
+void message_cancel(Message *message) {
+    message_stop_listening(message);
+    if (!message->receive && !message->cancelled && message->peer != MPI_PROC_NULL)
+        mailbox_send(
+            packet_like(&(Packet){.envelope = {PACKET_WITHDRAWAL, .context = message->number},
+                                  .origin = message->expected.origin}),
+            message->members.ranks[message->peer]);
+    message->cancelled = true;
+}
+
+static void report_truncation(const Message *receive, const Packet *packet, size_t room) {
+    const Origin *own = &receive->expected.origin, *other = &packet->origin;
+    Phrase receives = phrase("rank %d receives it here", world_rank);
+    Phrase sends =
+        phrase("rank %d sends it here, with tag %d", sender_of(packet), packet->envelope.tag);
+    Remark remarks[] = {{own->place, receives.text}, {other->place, sends.text}};
+    char *message =
+        format_string("%s gets a message of %zu bytes from rank %d, but has room for %zu",
+                      own->call.text, packet->bytes, sender_of(packet), room);
+    halolab_sim_report("truncated-message", message,
+                       "Give the receive at least the count of its send, and the same datatype.",
+                       remarks, COUNT_OF(remarks));
+    free(message);
+}
+
+// Returns what it is sure to have written. The rank goes on with as much as fits, so that one run
+// shows every such mistake, whichever rank is the quickest.
+static Data unpack(const char *call, const Message *message, Packet *packet) {
     Data room = data_of(call, message->buffer, message->count, message->type);
-    if (packet->bytes > room.bytes)
-        stop_rank("truncated-message", "Give the receive at least the count of its send.",
-                  "%s gets a message of %zu bytes from rank %d, but has room for %zu", call,
-                  packet->bytes, packet->sent.rank, room.bytes);
-    if (packet->bytes == 0)
-        return (HostBytes){0};
+    if (packet->bytes > room.bytes) {
+        report_truncation(message, packet, room.bytes);
+        packet->bytes = room.bytes;
+    }
+    size_t bytes = packet->bytes;
+    if (bytes == 0)
+        return (Data){0};
     size_t element = room.bytes / (size_t)message->count;
-    int whole = (int)(packet->bytes / element), position = 0;
-    if (packet->bytes % element == 0) {
-        PMPI_Unpack(packet->data, (int)packet->bytes, &position, room.host, whole, message->type,
+    int whole = (int)(bytes / element), position = 0;
+    if (bytes % element == 0) {
+        PMPI_Unpack(packet->data, (int)bytes, &position, room.host, whole, message->type,
                     MPI_COMM_SELF);
     } else {
         // MPI_Unpack takes whole elements, so the rest of the last one comes from the buffer.
         int size = (whole + 1) * (int)element;
         char *padded = reallocate(NULL, (size_t)size);
         PMPI_Pack(room.host, whole + 1, message->type, padded, size, &position, MPI_COMM_SELF);
-        memcpy(padded, packet->data, packet->bytes);
+        memcpy(padded, packet->data, bytes);
         position = 0;
         PMPI_Unpack(padded, size, &position, room.host, whole + 1, message->type, MPI_COMM_SELF);
         free(padded);
     }
-    return data_of(call, message->buffer, whole, message->type).touched;
+    return data_of(call, message->buffer, whole, message->type);
+}
+
+static void status_set(MPI_Status *status, const Message *receive, const Packet *packet) {
+    status_set_empty(status, position_of(&receive->members, sender_of(packet)));
+    status->MPI_TAG = packet->envelope.tag;
+    PMPI_Status_set_elements_x(status, MPI_BYTE, (MPI_Count)packet->bytes);
+}
+
+// With no bytes for a packet of which only the header matters.
+static Stamp arrival_of(const Packet *packet, size_t bytes) {
+    Stamp arrival = packet->origin.stamp;
+    arrival.time += travel_seconds(arrival.rank, bytes);
+    return arrival;
+}
+
+static void record_header(const char *call, const Packet *packet) {
+    Stamp arrival = arrival_of(packet, 0);
+    halolab_sim_record(&(HostCall){OPERATION_WAIT, call, .after = &arrival, .after_count = 1});
 }
 
 void message_finish(const char *call, Message *message, MPI_Status *status) {
     status_set_empty(status, message->peer == MPI_PROC_NULL ? MPI_PROC_NULL : MPI_ANY_SOURCE);
     if (message->peer == MPI_PROC_NULL)
         return;
-    HostCall wait = {OPERATION_WAIT, call, .request = message->post};
+    HostCall wait = {OPERATION_WAIT, message->cancelled ? "MPI_Cancel" : call,
+                     .request = message->expected.origin.stamp.operation};
+    Packet *packet = message->expected.packet;
+    Data written = {0};
     Stamp arrival;
-    if (message->packet) {
-        int done, cancelled;
-        PMPI_Request_get_status(message->transfer, &done, status);
-        PMPI_Test_cancelled(status, &cancelled);
-        if (!cancelled) {
-            wait.written = unpack(call, message);
-            status_without_header(status);
-            arrival = message->packet->sent;
-            arrival.time += travel_seconds(arrival.rank, message->packet->bytes);
-            wait.after = &arrival;
-            wait.after_count = 1;
-        }
-        PMPI_Wait(&message->transfer, MPI_STATUS_IGNORE);
-        free(message->packet);
-        message->packet = NULL;
+    if (packet && message->receive) {
+        written = unpack(call, message, packet);
+        status_set(status, message, packet);
+        arrival = arrival_of(packet, packet->bytes);
+        wait.after = &arrival;
+        wait.after_count = 1;
+    } else if (message->receive) {
+        PMPI_Status_set_cancelled(status, true);
+    } else if (packet && !message->cancelled) {
+        record_header(call, packet);
     }
-    halolab_sim_record(&wait);
+    record_touching(wait, (Data){0}, written);
+    free(packet);
+    message->expected.packet = NULL;
+    message->listening = false;
 }
 
-void status_without_header(MPI_Status *status) {
-    if (status == MPI_STATUS_IGNORE || status->MPI_SOURCE == MPI_PROC_NULL)
-        return;
-    MPI_Count bytes;
-    PMPI_Get_elements_x(status, MPI_BYTE, &bytes);
-    PMPI_Status_set_elements_x(status, MPI_BYTE, bytes - HEADER_BYTES);
+bool message_probe(const char *call, const Message *message, bool blocks, MPI_Status *status) {
+    if (message->peer == MPI_PROC_NULL) {
+        status_set_empty(status, MPI_PROC_NULL);
+        return true;
+    }
+    Expected expected = message_for(message);
+    expected.peeks = true;
+    mailbox_collect();
+    mailbox_expect(&expected);
+    if (blocks)
+        wait_for(call, &expected);
+    else if (mailbox_withdraw(&expected))
+        return false;
+    note_if_wildcard(message);
+    record_header(call, expected.packet);
+    status_set(status, message, expected.packet);
+    free(expected.packet);
+    return true;
 }
 
 void status_set_empty(MPI_Status *status, int source) {

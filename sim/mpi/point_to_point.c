@@ -1,7 +1,6 @@
 // Sends, receives and probes. The blocking calls post a request and wait for it.
 #include "sim/mpi/lifetime.h"
 #include "sim/mpi/request.h"
-#include "sim/mpi/waiting.h"
 
 static Message outgoing(const void *buffer, int count, MPI_Datatype type, int to, int tag,
                         MPI_Comm comm) {
@@ -23,26 +22,33 @@ static int transfer(const char *call, Message message, MPI_Status *status) {
     return MPI_SUCCESS;
 }
 
-// The modes differ only in the name that the trace gives them.
-#define SEND_MODE(blocking, immediate, persistent)                                                 \
+static Message in_mode(bool synchronous, Message message) {
+    message.synchronous = synchronous;
+    return message;
+}
+
+// Apart from synchronous ones, the modes differ only in the name that the trace gives them.
+#define SEND_MODE(blocking, immediate, persistent, synchronous)                                    \
     int blocking(const void *buffer, int count, MPI_Datatype type, int to, int tag,                \
                  MPI_Comm comm) {                                                                  \
-        return transfer(#blocking, outgoing(buffer, count, type, to, tag, comm),                   \
-                        MPI_STATUS_IGNORE);                                                        \
+        Message message = in_mode(synchronous, outgoing(buffer, count, type, to, tag, comm));      \
+        return transfer(#blocking, message, MPI_STATUS_IGNORE);                                    \
     }                                                                                              \
     int immediate(const void *buffer, int count, MPI_Datatype type, int to, int tag,               \
                   MPI_Comm comm, MPI_Request *handle) {                                            \
-        return request_post(#immediate, outgoing(buffer, count, type, to, tag, comm), handle);     \
+        Message message = in_mode(synchronous, outgoing(buffer, count, type, to, tag, comm));      \
+        return request_post(#immediate, message, handle);                                          \
     }                                                                                              \
     int persistent(const void *buffer, int count, MPI_Datatype type, int to, int tag,              \
                    MPI_Comm comm, MPI_Request *handle) {                                           \
-        return request_create(outgoing(buffer, count, type, to, tag, comm), #immediate, handle);   \
+        Message message = in_mode(synchronous, outgoing(buffer, count, type, to, tag, comm));      \
+        return request_create(message, #immediate, handle);                                        \
     }
 
-SEND_MODE(MPI_Send, MPI_Isend, MPI_Send_init)
-SEND_MODE(MPI_Bsend, MPI_Ibsend, MPI_Bsend_init)
-SEND_MODE(MPI_Rsend, MPI_Irsend, MPI_Rsend_init)
-SEND_MODE(MPI_Ssend, MPI_Issend, MPI_Ssend_init)
+SEND_MODE(MPI_Send, MPI_Isend, MPI_Send_init, false)
+SEND_MODE(MPI_Bsend, MPI_Ibsend, MPI_Bsend_init, false)
+SEND_MODE(MPI_Rsend, MPI_Irsend, MPI_Rsend_init, false)
+SEND_MODE(MPI_Ssend, MPI_Issend, MPI_Ssend_init, true)
 
 int MPI_Recv(void *buffer, int count, MPI_Datatype type, int from, int tag, MPI_Comm comm,
              MPI_Status *status) {
@@ -81,21 +87,22 @@ int MPI_Sendrecv_replace(void *buffer, int count, MPI_Datatype type, int to, int
                     incoming(buffer, count, type, from, in_tag, comm), status);
 }
 
-static int probe(int from, int tag, MPI_Comm comm, int *found, MPI_Status *status) {
-    TRY(PMPI_Iprobe(from, tag, comm, found, status));
-    if (*found)
-        status_without_header(status);
+static int probe(const char *call, Message message, bool blocks, int *found, MPI_Status *status) {
+    MPI_Request checked; // Open MPI judges the arguments
+    TRY(PMPI_Recv_init(NULL, 0, MPI_BYTE, message.peer, message.tag, message.comm, &checked));
+    TRY(PMPI_Request_free(&checked));
+    TRY(members_of(message.comm, &message.members));
+    MPI_Status unwanted;
+    *found = polled(call, message_probe(call, &message, blocks,
+                                        status == MPI_STATUS_IGNORE ? &unwanted : status));
     return MPI_SUCCESS;
 }
 
 int MPI_Probe(int from, int tag, MPI_Comm comm, MPI_Status *status) {
-    int error, found;
-    WAIT_UNTIL(__func__, (error = probe(from, tag, comm, &found, status)) || found);
-    return error;
+    int found;
+    return probe(__func__, incoming(NULL, 0, MPI_BYTE, from, tag, comm), true, &found, status);
 }
 
 int MPI_Iprobe(int from, int tag, MPI_Comm comm, int *found, MPI_Status *status) {
-    TRY(probe(from, tag, comm, found, status));
-    polled(__func__, *found);
-    return MPI_SUCCESS;
+    return probe(__func__, incoming(NULL, 0, MPI_BYTE, from, tag, comm), false, found, status);
 }

@@ -12,9 +12,9 @@ int MPI_Reduce(const void *send, void *receive, int count, MPI_Datatype type, MP
     TRY(collective_open(&c, __func__, comm, root));
     Data out = data_of(c.call, send, count, type);
     Data in = is_root(&c) ? data_of(c.call, receive, count, type) : (Data){0};
-    TRY(collective_enter(&c, input_of(out, in)));
+    collective_enter(&c, input_of(out, in), in);
     TRY(PMPI_Reduce(out.host, in.host, count, type, op, root, comm));
-    return collective_leave(&c, in, is_root(&c) ? everyone(&c) : (Ranks){0});
+    return collective_leave(&c, everyone(&c));
 }
 
 int MPI_Allreduce(const void *send, void *receive, int count, MPI_Datatype type, MPI_Op op,
@@ -22,9 +22,9 @@ int MPI_Allreduce(const void *send, void *receive, int count, MPI_Datatype type,
     Collective c;
     TRY(collective_open(&c, __func__, comm, NO_ROOT));
     Data out = data_of(c.call, send, count, type), in = data_of(c.call, receive, count, type);
-    TRY(collective_enter(&c, input_of(out, in)));
+    collective_enter(&c, input_of(out, in), in);
     TRY(PMPI_Allreduce(out.host, in.host, count, type, op, comm));
-    return collective_leave(&c, in, everyone(&c));
+    return collective_leave(&c, everyone(&c));
 }
 
 int MPI_Scan(const void *send, void *receive, int count, MPI_Datatype type, MPI_Op op,
@@ -32,9 +32,9 @@ int MPI_Scan(const void *send, void *receive, int count, MPI_Datatype type, MPI_
     Collective c;
     TRY(collective_open(&c, __func__, comm, NO_ROOT));
     Data out = data_of(c.call, send, count, type), in = data_of(c.call, receive, count, type);
-    TRY(collective_enter(&c, input_of(out, in)));
+    collective_enter(&c, input_of(out, in), in);
     TRY(PMPI_Scan(out.host, in.host, count, type, op, comm));
-    return collective_leave(&c, in, (Ranks){0, c.rank});
+    return collective_leave(&c, ranks_below(c.rank));
 }
 
 int MPI_Exscan(const void *send, void *receive, int count, MPI_Datatype type, MPI_Op op,
@@ -43,9 +43,9 @@ int MPI_Exscan(const void *send, void *receive, int count, MPI_Datatype type, MP
     TRY(collective_open(&c, __func__, comm, NO_ROOT));
     Data out = data_of(c.call, send, count, type);
     Data in = data_of(c.call, receive, c.rank > 0 || send == MPI_IN_PLACE ? count : 0, type);
-    TRY(collective_enter(&c, input_of(out, in)));
+    collective_enter(&c, input_of(out, in), c.rank > 0 ? in : (Data){0});
     TRY(PMPI_Exscan(out.host, in.host, count, type, op, comm));
-    return collective_leave(&c, c.rank > 0 ? in : (Data){0}, (Ranks){0, c.rank});
+    return collective_leave(&c, ranks_below(c.rank));
 }
 
 static int reduce_scatter(const char *call, Blocks send, void *receive, MPI_Op op, MPI_Comm comm) {
@@ -54,13 +54,13 @@ static int reduce_scatter(const char *call, Blocks send, void *receive, MPI_Op o
     bool in_place = send.buffer == MPI_IN_PLACE;
     if (in_place)
         send.buffer = receive;
-    Data input = data_of_blocks(call, &send, 0, c.size);
+    Data input = data_of_blocks(call, &send, everyone(&c));
     Data in = data_of(call, receive, send.counts ? send.counts[c.rank] : send.count, send.type);
     void *from = in_place ? MPI_IN_PLACE : input.host, *to = in_place ? input.host : in.host;
-    TRY(collective_enter(&c, input));
+    collective_enter(&c, input, in);
     TRY(send.counts ? PMPI_Reduce_scatter(from, to, send.counts, send.type, op, comm)
                     : PMPI_Reduce_scatter_block(from, to, send.count, send.type, op, comm));
-    return collective_leave(&c, in, everyone(&c));
+    return collective_leave(&c, everyone(&c));
 }
 
 int MPI_Reduce_scatter(const void *send, void *receive, const int counts[], MPI_Datatype type,

@@ -1,14 +1,14 @@
 #include "sim/mpi/request.h"
 
+#include "sim/mpi/layout.h"
 #include "sim/mpi/lifetime.h"
 #include "sim/mpi/waiting.h"
 
-#include <pthread.h>
 #include <search.h>
 
-// The lock guards only the tree: MPI forbids two threads to use one request at once.
+// The latch guards only the tree: MPI forbids two threads to use one request at once.
 static void *requests;
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static Latch latch;
 
 static int by_handle(const void *a, const void *b) {
     uintptr_t left = (uintptr_t)((const Request *)a)->handle;
@@ -17,10 +17,10 @@ static int by_handle(const void *a, const void *b) {
 }
 
 static Request *find(const char *call, MPI_Request handle) {
-    pthread_mutex_lock(&lock);
+    latch_take(&latch);
     Request **node = tfind(&(Request){.handle = handle}, &requests, by_handle);
     Request *request = node ? *node : NULL;
-    pthread_mutex_unlock(&lock);
+    latch_release(&latch);
     if (!request)
         stop_rank("invalid-request", "Set a request that may go unused to MPI_REQUEST_NULL.",
                   "%s is given a request that was never made, or is already complete", call);
@@ -28,19 +28,13 @@ static Request *find(const char *call, MPI_Request handle) {
 }
 
 static void destroy(Request *request, MPI_Request *handle) {
-    pthread_mutex_lock(&lock);
+    latch_take(&latch);
     tdelete(request, &requests, by_handle);
-    pthread_mutex_unlock(&lock);
+    latch_release(&latch);
     PMPI_Request_free(handle);
     if (request->owns_type)
         PMPI_Type_free(&request->message.type);
     free(request);
-}
-
-static bool is_derived(MPI_Datatype type) {
-    int integers, addresses, types, combiner;
-    PMPI_Type_get_envelope(type, &integers, &addresses, &types, &combiner);
-    return combiner != MPI_COMBINER_NAMED;
 }
 
 int request_create(Message message, const char *restarts_as, MPI_Request *handle) {
@@ -50,21 +44,21 @@ int request_create(Message message, const char *restarts_as, MPI_Request *handle
     else
         TRY(PMPI_Send_init(message.buffer, message.count, message.type, message.peer, message.tag,
                            message.comm, handle));
+    TRY(members_of(message.comm, &message.members));
     Request *request = reallocate(NULL, sizeof *request);
     *request = (Request){*handle, message, .restarts_as = restarts_as,
                          .owns_type = is_derived(message.type)};
     if (request->owns_type) // the program may free its own before the request completes
-        PMPI_Type_dup(message.type, &request->message.type);
-    pthread_mutex_lock(&lock);
+        request->message.type = layout_copy(message.type);
+    latch_take(&latch);
     tsearch(request, &requests, by_handle);
-    pthread_mutex_unlock(&lock);
+    latch_release(&latch);
     return MPI_SUCCESS;
 }
 
 static int start(const char *call, Request *request) {
-    TRY(message_post(call, &request->message));
+    message_post(call, &request->message);
     request->state = REQUEST_POSTED;
-    request->cancelled = false;
     return MPI_SUCCESS;
 }
 
@@ -78,9 +72,21 @@ Request *request_if_active(const char *call, MPI_Request handle) {
     return request && request->state != REQUEST_IDLE ? request : NULL;
 }
 
-bool request_is_ready(const char *call, MPI_Request handle) {
+const Expected *request_lacks(const char *call, MPI_Request handle) {
     const Request *request = request_if_active(call, handle);
-    return !request || message_is_ready(&request->message);
+    return request ? message_lacks(&request->message) : NULL;
+}
+
+static void add_if_posted(const void *node, VISIT visit, void *list) {
+    const Request *request = *(const Request *const *)node;
+    if ((visit == postorder || visit == leaf) && request->state == REQUEST_POSTED)
+        PUSH(*(Messages *)list, &request->message);
+}
+
+Messages unfinished_messages(void) {
+    Messages messages = {0};
+    twalk_r(requests, add_if_posted, &messages);
+    return messages;
 }
 
 static void finish(const char *call, Request *request, MPI_Status *status) {
@@ -104,7 +110,9 @@ void request_complete(const char *call, MPI_Request *handle, MPI_Status *status)
 }
 
 void request_wait(const char *call, MPI_Request *handle, MPI_Status *status) {
-    WAIT_UNTIL(call, request_is_ready(call, *handle));
+    const Expected *lacking = request_lacks(call, *handle);
+    if (lacking)
+        wait_for(call, lacking);
     request_complete(call, handle, status);
 }
 
@@ -127,24 +135,28 @@ int MPI_Startall(int count, MPI_Request handles[]) {
 }
 
 int MPI_Request_get_status(MPI_Request handle, int *done, MPI_Status *status) {
-    if ((*done = polled(__func__, request_is_ready(__func__, handle))))
+    mailbox_collect();
+    if ((*done = polled(__func__, !request_lacks(__func__, handle))))
         finish(__func__, request_if_active(__func__, handle), status);
     return MPI_SUCCESS;
 }
 
-// A send has left already, and MPI allows cancelling to fail.
 int MPI_Cancel(MPI_Request *handle) {
     Request *request = find(__func__, *handle);
-    request->cancelled = true;
-    return request->message.packet ? PMPI_Cancel(&request->message.transfer) : MPI_SUCCESS;
+    if (request->state == REQUEST_POSTED)
+        message_cancel(&request->message);
+    return MPI_SUCCESS;
 }
 
 int MPI_Request_free(MPI_Request *handle) {
     Request *request = find(__func__, *handle);
-    if (request->message.packet) {
-        if (!request->cancelled)
-            halolab_sim_unsupported("MPI_Request_free on a receive that is not complete");
-        WAIT_UNTIL(__func__, message_is_ready(&request->message));
+    Message *message = &request->message;
+    if (message->receive && message->listening && !message->cancelled)
+        halolab_sim_unsupported("MPI_Request_free on a receive that is not complete");
+    message_stop_listening(message);
+    if (!message->receive) { // the program never learns that a receipt had come
+        free(message->expected.packet);
+        message->expected.packet = NULL;
     }
     finish(__func__, request, MPI_STATUS_IGNORE);
     destroy(request, handle);

@@ -13,7 +13,7 @@ typedef struct {
     RequestState state;
     MPI_Status status;       // once finished
     const char *restarts_as; // for a persistent request, the call that starting it amounts to
-    bool owns_type, cancelled;
+    bool owns_type;
 } Request;
 
 int request_create(Message message, const char *restarts_as, MPI_Request *handle);
@@ -22,9 +22,14 @@ int request_post(const char *call, Message message, MPI_Request *handle);
 // NULL for MPI_REQUEST_NULL and for an idle request. A bad handle ends the rank with a finding.
 Request *request_if_active(const char *call, MPI_Request handle);
 
-// Whether request_complete can be called. It can on a request that is not active.
-bool request_is_ready(const char *call, MPI_Request handle);
+// NULL once request_complete can be called, as it can on a request that is not active.
+const Expected *request_lacks(const char *call, MPI_Request handle);
 void request_complete(const char *call, MPI_Request *handle, MPI_Status *status);
 void request_wait(const char *call, MPI_Request *handle, MPI_Status *status);
+
+typedef LIST(const Message *) Messages;
+
+// Those that were posted and never waited for. For MPI_Finalize, when no other thread uses MPI.
+Messages unfinished_messages(void);
 
 #endif

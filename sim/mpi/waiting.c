@@ -1,37 +1,168 @@
 #include "sim/mpi/waiting.h"
 
-#include <sched.h>
-#include <time.h>
+#include "sim/mpi/deadlock.h"
+#include "sim/mpi/sleepers.h"
 
-enum {
-    YIELDS = 8,
-    SHORTEST_NANOSECONDS = 20000,
-    // Slow growth, because a long message moves only a few pieces between two polls.
-    GROWTH_NANOSECONDS = 2000,
-    LONGEST_NANOSECONDS = 1000000,
-    // A program may have work to do between its own polls.
-    MOST_OWN_POLLS = 100,
-};
+#include <stdio.h>
+#include <unistd.h>
 
-void pause_after(long polls) {
-    if (polls < YIELDS) {
-        sched_yield();
-        return;
-    }
-    long pause = SHORTEST_NANOSECONDS + (polls - YIELDS) * GROWTH_NANOSECONDS;
-    pause = pause < LONGEST_NANOSECONDS ? pause : LONGEST_NANOSECONDS;
-    nanosleep(&(struct timespec){.tv_nsec = pause}, NULL);
+enum { POLLS_BETWEEN_CHECKS = 32 }; // most waits end sooner, and never touch the board
+
+typedef struct Waiter {
+    const char *call;
+    const Expected *const *expected;
+    size_t count;
+    bool needs_all;
+    pid_t thread; // 0 until it is listed
+    Place place;
+    TAILQ_ENTRY(Waiter) link;
+} Waiter;
+
+static TAILQ_HEAD(, Waiter) waiters = TAILQ_HEAD_INITIALIZER(waiters); // under the mailbox's latch
+
+static bool is_over(const Waiter *waiter) {
+    for (size_t i = 0; i < waiter->count; i++)
+        if (has_come(waiter->expected[i]) != waiter->needs_all)
+            return !waiter->needs_all;
+    return waiter->needs_all;
 }
 
-bool polled(const char *call, bool succeeded) {
-    static _Thread_local long failures;
-    if (succeeded) {
-        failures = 0;
-        return true;
+// The first message that differs from what is expected in one way only. Rather one from the
+// expected rank, and then from the lowest: messages from different ranks come in any order.
+static void describe_near_miss(Wait *wait, const Expected *expected) {
+    const Packet *best = NULL;
+    const char *difference = NULL;
+    int best_order = 2 * MOST_RANKS;
+    for (const Packet *packet = TAILQ_FIRST(mailbox_unclaimed(PACKET_MESSAGE)); packet;
+         packet = TAILQ_NEXT(packet, link)) {
+        Envelope wanted = expected->envelope, got = packet->envelope;
+        bool tag = wanted.tag != MPI_ANY_TAG && wanted.tag != got.tag;
+        bool context = wanted.context != got.context;
+        bool sender = !(expected->senders & only(sender_of(packet)));
+        int order = sender * MOST_RANKS + sender_of(packet);
+        if (tag + context + sender != 1 || order >= best_order)
+            continue;
+        best_order = order;
+        best = packet;
+        difference = tag ? "tag" : context ? "communicator" : "source";
     }
-    halolab_sim_blocked_in(call);
-    pause_after(failures);
+    if (!best)
+        return;
+    wait->near_miss_place = best->origin.place;
+    snprintf(wait->near_miss, sizeof wait->near_miss,
+             "rank %d sent rank %d a message with tag %d here, but the receive names another %s",
+             sender_of(best), world_rank, best->envelope.tag, difference);
+}
+
+static void describe_lack(Wait *wait, const Expected *expected, size_t alternatives) {
+    Text what = {0};
+    bool several = expected->senders & (expected->senders - 1);
+    Phrase peer = several ? phrase("any rank") : ranks_in_words(expected->senders);
+    if (wait->kind == PACKET_ARRIVAL)
+        text_add(&what, "for %s to call it too", ranks_in_words(wait->peers).text);
+    else if (wait->kind == PACKET_RECEIPT)
+        text_add(&what, "for %s to receive its message", peer.text);
+    else
+        text_add(&what, "for a message from %s", peer.text);
+    if (wait->kind != PACKET_ARRIVAL && expected->named_tag != MPI_ANY_TAG)
+        text_add(&what, " with tag %d", expected->named_tag);
+    if (alternatives > 0)
+        text_add(&what, ", or for %s", counted(alternatives, "other request").text);
+    snprintf(wait->what, sizeof wait->what, "%s", text_string(&what));
+    text_free(&what);
+}
+
+static void describe(Wait *wait, const Waiter *waiter) {
+    *wait = (Wait){
+        .needs_all = waiter->count > 1 && waiter->needs_all,
+        .call = phrase("%s", waiter->call),
+        .place = waiter->place,
+    };
+    const Expected *first = NULL;
+    for (size_t i = 0; i < waiter->count; i++) {
+        const Expected *expected = waiter->expected[i];
+        if (has_come(expected))
+            continue;
+        first = first ? first : expected;
+        wait->peers |= expected->senders;
+        if (expected->envelope.kind == PACKET_MESSAGE && !wait->near_miss[0])
+            describe_near_miss(wait, expected);
+    }
+    if (first) {
+        wait->kind = first->envelope.kind;
+        describe_lack(wait, first, waiter->needs_all ? 0 : waiter->count - 1);
+    }
+}
+
+// Threads start to wait in any order, which must not show in the finding.
+static int by_words(const void *a, const void *b) {
+    const Wait *one = a, *other = b;
+    int order = strcmp(one->what, other->what);
+    order = order ? order : strcmp(one->call.text, other->call.text);
+    return order ? order : memcmp(&one->place, &other->place, sizeof one->place);
+}
+
+static bool is_stalled(void) {
+    ThreadIds waiting = {0};
+    bool stalled = true;
+    for (Waiter *each = TAILQ_FIRST(&waiters); each; each = TAILQ_NEXT(each, link)) {
+        stalled = stalled && !is_over(each);
+        PUSH(waiting, each->thread);
+    }
+    stalled = stalled && waiting.count <= MOST_WAITS && others_are_asleep(&waiting);
+    LIST_FREE(waiting);
+    return stalled;
+}
+
+static void post_notice(Notice *notice) {
+    latch_take(&board->latch);
+    notice->rested_after = mailbox_packets_taken();
+    notice->wait_count = 0;
+    for (Waiter *each = TAILQ_FIRST(&waiters); each; each = TAILQ_NEXT(each, link))
+        describe(&notice->waits[notice->wait_count++], each);
+    qsort(notice->waits, (size_t)notice->wait_count, sizeof(Wait), by_words);
+    latch_release(&board->latch);
+}
+
+static void check(Waiter *waiter) {
+    bool listed = waiter->thread != 0;
+    if (!listed) {
+        waiter->thread = gettid();
+        waiter->place = halolab_sim_place();
+    }
+    Notice *notice = &board->notices[world_rank];
+    latch_take(&mailbox_latch);
+    if (!listed)
+        TAILQ_INSERT_TAIL(&waiters, waiter, link);
+    bool posted = notice->wait_count > 0 && notice->rested_after == mailbox_packets_taken();
+    if (!posted && is_stalled())
+        post_notice(notice);
+    if (posted)
+        end_if_deadlocked();
+    latch_release(&mailbox_latch);
+}
+
+static void block(Waiter *waiter) {
+    halolab_sim_blocked_in(waiter->call);
+    for (long polls = 0; !is_over(waiter); polls++) {
+        if (polls > 0)
+            pause_after(polls - 1);
+        mailbox_collect();
+        if (board && polls % POLLS_BETWEEN_CHECKS == POLLS_BETWEEN_CHECKS - 1)
+            check(waiter);
+    }
     halolab_sim_blocked_in(NULL);
-    failures += failures < MOST_OWN_POLLS;
-    return false;
+    if (waiter->thread) {
+        latch_take(&mailbox_latch);
+        TAILQ_REMOVE(&waiters, waiter, link);
+        latch_release(&mailbox_latch);
+    }
+}
+
+void wait_for_all(const char *call, const Expected *const expected[], size_t count) {
+    block(&(Waiter){call, expected, count, .needs_all = true});
+}
+
+void wait_for_any(const char *call, const Expected *const expected[], size_t count) {
+    block(&(Waiter){call, expected, count, .needs_all = false});
 }

@@ -1,21 +1,17 @@
-// Waiting without spinning: ranks may outnumber cores, and runs are limited by processor time.
+// How a call blocks. One that has waited a little says on the board what it lacks, so that a
+// deadlock can be proved.
 #ifndef HALOLAB_SIM_MPI_WAITING_H
 #define HALOLAB_SIM_MPI_WAITING_H
 
-#include "sim/runtime/host_calls.h"
+#include "sim/mpi/mailbox.h"
 
-#define WAIT_UNTIL(call, condition)                                                                \
-    do {                                                                                           \
-        halolab_sim_blocked_in(call);                                                              \
-        for (long polls = 0; !(condition); polls++)                                                \
-            pause_after(polls);                                                                    \
-        halolab_sim_blocked_in(NULL);                                                              \
-    } while (0)
+// These return when the packets have come, or end the rank if they never can. Where all of several
+// are needed, each must be from one rank.
+void wait_for_all(const char *call, const Expected *const expected[], size_t count);
+void wait_for_any(const char *call, const Expected *const expected[], size_t count);
 
-// The pause grows with the number of polls that have failed.
-void pause_after(long polls);
-
-// For a poll that the program makes itself, perhaps in a loop. Returns `succeeded`.
-bool polled(const char *call, bool succeeded);
+static inline void wait_for(const char *call, const Expected *expected) {
+    wait_for_all(call, &expected, 1);
+}
 
 #endif

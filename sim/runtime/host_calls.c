@@ -7,17 +7,79 @@
 #include "sim/runtime/operation.h"
 #include "sim/runtime/process.h"
 
+#include <link.h>
 #include <stdio.h>
 #include <unistd.h>
 
-static void add_span(Operation *operation, HostBytes span, bool write) {
-    if (span.bytes == 0)
-        return;
-    const Allocation *allocation = allocation_at(span.start);
-    const Buffer *buffer = allocation ? &allocation->buffer : &(Buffer){0};
-    PUSH(operation->footprints, {.buffer = buffer->id, .write = write, .bytes = span.bytes});
-    PUSH(LAST(operation->footprints).ranges,
-         {(uintptr_t)span.start - buffer->address, span.bytes, 0, 1});
+// Translates one frame, in either direction: `address` is 0 until it is known.
+typedef struct {
+    uint64_t address;
+    uint32_t object, offset;
+} Frame;
+
+// FNV-1a, of the file's name and of where its code lies.
+static uint32_t identity_of(const char *name, const ElfW(Phdr) * code) {
+    uint32_t hash = 2166136261U ^ (uint32_t)(code->p_vaddr + code->p_memsz);
+    for (; *name; name++)
+        hash = (hash ^ (unsigned char)*name) * 16777619U;
+    return hash;
+}
+
+static int translate(struct dl_phdr_info *info, size_t size, void *argument) {
+    (void)size;
+    Frame *frame = argument;
+    for (const ElfW(Phdr) *code = info->dlpi_phdr; code < info->dlpi_phdr + info->dlpi_phnum;
+         code++) {
+        uint64_t start = info->dlpi_addr + code->p_vaddr;
+        if (code->p_type != PT_LOAD || !(code->p_flags & PF_X))
+            continue;
+        if (frame->address && frame->address - start < code->p_memsz) {
+            frame->object = identity_of(info->dlpi_name, code);
+            frame->offset = (uint32_t)(frame->address - start);
+            return true;
+        }
+        if (!frame->address && frame->object == identity_of(info->dlpi_name, code)) {
+            frame->address = start + frame->offset;
+            return true;
+        }
+    }
+    return false;
+}
+
+static Place place_of(Site site) {
+    Place place = {0};
+    for (int i = 0; i < site.frame_count; i++) {
+        Frame frame = {.address = site.frames[i]};
+        if (!dl_iterate_phdr(translate, &frame))
+            continue;
+        place.frames[place.frame_count].object = frame.object;
+        place.frames[place.frame_count++].offset = frame.offset;
+    }
+    return place;
+}
+
+static Site site_of(const Place *place) {
+    Site site = {0};
+    for (int i = 0; i < place->frame_count && i < SITE_FRAMES; i++) {
+        Frame frame = {.object = place->frames[i].object, .offset = place->frames[i].offset};
+        if (dl_iterate_phdr(translate, &frame))
+            site.frames[site.frame_count++] = frame.address;
+    }
+    return site;
+}
+
+static void add_spans(Operation *operation, const HostSpans *spans, bool write) {
+    size_t before = operation->footprints.count;
+    FOR_EACH (span, *spans) {
+        const Allocation *allocation = allocation_at(span->start);
+        const Buffer *buffer = allocation ? &allocation->buffer : &(Buffer){0};
+        if (operation->footprints.count == before ||
+            LAST(operation->footprints).buffer != buffer->id)
+            PUSH(operation->footprints, {.buffer = buffer->id, .write = write, .exact = true});
+        Footprint *footprint = &LAST(operation->footprints);
+        footprint->bytes += span->bytes;
+        byte_ranges_add(&footprint->ranges, (uintptr_t)span->start - buffer->address, span->bytes);
+    }
 }
 
 Stamp halolab_sim_record(const HostCall *call) {
@@ -25,13 +87,17 @@ Stamp halolab_sim_record(const HostCall *call) {
     if (entered != cudaSuccess)
         return (Stamp){.rank = this_rank()};
     Operation operation = operation_begin(call->kind, this_thread.device, HOST);
+    if (call->place)
+        *call->place = place_of(call_site());
     operation.request = call->request;
-    add_span(&operation, call->read, false);
-    add_span(&operation, call->written, true);
-    for (size_t i = 0; i < call->after_count; i++) {
+    add_spans(&operation, &call->read, false);
+    add_spans(&operation, &call->written, true);
+    for (size_t i = 0; i < call->after_count; i++)
         PUSH(operation.remote, call->after[i]);
+    if (call->aside)
+        return (Stamp){this_rank(), operation_record(&operation).operation, this_thread.now.time};
+    for (size_t i = 0; i < call->after_count; i++)
         clock_reach(call->after[i].time);
-    }
     clock_spend(call->seconds);
     operation.end = this_thread.now.time;
     this_thread.now = operation_record(&operation);
@@ -76,6 +142,20 @@ void halolab_sim_blocked_in(const char *call) {
 const Machine *halolab_sim_machine(void) {
     ENTER_ANYWAY(__func__);
     return machine();
+}
+
+Place halolab_sim_place(void) {
+    ENTER_ANYWAY(__func__);
+    return place_of(call_site());
+}
+
+void halolab_sim_report(const char *kind, const char *message, const char *advice,
+                        const Remark *remarks, int count) {
+    ENTER_ANYWAY(__func__);
+    Finding finding = {.kind = kind, .severity = SEVERITY_ERROR, .advice = advice};
+    for (int i = 0; i < count; i++)
+        locate(&finding, site_of(&remarks[i].place), remarks[i].note);
+    report(&finding, "%s", message);
 }
 
 void halolab_sim_error(const char *kind, const char *message, const char *advice) {

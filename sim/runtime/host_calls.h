@@ -12,14 +12,31 @@ typedef struct {
     size_t bytes;
 } HostBytes;
 
+typedef LIST(HostBytes) HostSpans; // in order, and apart
+
+// A call stack that means the same in every rank, wherever each has loaded the program.
+typedef struct {
+    int frame_count;
+    struct {
+        uint32_t object, offset;
+    } frames[SITE_FRAMES];
+} Place;
+
+typedef struct {
+    Place place;
+    const char *note;
+} Remark;
+
 typedef struct {
     OperationKind kind;
     const char *name;
-    HostBytes read, written; // either may be empty
+    HostSpans read, written; // either may be empty
     const Stamp *after;      // their times hold the thread back
     size_t after_count;
     OperationId request;
     double seconds; // that it takes, once those have come
+    bool aside;     // a note for buffering.h, which nothing follows and which takes no time
+    Place *place;   // filled in, if given
 } HostCall;
 
 // Adds an operation, which the calling thread's later ones follow.
@@ -33,6 +50,13 @@ void *halolab_sim_bytes(const char *call, HostBytes span);
 void halolab_sim_blocked_in(const char *call);
 
 const Machine *halolab_sim_machine(void);
+
+// Where the program made the call in progress.
+Place halolab_sim_place(void);
+
+// An error finding at places of any rank.
+void halolab_sim_report(const char *kind, const char *message, const char *advice,
+                        const Remark *remarks, int count);
 
 // An error finding at the caller's line.
 void halolab_sim_error(const char *kind, const char *message, const char *advice);

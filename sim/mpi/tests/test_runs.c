@@ -46,7 +46,8 @@ static const struct {
     {"device-sum", "cluster-staged", 1, 1, " error device-pointer-in-mpi @sum @allocate",
      "MPI_Allreduce"},
     {"bytes-for-count", "cluster", 1, 1, " error out-of-bounds @bytes @allocate", "MPI_Recv"},
-    {"truncate", "cluster", 2, 1, " error truncated-message @truncate", "262144 bytes from rank 0"},
+    {"truncate", "cluster", 2, 1, " error truncated-message @truncate @long",
+     "262144 bytes from rank 0"},
     {"exit", "cluster", 1, 1, " error early-exit @exit",
      "exited with status 1 before MPI_Finalize"},
     {"return", "cluster", 1, 1, " error early-exit", "exited with status 0 before MPI_Finalize"},
@@ -54,7 +55,7 @@ static const struct {
     {"no-such-rank", "cluster", 1, 1, " error mpi-error @rank", "MPI_ERR_RANK"},
     {"unset-request", "cluster", 1, 1, " error invalid-request @unset", "never made"},
     {"start-twice", "cluster", 1, 1, " error invalid-request @twice", "still active"},
-    {"lone-barrier", "cluster", 2, 1, " error mismatched-collective @lone",
+    {"lone-barrier", "cluster", 2, 1, " error mismatched-collective @lone @finalize",
      "MPI_Barrier meets rank 0's MPI_Finalize"},
     {"ibarrier", "cluster", 1, 2, " error unsupported @ibarrier", "MPI_Ibarrier"},
 };

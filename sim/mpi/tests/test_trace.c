@@ -8,30 +8,43 @@
 #include <math.h>
 
 // An operation is its kind and call; the bytes that it reads or writes (rOFFSET+SIZE, w...); the
-// call whose request it completes; and the ranks that it follows.
+// call whose request it completes, unless that is a collective; and the ranks that it follows.
 static const char *const expected[] = {
-    "send Isend r4+8; send Sendrecv; receive Sendrecv w16+4; wait Sendrecv of send Sendrecv; "
+    "send Isend r4+8; send Sendrecv r0+4 r8+4; receive Sendrecv w16+4; "
+    "wait Sendrecv of send Sendrecv; "
     "wait Sendrecv w16+4 of receive Sendrecv after 1's Bsend; wait Wait of send Isend; "
     "collective Barrier; wait Barrier after 1's Barrier after 2's Barrier; "
-    "collective Bcast; wait Bcast w0+4 after 1's Bcast; "
+    "collective Bcast w0+4; wait Bcast w0+4 after 1's Bcast; "
     "collective Reduce r0+4; wait Reduce; "
-    "collective Scan r0+4; wait Scan w0+4; "
-    "collective Allgather r0+4; wait Allgather w4+8 after 1's Allgather after 2's Allgather; ",
+    "collective Scan r0+4 w0+4; wait Scan w0+4; "
+    "collective Allgather r0+4 w4+8; wait Allgather w4+8 after 1's Allgather after 2's Allgather; "
+    "collective Gatherv r0+4 w4+8 w20+4; wait Gatherv w4+8 w20+4 after 2's Gatherv; "
+    "collective Bcast; wait Bcast; "
+    "send Issend r0+4; wait Wait after 1's Recv; wait Wait of send Issend; "
+    "collective Finalize; ",
 
-    "receive Recv; wait Recv of receive Recv after 0's Sendrecv; "
+    "receive Recv w0+4 w8+4; wait Recv w0+4 w8+4 of receive Recv after 0's Sendrecv; "
     "send Bsend r0+4; wait Bsend of send Bsend; "
     "collective Barrier; wait Barrier after 0's Barrier after 2's Barrier; "
     "collective Bcast r0+4; wait Bcast; "
     "collective Reduce r0+4; wait Reduce; "
-    "collective Scan r0+4; wait Scan w0+4 after 0's Scan; "
-    "collective Allgather r4+4; wait Allgather w8+4 after 0's Allgather after 2's Allgather; ",
+    "collective Scan r0+4 w0+4; wait Scan w0+4 after 0's Scan; "
+    "collective Allgather r4+4 w0+4 w8+4; "
+    "wait Allgather w0+4 w8+4 after 0's Allgather after 2's Allgather; "
+    "collective Gatherv; wait Gatherv; collective Bcast; wait Bcast; "
+    "wait Probe after 0's Issend; "
+    "receive Recv w0+4; wait Recv w0+4 of receive Recv after 0's Issend; "
+    "collective Finalize; ",
 
     "receive Recv w0+16; wait Recv w0+8 of receive Recv after 0's Isend; "
     "collective Barrier; wait Barrier after 0's Barrier after 1's Barrier; "
-    "collective Bcast; wait Bcast w0+4 after 1's Bcast; "
-    "collective Reduce r0+4; wait Reduce w4+4 after 0's Reduce after 1's Reduce; "
-    "collective Scan r0+4; wait Scan w0+4 after 0's Scan after 1's Scan; "
-    "collective Allgather r8+4; wait Allgather w0+8 after 0's Allgather after 1's Allgather; ",
+    "collective Bcast w0+4; wait Bcast w0+4 after 1's Bcast; "
+    "collective Reduce r0+4 w4+4; wait Reduce w4+4 after 0's Reduce after 1's Reduce; "
+    "collective Scan r0+4 w0+4; wait Scan w0+4 after 0's Scan after 1's Scan; "
+    "collective Allgather r8+4 w0+8; wait Allgather w0+8 after 0's Allgather after 1's Allgather; "
+    "collective Gatherv r0+8; wait Gatherv; collective Bcast; wait Bcast; "
+    "host Pack r4+8 r20+8 w36+16; host Pack r4+4 r16+4 w36+8; host Pack r4+4 r4+4 w36+8; "
+    "collective Finalize; ",
 };
 
 static Traces traces;
@@ -45,15 +58,18 @@ static const char *call_of(const Operation *operation) {
 }
 
 static bool is_mpi(const Operation *operation) {
-    return operation->kind != OPERATION_HOST && starts_with(operation->name, "MPI_");
+    return starts_with(operation->name, "MPI_");
 }
 
 static void describe(Text *text, int rank, const Operation *operation) {
     text_add(text, "%s %s", operation_kind_names[operation->kind], call_of(operation));
     FOR_EACH (footprint, operation->footprints)
-        text_add(text, " %c%" PRIu64 "+%" PRIu64, footprint->write ? 'w' : 'r',
-                 footprint->ranges.items[0].offset, footprint->bytes);
-    if (operation->request) {
+        FOR_EACH (range, footprint->ranges)
+            for (uint64_t i = 0; i < range->count; i++)
+                text_add(text, " %c%" PRIu64 "+%" PRIu64, footprint->write ? 'w' : 'r',
+                         range->offset + i * range->stride, range->length);
+    if (operation->request &&
+        operation_at(rank, operation->request)->kind != OPERATION_COLLECTIVE) {
         const Operation *post = operation_at(rank, operation->request);
         text_add(text, " of %s %s", operation_kind_names[post->kind], call_of(post));
     }

@@ -188,6 +188,44 @@ static void persistent(void) {
     MPI_Barrier(WORLD); // or a later message could match the receive that is being cancelled
 }
 
+// Each communicator keeps its own messages, and numbers the ranks in its own way.
+static void communicators(void) {
+    MPI_Comm reversed, pair;
+    MPI_Comm_split(WORLD, 0, -rank, &reversed);
+    int out[] = {rank, 100 + rank}, in = -1;
+    MPI_Request sends[2];
+    MPI_Status status;
+    MPI_Isend(&out[0], 1, MPI_INT, right, 0, WORLD, &sends[0]);
+    MPI_Isend(&out[1], 1, MPI_INT, ranks - 1 - right, 0, reversed, &sends[1]);
+    MPI_Recv(&in, 1, MPI_INT, MPI_ANY_SOURCE, 0, reversed, &status);
+    EXPECT(in == 100 + left && says(&status, ranks - 1 - left, 0, 1));
+    MPI_Recv(&in, 1, MPI_INT, left, 0, WORLD, &status);
+    EXPECT(in == left);
+    MPI_Waitall(2, sends, MPI_STATUSES_IGNORE);
+    if (rank == 0)
+        return;
+    MPI_Group world, rest;
+    const int first = 0;
+    MPI_Comm_group(WORLD, &world);
+    MPI_Group_excl(world, 1, &first, &rest);
+    MPI_Comm_create_group(WORLD, rest, 0, &pair);
+    MPI_Allreduce(&out[0], &in, 1, MPI_INT, MPI_SUM, pair);
+    EXPECT(in == ranks * (ranks - 1) / 2);
+}
+
+static void short_after_long(void) {
+    static int values[1 << 18], found[1 << 18];
+    MPI_Request sends[2];
+    MPI_Status status;
+    MPI_Isend(values, 1 << 18, MPI_INT, right, 1, WORLD, &sends[0]);
+    MPI_Isend(values, 1, MPI_INT, right, 2, WORLD, &sends[1]);
+    MPI_Recv(found, 1 << 18, MPI_INT, left, MPI_ANY_TAG, WORLD, &status);
+    EXPECT(says(&status, left, 1, 1 << 18));
+    MPI_Recv(found, 1 << 18, MPI_INT, left, MPI_ANY_TAG, WORLD, &status);
+    EXPECT(says(&status, left, 2, 1));
+    MPI_Waitall(2, sends, MPI_STATUSES_IGNORE);
+}
+
 static void returned_errors(void) {
     MPI_Comm_set_errhandler(WORLD, MPI_ERRORS_RETURN);
     EXPECT(MPI_Send(&rank, 1, MPI_INT, ranks, 0, WORLD) == MPI_ERR_RANK);
@@ -208,7 +246,7 @@ static void threads(void) {
 int main(int count, char **arguments) {
     start(count, arguments);
     for (auto part : {modes, large, nothing, probes, derived_types, completions, persistent,
-                      returned_errors, threads})
+                      communicators, short_after_long, returned_errors, threads})
         part();
     return finish();
 }

@@ -31,7 +31,7 @@ int main(int count, char **arguments) {
     if (makes("bytes-for-count"))
         MPI_Recv(device, 4 * sizeof *device, MPI_INT, 0, 0, WORLD, MPI_STATUS_IGNORE); // @bytes
     if (strcmp(asked, "truncate") == 0 && rank == 0)
-        MPI_Send(values, 1 << 16, MPI_INT, 1, 0, WORLD);
+        MPI_Send(values, 1 << 16, MPI_INT, 1, 0, WORLD); // @long
     if (makes("truncate"))
         MPI_Recv(values, 2, MPI_INT, 0, 0, WORLD, MPI_STATUS_IGNORE); // @truncate
     if (makes("exit"))
@@ -55,7 +55,7 @@ int main(int count, char **arguments) {
         MPI_Barrier(WORLD); // @lone
     if (makes("ibarrier"))
         MPI_Ibarrier(WORLD, &request); // @ibarrier
-    MPI_Finalize();
+    MPI_Finalize();                    // @finalize
 }
 
 // NOLINTEND(clang-analyzer-optin.mpi.MPI-Checker)

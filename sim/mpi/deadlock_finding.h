@@ -1,0 +1,11 @@
+// Puts a deadlock into words: who waits for whom, where, and what is likely to be wrong.
+#ifndef HALOLAB_SIM_MPI_DEADLOCK_FINDING_H
+#define HALOLAB_SIM_MPI_DEADLOCK_FINDING_H
+
+#include "sim/mpi/board.h"
+
+// With the board's latch held. Only the rank that the finding starts with reports it; the others
+// get false.
+bool report_deadlock(RankSet stuck);
+
+#endif

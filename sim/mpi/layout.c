@@ -1,0 +1,195 @@
+#include "sim/mpi/layout.h"
+
+#include "sim/mpi/pauses.h"
+
+#include <string.h>
+
+enum { WIDEST_PAINTED = 1 << 30 };
+
+typedef struct {
+    MPI_Count size, stride, true_lower, width;
+} Shape;
+
+static int key;
+static Latch latch;
+
+static Shape shape_of(MPI_Datatype type) {
+    Shape shape;
+    MPI_Count lower;
+    PMPI_Type_size_x(type, &shape.size);
+    PMPI_Type_get_extent_x(type, &lower, &shape.stride);
+    PMPI_Type_get_true_extent_x(type, &shape.true_lower, &shape.width);
+    return shape;
+}
+
+static void add_span(HostSpans *spans, uintptr_t start, size_t bytes) {
+    if (spans->count > 0 && (uintptr_t)LAST(*spans).start + LAST(*spans).bytes == start)
+        LAST(*spans).bytes += bytes;
+    else if (bytes > 0)
+        PUSH(*spans, {(void *)start, bytes});
+}
+
+// Open MPI knows every kind of type, so it is asked to unpack one onto a blank canvas.
+static void paint(HostSpans *spans, MPI_Datatype type, Shape shape) {
+    size_t size = (size_t)shape.size, width = (size_t)shape.width;
+    char *ink = memset(allocate(size, 1), 1, size), *canvas = allocate(width + 1, 1);
+    int position = 0;
+    MPI_Datatype committed;
+    PMPI_Type_contiguous(1, type, &committed);
+    PMPI_Type_commit(&committed);
+    PMPI_Unpack(ink, (int)size, &position,
+                (void *)((uintptr_t)canvas - (uintptr_t)shape.true_lower), 1, committed,
+                MPI_COMM_SELF);
+    PMPI_Type_free(&committed);
+    for (char *at = canvas; (at = memchr(at, 1, width - (size_t)(at - canvas))); at += strlen(at))
+        add_span(spans, (uintptr_t)(shape.true_lower + (at - canvas)), strlen(at));
+    free(ink);
+    free(canvas);
+}
+
+static void add_elements(HostSpans *spans, uintptr_t address, MPI_Count count, MPI_Datatype type);
+
+// A type that is made of addresses may span the whole address space, so it is taken apart.
+static bool take_apart(HostSpans *spans, MPI_Datatype type) {
+    int number_count, offset_count, part_count, combiner;
+    PMPI_Type_get_envelope(type, &number_count, &offset_count, &part_count, &combiner);
+    bool wraps = combiner == MPI_COMBINER_DUP || combiner == MPI_COMBINER_RESIZED;
+    if (!wraps && combiner != MPI_COMBINER_STRUCT && combiner != MPI_COMBINER_HINDEXED &&
+        combiner != MPI_COMBINER_HINDEXED_BLOCK)
+        return false;
+    Arena arena = {0};
+    int *numbers = arena_allocate(&arena, (size_t)number_count + 1, sizeof *numbers);
+    MPI_Aint *offsets = arena_allocate(&arena, (size_t)offset_count + 1, sizeof *offsets);
+    MPI_Datatype *parts = arena_allocate(&arena, (size_t)part_count + 1, sizeof(MPI_Datatype));
+    PMPI_Type_get_contents(type, number_count, offset_count, part_count, numbers, offsets, parts);
+    if (wraps)
+        add_elements(spans, 0, 1, parts[0]);
+    for (int i = 0; !wraps && i < offset_count; i++)
+        add_elements(spans, (uintptr_t)offsets[i],
+                     numbers[combiner == MPI_COMBINER_HINDEXED_BLOCK ? 1 : 1 + i],
+                     parts[combiner == MPI_COMBINER_STRUCT ? i : 0]);
+    for (int i = 0; i < part_count; i++)
+        if (is_derived(parts[i]))
+            PMPI_Type_free(&parts[i]);
+    arena_free(&arena);
+    return true;
+}
+
+static void find_spans(HostSpans *spans, MPI_Datatype type, Shape shape) {
+    if (!take_apart(spans, type) && shape.width <= WIDEST_PAINTED && shape.size <= WIDEST_PAINTED)
+        paint(spans, type, shape);
+}
+
+static void repeat(HostSpans *spans, uintptr_t address, MPI_Count count, Shape shape,
+                   const HostSpans *element) {
+    for (MPI_Count i = 0; i < count; i++, address += (uintptr_t)shape.stride)
+        FOR_EACH (span, *element)
+            add_span(spans, address + (uintptr_t)span->start, span->bytes);
+}
+
+static bool add_if_dense(HostSpans *spans, uintptr_t address, MPI_Count count, Shape shape) {
+    bool dense = shape.size == 0 ||
+                 (shape.size == shape.width && (count == 1 || shape.stride == shape.size));
+    if (dense)
+        add_span(spans, address + (uintptr_t)shape.true_lower, (size_t)(count * shape.size));
+    return dense;
+}
+
+static void add_elements(HostSpans *spans, uintptr_t address, MPI_Count count, MPI_Datatype type) {
+    Shape shape = shape_of(type);
+    if (add_if_dense(spans, address, count, shape))
+        return;
+    HostSpans element = {0};
+    find_spans(&element, type, shape);
+    repeat(spans, address, count, shape, &element);
+    LIST_FREE(element);
+}
+
+// One element's bytes, as if it were at address 0. Painting costs as much as the array that the
+// type is cut from, so the type keeps the result, and shares it with its duplicates.
+typedef struct {
+    HostSpans spans;
+    int users; // atomic
+} Element;
+
+static int share(MPI_Datatype type, int unused_key, void *unused, void *element, void *copy,
+                 int *copied) {
+    (void)type, (void)unused_key, (void)unused;
+    __atomic_add_fetch(&((Element *)element)->users, 1, __ATOMIC_SEQ_CST);
+    *(void **)copy = element;
+    *copied = true;
+    return MPI_SUCCESS;
+}
+
+static int forget(MPI_Datatype type, int unused_key, void *value, void *unused) {
+    (void)type, (void)unused_key, (void)unused;
+    Element *element = value;
+    if (__atomic_sub_fetch(&element->users, 1, __ATOMIC_SEQ_CST) == 0) {
+        LIST_FREE(element->spans);
+        free(element);
+    }
+    return MPI_SUCCESS;
+}
+
+int layout_start(void) {
+    return PMPI_Type_create_keyval(share, forget, &key, NULL);
+}
+
+static const HostSpans *element_of(MPI_Datatype type, Shape shape) {
+    Element *element;
+    int found;
+    latch_take(&latch);
+    PMPI_Type_get_attr(type, key, &element, &found);
+    if (!found) {
+        element = NEW(Element);
+        element->users = 1;
+        find_spans(&element->spans, type, shape);
+        PMPI_Type_set_attr(type, key, element);
+    }
+    latch_release(&latch);
+    return &element->spans;
+}
+
+bool is_derived(MPI_Datatype type) {
+    int integers, addresses, types, combiner;
+    PMPI_Type_get_envelope(type, &integers, &addresses, &types, &combiner);
+    return combiner != MPI_COMBINER_NAMED;
+}
+
+MPI_Datatype layout_copy(MPI_Datatype type) {
+    Shape shape = shape_of(type);
+    if (shape.size > 0 && shape.size != shape.width)
+        element_of(type, shape);
+    MPI_Datatype copy;
+    PMPI_Type_dup(type, &copy);
+    return copy;
+}
+
+void layout_add(HostSpans *spans, uintptr_t address, MPI_Count skipped, MPI_Count count,
+                MPI_Datatype type) {
+    Shape shape = shape_of(type);
+    address += (uintptr_t)(skipped * shape.stride);
+    if (!add_if_dense(spans, address, count, shape))
+        repeat(spans, address, count, shape, element_of(type, shape));
+}
+
+static int by_start(const void *a, const void *b) {
+    uintptr_t one = (uintptr_t)((const HostBytes *)a)->start;
+    uintptr_t other = (uintptr_t)((const HostBytes *)b)->start;
+    return (one > other) - (one < other);
+}
+
+void spans_tidy(HostSpans *spans) {
+    if (spans->count < 2)
+        return;
+    qsort(spans->items, spans->count, sizeof(HostBytes), by_start);
+    HostBytes *last = spans->items;
+    FOR_EACH (span, *spans) {
+        size_t distance = (uintptr_t)span->start - (uintptr_t)last->start;
+        if (distance > last->bytes)
+            *++last = *span;
+        else if (distance + span->bytes > last->bytes)
+            last->bytes = distance + span->bytes;
+    }
+    spans->count = (size_t)(last - spans->items) + 1;
+}

@@ -1,0 +1,61 @@
+// Carries packets between ranks through Open MPI, in order from each sender. Sending never waits.
+// The caller holds the mailbox's latch.
+#ifndef HALOLAB_SIM_MPI_TRANSPORT_H
+#define HALOLAB_SIM_MPI_TRANSPORT_H
+
+#include "sim/mpi/members.h"
+#include "sim/runtime/host_calls.h"
+
+#include <sys/queue.h>
+
+typedef enum {
+    PACKET_MESSAGE,
+    PACKET_RECEIPT,    // a receive has matched the synchronous send whose number is the context
+    PACKET_WITHDRAWAL, // the program has cancelled the send whose number is the context
+    PACKET_ARRIVAL,    // the sender has entered a collective
+    PACKET_KINDS
+} PacketKind;
+
+typedef struct {
+    PacketKind kind;
+    int tag;
+    Context context;
+} Envelope;
+
+// A call of the program's, in a form that another rank can report.
+typedef struct {
+    Phrase call;
+    Stamp stamp;
+    Place place;
+} Origin;
+
+typedef struct Packet {
+    TAILQ_ENTRY(Packet) link;
+    MPI_Request transfer;
+    Envelope envelope;
+    Origin origin;
+    uint64_t number; // a message's among its rank's sends; for an arrival, an unused context
+    bool wants_receipt;
+    size_t bytes;
+    char data[];
+} Packet;
+
+typedef TAILQ_HEAD(Packets, Packet) Packets;
+
+static inline int sender_of(const Packet *packet) {
+    return packet->origin.stamp.rank;
+}
+
+// Copies the header, and leaves the data to be filled in.
+Packet *packet_like(const Packet *header);
+
+// Takes the packet.
+void transport_send(Packet *packet, int to);
+
+// Hands over each packet that has come.
+void transport_collect(void (*deliver)(Packet *));
+
+// Whether all that this rank sent has left it.
+bool transport_is_idle(void);
+
+#endif
