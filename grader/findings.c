@@ -7,6 +7,8 @@ static bool same_line(SourceLine a, SourceLine b) {
 }
 
 static bool is_repeat(const Findings *findings, const PlacedFinding *placed) {
+    if (placed->finding->distinct)
+        return false;
     FOR_EACH (earlier, *findings)
         if (equal(earlier->finding->kind, placed->finding->kind) &&
             same_line(earlier->lines[0], placed->lines[0]) &&

@@ -2,6 +2,7 @@
 
 #include "config.h"
 #include "grader/system/status.h"
+#include "sim/trace/trace.h"
 #include "support/text.h"
 
 #include <errno.h>
@@ -52,7 +53,7 @@ typedef struct {
     Words kept;
     const char *host_compiler;
     long architecture;
-    bool has_lines;
+    bool has_lines, has_sanitizer;
 } Request;
 
 static Request read_request(const char *const *arguments) {
@@ -60,6 +61,8 @@ static Request read_request(const char *const *arguments) {
     const char *value;
     for (const char *const *at = arguments; *at; at++) {
         request.has_lines |= equal(*at, "-G") || equal(*at, "--device-debug");
+        request.has_sanitizer |=
+            strstr(*at, "-fsanitize=address") || strstr(*at, "-fsanitize=thread");
         if ((value = option_value(&at, "-arch", "--gpu-architecture")) ||
             (value = option_value(&at, "-gencode", "--generate-code")) ||
             (value = option_value(&at, "-code", "--gpu-code")))
@@ -87,6 +90,17 @@ static void add_kept(Words *words, Request *request) {
     words_free(&request->kept);
 }
 
+// Makes host code report its loads and stores, through gcc's hooks for its thread sanitizer.
+static void add_host_checks(Words *words, const Request *request) {
+    if (request->has_sanitizer || strstr(file_name(request->host_compiler), "clang") ||
+        getenv(UNCHECKED_VARIABLE))
+        return;
+    words_add(words, "-Xcompiler=-specs=/proc/self/fd/%d/watch-host.specs,-U_FORTIFY_SOURCE",
+              library_folder());
+    ADD_WORDS(words, "-Xlinker=--wrap=memcpy,--wrap=memmove,--wrap=memset,--wrap=memcmp",
+              "-Xlinker=--wrap=fread,--wrap=fwrite,--wrap=munmap");
+}
+
 Words nvcc_for_simulator(const char *const *arguments) {
     Request request = read_request(arguments);
     Words words = start_command(&request);
@@ -98,6 +112,7 @@ Words nvcc_for_simulator(const char *const *arguments) {
     // A tail call would take the program's own line off the stack. With DWARF 5, some versions of
     // addr2line give the right line of the wrong file.
     ADD_WORDS(&words, "--no-compress", "-g", "-Xcompiler=-fno-optimize-sibling-calls,-gdwarf-4");
+    add_host_checks(&words, &request);
     ADD_WORDS(&words, "-lcudart"); // before any -lmpi or -lgomp, whose calls it must see first
     add_kept(&words, &request);
     // The library folder's libcudart.so names the simulator. -cudart=none would skip -rdc's link.

@@ -5,6 +5,7 @@
 #include "grader/nvcc.h"
 #include "grader/system/files.h"
 #include "grader/system/status.h"
+#include "sim/trace/trace.h"
 #include "support/encoding.h"
 
 #include <dirent.h>
@@ -105,9 +106,6 @@ static void add_nvcc(Words *words, const Build *build, bool on_hardware) {
     words_add(words, "-lhalolab-harness-%s", lab->problem->name);
     if (lab->on_cpu)
         ADD_WORDS(words, "-Xcompiler=-fopenmp");
-    if (lab->on_cpu && !on_hardware) // so that the simulator sees the host's loads and stores
-        ADD_WORDS(words, "-Xcompiler=-specs=../../build/lib/watch-host.specs,-U_FORTIFY_SOURCE",
-                  "-Xlinker=--wrap=memcpy,--wrap=memmove,--wrap=memset");
 }
 
 static Command build_command(const Build *build, const Hardware *hardware) {
@@ -119,7 +117,8 @@ static Command build_command(const Build *build, const Hardware *hardware) {
     const char *path = getenv("PATH");
     words_add(&command.environment, "PATH=%s/bin:%s", build->folder, path ? path : "/usr/bin:/bin");
     words_add(&command.environment, "TMPDIR=%s", build->folder);
-    ADD_WORDS(&command.environment, "LC_ALL=C", "MAKEFLAGS", "MAKELEVEL", ARCHITECTURES_VARIABLE);
+    ADD_WORDS(&command.environment, "LC_ALL=C", "MAKEFLAGS", "MAKELEVEL", UNCHECKED_VARIABLE,
+              ARCHITECTURES_VARIABLE);
     if (hardware)
         words_add(&command.environment, ARCHITECTURES_VARIABLE "=%s", hardware->architectures.text);
     return command;

@@ -3,7 +3,6 @@
 #include "grader/mpirun.h"
 #include "grader/system/files.h"
 #include "grader/system/status.h"
-#include "sim/trace/races.h"
 
 #include <math.h>
 
@@ -45,8 +44,6 @@ static Limits limits_of(const Trial *trial, int ranks) {
 static void fix_threads(Command *command) {
     ADD_WORDS(&command->environment, "OMP_NUM_THREADS=3", "OMP_WAIT_POLICY=passive", "OMP_DYNAMIC",
               "OMP_THREAD_LIMIT", "OMP_PROC_BIND", "OMP_PLACES", "OMP_SCHEDULE");
-    // If one thread's malloc reused what another had freed, that would look like a race.
-    ADD_WORDS(&command->environment, "MALLOC_ARENA_MAX=128", "MALLOC_MMAP_THRESHOLD_=33554432");
 }
 
 Job trial_start(Trial *trial) {
@@ -67,6 +64,7 @@ Job trial_start(Trial *trial) {
     if (!trial->on_hardware) {
         simulate_in(&command, &trial->machine, trial->folder);
         fix_threads(&command);
+        ADD_WORDS(&command.environment, UNCHECKED_VARIABLE);
     } else if (!elsewhere) {
         words_add(&command.environment, "HALOLAB_GPUS=%.0f", setting(&trial->settings, "gpus"));
     }
@@ -103,7 +101,6 @@ static void give_up_if_broken(const Trial *trial) {
 void trial_load(Trial *trial) {
     trial->damage = trace_of_run(&trial->trace, trial->folder, &trial->machine);
     give_up_if_broken(trial);
-    find_race(&trial->trace);
     trial->findings = findings_of(&trial->trace);
     Text report = trial_text(trial, REPORT_FILE);
     for (const char *line = text_string(&report); strchr(line, '\n'); line = strchr(line, '\n') + 1)
@@ -203,6 +200,7 @@ static void add_ending(Text *text, const Trial *trial) {
 }
 
 static void add_last_words(Text *text, const Trial *trial) {
+    add_explanations(text, &trial->ending);
     Text output = {0};
     add_last_output(&output, &trial->ending, LAST_LINES);
     if (output.length > 0)

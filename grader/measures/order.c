@@ -79,8 +79,7 @@ static Measurement unawaited(const Scope *scope) {
         for (const Operation *work = opening; work && work < mark; work++) {
             bool counts = work->kind == OPERATION_KERNEL ||
                           (work->kind == OPERATION_COPY && work->route != ROUTE_UP);
-            if (counts && work->rank == mark->rank && work->team_thread != UNKNOWN_THREAD &&
-                !done[work->id]) {
+            if (counts && work->rank == mark->rank && !done[work->id]) {
                 result.value++;
                 result.culprit = work->site;
             }

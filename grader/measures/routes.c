@@ -2,7 +2,7 @@
 #include "grader/measures/scope.h"
 
 #include "sim/trace/order.h"
-#include "sim/trace/races.h"
+#include "sim/trace/overlap.h"
 
 static bool is_mapped(const Buffer *buffer) {
     return buffer->kind == MEMORY_PINNED || buffer->kind == MEMORY_REGISTERED;

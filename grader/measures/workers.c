@@ -36,11 +36,21 @@ static const Workers gpus = {"GPU", gpu_count, gpu_number};
 static const Workers threads = {"thread", thread_count, thread_number};
 static const Workers ranks = {"rank", thread_count, rank_number};
 
-// What a kernel writes to its own GPU's memory, or host code to any.
-static double produced(const Operation *operation, const Footprint *footprint,
-                       const Buffer *buffer) {
-    bool at_home = operation->kind == OPERATION_KERNEL && is_own(operation, buffer);
-    return bytes_if(footprint->write && (at_home || operation->kind == OPERATION_HOST), footprint);
+static double produced_on_gpu(const Operation *operation, const Footprint *footprint,
+                              const Buffer *buffer) {
+    return bytes_if(footprint->write && operation->kind == OPERATION_KERNEL &&
+                        is_own(operation, buffer),
+                    footprint);
+}
+
+static double produced_on_cpu(const Operation *operation, const Footprint *footprint,
+                              const Buffer *buffer) {
+    (void)buffer;
+    return bytes_if(footprint->write && operation->kind == OPERATION_HOST, footprint);
+}
+
+static bool computes_on_cpu(const Trial *trial) {
+    return setting(&trial->settings, "threads") > 0;
 }
 
 // The bytes that each of `rows` produced on each GPU, in a table for the caller to free.
@@ -48,6 +58,7 @@ static double *tabulate(const Scope *scope, const Workers *rows) {
     const Trial *trial = scope->trial;
     int height = rows->count_of(trial), width = gpu_count(trial);
     double *table = allocate((size_t)height * (size_t)width, sizeof *table);
+    Counter *produced = computes_on_cpu(trial) ? produced_on_cpu : produced_on_gpu;
     Operations operations = operations_in(scope);
     FOR_EACH (operation, operations) {
         int row = rows->worker_of(trial, *operation), gpu = gpu_number(trial, *operation);
@@ -82,7 +93,7 @@ typedef enum { LEAST_BYTES, MOST_BYTES, MOST_GPUS_USED } Extreme;
 static Measurement extreme_of(const Scope *scope, const Workers *workers, Extreme wanted) {
     double *table = tabulate(scope, workers), sign = wanted == LEAST_BYTES ? -1 : 1;
     int width = gpu_count(scope->trial);
-    if (workers == &threads && setting(&scope->trial->settings, "threads") > 0)
+    if (workers == &threads && computes_on_cpu(scope->trial))
         even_out(scope, table, workers->count_of(scope->trial), width);
     Measurement extreme = {0};
     for (int row = 0; row < workers->count_of(scope->trial); row++) {

@@ -4,30 +4,36 @@
 #include "sim/runtime/device.h"
 #include "sim/runtime/finding.h"
 #include "sim/runtime/host_accesses.h"
+#include "sim/runtime/own_lock.h"
 #include "sim/runtime/process.h"
 #include "sim/runtime/unsupported.h"
 #include "support/text.h"
 
-#include <pthread.h>
 #include <stdio.h>
 
 _Thread_local HostThread this_thread;
 
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static mtx_t lock;
+
+void thread_identify(void) {
+    static int threads;
+    if (this_thread.id != 0)
+        return;
+    this_thread.id = __atomic_add_fetch(&threads, 1, __ATOMIC_RELAXED);
+    if (!this_thread.known)
+        this_thread.now.time = clock_latest_call();
+}
 
 cudaError_t call_enter(const char *name, Needs needs) {
-    static int threads;
+    host_accesses_pause(false);
     if (this_thread.in_callback)
         return fail_quietly(cudaErrorNotPermitted);
     if (forked_after_start())
         return fail_quietly(cudaErrorInitializationError);
     if (this_thread.depth++ == 0) {
-        pthread_mutex_lock(&lock);
+        mtx_lock(&lock);
         process_start();
-        if (this_thread.id == 0) {
-            this_thread.id = ++threads;
-            this_thread.now.time = clock_latest_call();
-        }
+        thread_identify();
         // The name as the program wrote it, without the toolkit's suffix (_v2, _ptsz).
         size_t length = starts_with(name, "cuda") ? strcspn(name, "_") : strlen(name);
         snprintf(this_thread.call, sizeof this_thread.call, "%.*s", (int)length, name);
@@ -35,7 +41,6 @@ cudaError_t call_enter(const char *name, Needs needs) {
         this_thread.site = this_thread.chevrons;
         this_thread.chevrons.frame_count = 0;
         record_new_objects();
-        host_accesses_record();
     }
     return needs == USES_CONTEXT ? device_open(current_device()) : cudaSuccess;
 }
@@ -45,7 +50,7 @@ void call_leave(const cudaError_t *entered) {
     if (this_thread.depth == 0) // the call was turned away before it took the lock
         return;
     if (--this_thread.depth == 0)
-        pthread_mutex_unlock(&lock);
+        mtx_unlock(&lock);
 }
 
 Site call_site(void) {

@@ -20,8 +20,10 @@ typedef struct {
     cudaError_t last_error;
     Moment now;                          // its latest wait, and its clock
     cudaStream_t own_streams[MOST_GPUS]; // cudaStreamPerThread, on each device
-    int team_thread;                     // as in the trace, once `known`
-    bool known;                          // the main thread, or one that OpenMP started
+    OperationId latest;                  // of all that it has recorded
+    long calls;                          // that became operations
+    int team_thread, pthread;            // as in the trace, once `known`
+    bool known;                          // the main thread, or one that the simulator saw start
     const char *blocked_in;              // the MPI call or barrier that it is waiting in, if any
     bool in_callback;
     int depth; // one call may be written in terms of another
@@ -62,6 +64,9 @@ typedef enum {
     } while (0)
 
 #define VALID(condition) REQUIRE(condition, cudaErrorInvalidValue)
+
+// Gives the thread its id, if it has none.
+void thread_identify(void);
 
 cudaError_t call_enter(const char *name, Needs needs);
 void call_leave(const cudaError_t *entered);

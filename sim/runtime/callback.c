@@ -2,6 +2,7 @@
 
 #include "sim/runtime/clock.h"
 #include "sim/runtime/kernel_output.h"
+#include "sim/runtime/threads.h"
 
 #include <pthread.h>
 #include <time.h>
@@ -11,19 +12,26 @@ enum { MOST_SECONDS = 5 };
 typedef struct {
     cudaHostFn_t function;
     void *data;
+    Past start, end;
 } Callback;
 
 static void *run(void *argument) {
-    const Callback *callback = argument;
+    Callback *callback = argument;
     this_thread.in_callback = true;
+    thread_follow(callback->start);
+    thread_begin(NO_TEAM, HOST_FUNCTION);
+    thread_settle();
     callback->function(callback->data);
+    callback->end = thread_past();
     return NULL;
 }
 
 void callback_run(Stream *stream, cudaHostFn_t function, void *data) {
     Operation operation = stream_begin(stream, OPERATION_CALLBACK);
     kernel_output_flush(stream->device);
-    Callback callback = {function, data};
+    Callback callback = {function, data,
+                         .start = {this_thread.id, stream_finish(stream, &operation)}};
+    threads_multiply();
     struct timespec deadline;
     clock_gettime(CLOCK_REALTIME, &deadline);
     deadline.tv_sec += MOST_SECONDS;
@@ -34,5 +42,8 @@ void callback_run(Stream *stream, cudaHostFn_t function, void *data) {
                      "a host function that takes over %d seconds, or waits for something that the "
                      "program does after enqueueing it",
                      MOST_SECONDS);
+    // The stream's later work follows what the function did.
+    operation = stream_begin(stream, OPERATION_ORDER);
+    operation_meet(&operation, callback.end.moment);
     clock_note_seen(stream_finish(stream, &operation).time);
 }

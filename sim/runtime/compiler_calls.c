@@ -1,6 +1,7 @@
 // The calls that nvcc's generated code makes, declared in the toolkit's crt/host_runtime.h.
 #include "sim/runtime/launch.h"
 
+#include "sim/runtime/host_accesses.h"
 #include "sim/runtime/process.h"
 
 #define UNUSED __attribute__((unused))
@@ -54,6 +55,7 @@ cudaError_t __cudaPopCallConfiguration(dim3 *grid, dim3 *block, size_t *shared_b
     Chevrons chevrons;
     if (!chevrons_pop(&chevrons))
         return fail_quietly(cudaErrorMissingConfiguration);
+    host_accesses_pause(true);
     *grid = chevrons.shape.grid;
     *block = chevrons.shape.block;
     *shared_bytes = chevrons.shape.shared_bytes;
@@ -63,6 +65,7 @@ cudaError_t __cudaPopCallConfiguration(dim3 *grid, dim3 *block, size_t *shared_b
 
 // A kernel's handle is its host address.
 cudaError_t __cudaGetKernel(const void **kernel, const void *function) {
+    host_accesses_pause(true);
     *kernel = function;
     return cudaSuccess;
 }

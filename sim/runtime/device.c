@@ -53,6 +53,7 @@ cudaError_t device_open(Device *device) {
         return fail_quietly(context->fault);
     if (!context->open) {
         *context = (Context){.open = true,
+                             .opened_at = call_site(),
                              .limits = {[cudaLimitStackSize] = 1024,
                                         [cudaLimitPrintfFifoSize] = 8650752,
                                         [cudaLimitMallocHeapSize] = 8 << 20,
@@ -71,7 +72,7 @@ cudaError_t device_reveal_fault(Device *device) {
 void device_reset(Device *device) {
     if (!device->context.open)
         return;
-    wait_for_device(device);
+    wait_for_device(device, true);
     device->lost = device->context.fault != cudaSuccess;
     modules_unload(device);
     allocations_free_all(device);

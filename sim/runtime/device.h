@@ -13,6 +13,8 @@ enum { LIMITS = cudaLimitPersistingL2CacheSize + 1 };
 // Everything that a reset takes away.
 typedef struct {
     bool open;
+    Site opened_at;
+    int streams; // made so far
     uint64_t heap_used_bytes;
     bool heap_used;
     bool peer_enabled[MOST_GPUS]; // its kernels may use that GPU's memory
@@ -30,6 +32,7 @@ typedef struct {
     int index;
     const Gpu *gpu;
     unsigned flags;
+    bool used; // for work or memory
     bool lost; // reset after a fault, which hardware does not recover from
     uint64_t used_bytes;
     double engine_free[ENGINES];

@@ -1,4 +1,4 @@
-// Reports a program's mistakes, each kind once for each place.
+// Reports a program's mistakes, each kind once for each place and thread.
 #ifndef HALOLAB_SIM_RUNTIME_FINDING_H
 #define HALOLAB_SIM_RUNTIME_FINDING_H
 
@@ -11,6 +11,8 @@ void locate(Finding *finding, Site site, const char *note);
 
 // Gives the finding its message and records it. Does not touch the heap itself.
 PRINTF_LIKE(2) void report(Finding *finding, const char *format, ...);
+
+bool has_reported_error(void);
 
 // The same for something that the simulator lacks; ends the process with status 2.
 PRINTF_LIKE(2) _Noreturn void stop_unsupported(Finding *finding, const char *format, ...);

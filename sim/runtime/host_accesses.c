@@ -1,110 +1,167 @@
 #include "sim/runtime/host_accesses.h"
 
-#include "sim/runtime/operation.h"
+#include "sim/runtime/sparse_set.h"
+#include "sim/runtime/threads.h"
 
-enum { BUCKETS = 1024 };
+#include <string.h>
 
-// What one instruction has touched. A loop's instruction usually just extends the last range.
+// Enough to get from the depths of std::copy to the program's own line.
+enum { MOST_CALLERS = 7 };
+
+// What one instruction has touched.
 typedef struct Trail {
-    uintptr_t code;
-    bool write;
-    ByteRanges ranges;
-    struct Trail *same_bucket;
+    Site site;
+    Use use;
+    Cursor *cursor; // NULL unless it is in `used`. Another trail may have taken it since
+    const void *const *first_word; // if its first access had the size of a pointer
+    SparseSet earlier;
 } Trail;
 
 typedef struct {
-    Trail *buckets[BUCKETS];
+    ByteRange range;
+    Site site;
+} GivenBack;
+
+typedef struct {
+    Watch watch;
+    Table trails;
     LIST(Trail *) used;
-} Trails;
+    LIST(GivenBack) given_back;
+} Collection;
 
-static _Thread_local Trails *trails __attribute__((tls_model("initial-exec")));
+Watch no_watch;
+_Thread_local Watch *watch __attribute__((tls_model("initial-exec"))) = &no_watch;
 
-static int compare_offsets(const void *a, const void *b) {
-    uint64_t first = ((const ByteRange *)a)->offset, second = ((const ByteRange *)b)->offset;
-    return (first > second) - (first < second);
+Watch *watch_start(void) {
+    if (watch == &no_watch) {
+        watch = &NEW(Collection)->watch;
+        thread_record_at_exit();
+    }
+    return watch;
 }
 
-static bool extend(ByteRange *range, uint64_t start, uint64_t length) {
-    if (start < range->offset || start > range->offset + range->length)
-        return false;
-    if (start + length > range->offset + range->length)
-        range->length = start + length - range->offset;
-    return true;
+// It is shared by its bytes, so the padding must be zero too.
+static void set_site(Site *site, uintptr_t code) {
+    memset(site, 0, sizeof *site);
+    site->frames[site->frame_count++] = code - 1;
+    for (unsigned i = 1; i <= watch->depth && i <= MOST_CALLERS; i++)
+        site->frames[site->frame_count++] =
+            (uintptr_t)watch->callers[(watch->depth - i) % KEPT_CALLERS] - 1;
 }
 
-static void sort_and_join(ByteRanges *ranges) {
-    if (!ranges->items)
+static Trail *trail_at(Cursor *cursor, uintptr_t key, uintptr_t start, size_t size) {
+    Collection *collection = (Collection *)watch;
+    Trail *trail = TABLE_AT(&collection->trails, key, Trail);
+    if (!trail->cursor) {
+        set_site(&trail->site, key / USES);
+        trail->use = (Use)(key % USES);
+        trail->cursor = cursor;
+        trail->first_word = size == sizeof(void *) ? (const void *const *)start : NULL;
+        PUSH(collection->used, trail);
+    }
+    return trail;
+}
+
+void host_access_elsewhere(Cursor *cursor, uintptr_t key, uintptr_t start, size_t size) {
+    if (watch->paused || size == 0)
         return;
-    qsort(ranges->items, ranges->count, sizeof(ByteRange), compare_offsets);
-    size_t kept = 0;
-    FOR_EACH (range, *ranges)
-        if (kept == 0 || !extend(&ranges->items[kept - 1], range->offset, range->length))
-            ranges->items[kept++] = *range;
-    ranges->count = kept;
+    if (watch == &no_watch)
+        cursor = watch_start()->cursors + (cursor - no_watch.cursors);
+    if (cursor->key)
+        sparse_set_add(&cursor->trail->earlier, cursor->start, cursor->end - cursor->start);
+    *cursor = (Cursor){key, start, start + size,
+                       cursor->key == key ? cursor->trail : trail_at(cursor, key, start, size)};
 }
 
-static Trail *trail_of(uintptr_t code, bool write) {
-    if (!trails)
-        trails = NEW(Trails);
-    Trail **slot = &trails->buckets[code % BUCKETS];
-    while (*slot && ((*slot)->code != code || (*slot)->write != write))
-        slot = &(*slot)->same_bucket;
-    if (!*slot) {
-        *slot = NEW(Trail);
-        **slot = (Trail){.code = code, .write = write};
+void host_gives_back(const void *code, const void *address, size_t size) {
+    Collection *collection = (Collection *)watch_start();
+    PUSH(collection->given_back, {.range = {(uintptr_t)address, size, 0, 1}});
+    if (code)
+        set_site(&LAST(collection->given_back).site, (uintptr_t)code);
+}
+
+void host_accesses_pause(bool paused) {
+    if (watch != &no_watch)
+        watch->paused = paused;
+}
+
+bool host_accesses_pending(void) {
+    const Collection *collection = (Collection *)watch;
+    return watch != &no_watch && collection->used.count + collection->given_back.count > 0;
+}
+
+static Footprint drain_trail(Trail *trail) {
+    Footprint footprint = {.write = trail->use == USE_WRITE || trail->use == USE_ATOMIC_WRITE,
+                           .atomic = trail->use >= USE_ATOMIC_READ,
+                           .site = &trail->site};
+    Cursor *cursor = trail->cursor;
+    if (cursor->trail == trail) {
+        if (trail->earlier.recent)
+            sparse_set_add(&trail->earlier, cursor->start, cursor->end - cursor->start);
+        else
+            PUSH(footprint.ranges, {cursor->start, cursor->end - cursor->start, 0, 1});
+        *cursor = (Cursor){0};
     }
-    return *slot;
-}
-
-void host_access(const void *code, const void *address, size_t size, bool write) {
-    Trail *trail = trail_of((uintptr_t)code - 1, write);
-    ByteRanges *ranges = &trail->ranges;
-    if (size == 0 || (ranges->count > 0 && extend(&LAST(*ranges), (uintptr_t)address, size)))
-        return;
-    if (ranges->count == 0) {
-        PUSH(trails->used, trail);
-    } else if (ranges->count == ranges->capacity) {
-        sort_and_join(ranges);
-        if (ranges->count > ranges->capacity / 2) { // or it would be sorted again at once
-            ranges->capacity *= 2;
-            ranges->items = reallocate(ranges->items, ranges->capacity * sizeof(ByteRange));
-        }
-    }
-    PUSH(*ranges, {(uintptr_t)address, size, 0, 1});
-}
-
-static uint64_t bytes_in(const ByteRanges *ranges) {
-    uint64_t bytes = 0;
-    FOR_EACH (range, *ranges)
-        bytes += range->length;
-    return bytes;
-}
-
-// Its count leaves out the bytes in `counted`, which an earlier instruction touched too.
-static Footprint drain(Trail *trail, ByteRanges *counted) {
-    Footprint footprint = {.write = trail->write, .code = trail->code};
-    uint64_t before = bytes_in(counted);
-    sort_and_join(&trail->ranges);
-    FOR_EACH (range, trail->ranges) {
-        byte_ranges_add(&footprint.ranges, range->offset, range->length);
-        PUSH(*counted, *range);
-    }
-    sort_and_join(counted);
-    footprint.bytes = bytes_in(counted) - before;
-    trail->ranges.count = 0;
+    sparse_set_drain(&trail->earlier, &footprint.ranges);
+    trail->cursor = NULL;
     return footprint;
 }
 
-void host_accesses_record(void) {
-    if (!trails || trails->used.count == 0)
+void host_accesses_forget_stub(const void *kernel) {
+    Collection *collection = (Collection *)watch;
+    for (size_t i = watch == &no_watch ? 0 : collection->used.count; i-- > 0;) {
+        Trail *trail = collection->used.items[i];
+        if (trail->use == USE_WRITE && trail->first_word && *trail->first_word == kernel) {
+            Footprint footprint = drain_trail(trail);
+            LIST_FREE(footprint.ranges);
+            collection->used.items[i] = collection->used.items[--collection->used.count];
+            return;
+        }
+    }
+}
+
+// Several instructions often touch the same bytes, which count once.
+static void count_bytes(Operation *operation, bool write) {
+    SparseSet all = {0};
+    Footprint *first = NULL;
+    FOR_EACH (footprint, operation->footprints) {
+        if (footprint->write != write)
+            continue;
+        first = first ? first : footprint;
+        FOR_EACH (range, footprint->ranges)
+            for (uint64_t piece = 0; piece < range->count; piece++)
+                sparse_set_add(&all, range->offset + piece * range->stride, range->length);
+    }
+    ByteRanges unused = {0};
+    if (first)
+        first->bytes = sparse_set_drain(&all, &unused);
+    LIST_FREE(unused);
+}
+
+void host_accesses_drain(Operation *operation) {
+    if (!host_accesses_pending())
         return;
-    Operation operation = operation_begin(OPERATION_HOST, this_thread.device, HOST);
-    operation.name = "host code";
-    ByteRanges read = {0}, written = {0};
-    FOR_EACH (trail, trails->used)
-        PUSH(operation.footprints, drain(*trail, (*trail)->write ? &written : &read));
-    LIST_FREE(read);
-    LIST_FREE(written);
-    trails->used.count = 0;
-    this_thread.now = operation_record(&operation);
+    Collection *collection = (Collection *)watch;
+    FOR_EACH (trail, collection->used)
+        PUSH(operation->footprints, drain_trail(*trail));
+    count_bytes(operation, false);
+    count_bytes(operation, true);
+    FOR_EACH (memory, collection->given_back) {
+        PUSH(operation->footprints, {.write = true,
+                                     .allocation = true,
+                                     .site = memory->site.frame_count ? &memory->site : NULL});
+        PUSH(LAST(operation->footprints).ranges, memory->range);
+    }
+    collection->used.count = collection->given_back.count = 0;
+}
+
+void watch_end(void) {
+    if (watch == &no_watch)
+        return;
+    Collection *collection = (Collection *)watch;
+    watch = &no_watch;
+    table_free(&collection->trails);
+    LIST_FREE(collection->used);
+    LIST_FREE(collection->given_back);
+    free(collection);
 }

@@ -4,9 +4,18 @@
 
 #include "sim/runtime/call.h"
 
-// It belongs to the call in progress, and comes after the calling thread's latest wait.
+// It comes after the calling thread's latest wait.
+Operation operation_of_thread(OperationKind kind, const char *name);
+// The same for the call in progress.
 Operation operation_begin(OperationKind kind, int device, int stream);
+
+// It comes after the moment on this run. The queues that it follows say what is sure on every run.
 void operation_follow(Operation *operation, Moment moment);
+void operation_follow_queue(Operation *operation, QueueKind kind, int number);
+void operation_add_to_queue(Operation *operation, QueueKind kind, int number);
+// It comes after the moment on every run.
+void operation_meet(Operation *operation, Moment moment);
+
 // Writes it to the trace, and frees its lists.
 Moment operation_record(Operation *operation);
 

@@ -4,10 +4,13 @@
 #include "sim/runtime/device.h"
 #include "sim/runtime/finding.h"
 #include "sim/runtime/kernel_output.h"
+#include "sim/runtime/leftovers.h"
 #include "sim/runtime/signals.h"
+#include "sim/runtime/threads.h"
 #include "sim/trace/writer.h"
 #include "support/text.h"
 
+#include <dlfcn.h>
 #include <errno.h>
 #include <execinfo.h>
 #include <limits.h>
@@ -18,7 +21,7 @@
 
 static bool started, forked;
 static char *trace_folder;
-static LoadedObject plumbing[64]; // their frames say nothing about the program
+static LoadedObject plumbing[256]; // their frames say nothing about the program
 static size_t plumbing_count;
 static unsigned long long objects_recorded;
 
@@ -39,20 +42,27 @@ static LoadedObject describe_object(const struct dl_phdr_info *info) {
     return object;
 }
 
-static bool in_plumbing(uint64_t address) {
+bool in_plumbing(uint64_t address) {
     for (size_t i = 0; i < plumbing_count; i++)
         if (holds(&plumbing[i], address))
             return true;
     return false;
 }
 
-static bool is_plumbing(const LoadedObject *object) {
-    static const char *const prefixes[] = {"libhalolab-sim", "libc.so", "libgomp",  "libmpi",
-                                           "libopen-",       "libpmix", "libevent", "mca_"};
+static bool is_plumbing(const char *path) {
+    static const char *const prefixes[] = {
+        "libhalolab-sim", "libc.so",  "libgcc_s", "ld-linux", "libgomp",  "libmpi", "libopen-",
+        "libpmix",        "libevent", "mca_",     "libmca_",  "libhwloc", "libuc"};
     for (size_t i = 0; i < COUNT_OF(prefixes); i++)
-        if (starts_with(file_name(object->path), prefixes[i]))
+        if (starts_with(file_name(path), prefixes[i]))
             return true;
     return false;
+}
+
+bool in_new_plumbing(const void *address) {
+    Dl_info info;
+    return dladdr(address, &info) && info.dli_fname && strstr(info.dli_fname, ".so") &&
+           is_plumbing(info.dli_fname);
 }
 
 static int record_object(struct dl_phdr_info *info, size_t size, void *loads) {
@@ -64,7 +74,7 @@ static int record_object(struct dl_phdr_info *info, size_t size, void *loads) {
     LoadedObject object = describe_object(info);
     if (!object.path[0] && readlink("/proc/self/exe", program, sizeof program - 1) > 0)
         object.path = program;
-    if (!is_plumbing(&object))
+    if (!is_plumbing(info->dlpi_name))
         trace_write_object(&object);
     else if (!in_plumbing(object.start) && plumbing_count < COUNT_OF(plumbing))
         plumbing[plumbing_count++] = object;
@@ -102,6 +112,10 @@ static int refuse_gpu_library(struct dl_phdr_info *info, size_t size, void *unus
     return 0;
 }
 
+bool is_rank(void) {
+    return getenv("OMPI_COMM_WORLD_RANK") != NULL;
+}
+
 int this_rank(void) {
     const char *rank = getenv("OMPI_COMM_WORLD_RANK");
     return rank ? (int)strtol(rank, NULL, 10) : 0;
@@ -122,6 +136,19 @@ static void continue_as_child(void) {
         open_trace();
 }
 
+// It runs after the program's own exit handlers and destructors, which may free memory.
+static void on_exit_of_program(int status, void *unused) {
+    (void)unused;
+    if (forked)
+        return;
+    thread_settle();
+    if (started)
+        kernel_output_warn_if_lost();
+    if (started && status == 0)
+        warn_of_leftovers();
+    trace_write_end(clock_latest());
+}
+
 __attribute__((constructor)) static void on_load(void) {
     const char *folder = getenv(TRACE_FOLDER_VARIABLE);
     trace_folder = folder ? copy_string(folder) : NULL;
@@ -130,14 +157,8 @@ __attribute__((constructor)) static void on_load(void) {
     program_stack(); // the first use loads the unwinder, which a signal handler must not do
     signals_install();
     this_thread.known = true;
+    on_exit(on_exit_of_program, NULL);
     pthread_atfork(NULL, NULL, continue_as_child);
-}
-
-__attribute__((destructor)) static void on_exit_of_program(void) {
-    if (!started || forked)
-        return;
-    kernel_output_warn_if_lost();
-    trace_write_end(clock_latest());
 }
 
 void process_start(void) {

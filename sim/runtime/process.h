@@ -7,7 +7,8 @@
 // Sets the machine up, on the first call.
 void process_start(void);
 
-// 0 without mpirun.
+// Whether mpirun started it. If not, its rank is 0.
+bool is_rank(void);
 int this_rank(void);
 
 // As on hardware, a child cannot use CUDA if its parent already had.
@@ -15,6 +16,10 @@ bool forked_after_start(void);
 
 // Adds newly loaded libraries to the trace, so that stacks can be turned into lines.
 void record_new_objects(void);
+// Whether code is the simulator's, or a system library's, among those recorded so far.
+bool in_plumbing(uint64_t address);
+// Slower, but knows of a library that has only just been loaded.
+bool in_new_plumbing(const void *address);
 // The calling thread's stack, without the simulator's frames. Safe without the lock, and in a
 // signal handler.
 Site program_stack(void);

@@ -4,7 +4,6 @@
 #include "sim/runtime/finding.h"
 #include "sim/runtime/launch.h"
 #include "sim/runtime/process.h"
-#include "sim/trace/writer.h"
 
 #include <signal.h>
 #include <stdlib.h>
@@ -98,7 +97,6 @@ static void on_signal(int number, siginfo_t *info, void *context) {
         pause();
     signal(SIGALRM, SIG_DFL);
     alarm(SECONDS_TO_REPORT); // in case the program has left a lock held, or memory in ruins
-    trace_avoid_heap();
     Site stack = faulting_stack(context);
     Finding finding = {.kind = "crash", .severity = SEVERITY_ERROR};
     number = number == SIGPROF ? SIGXCPU : number;
@@ -115,7 +113,7 @@ static void on_signal(int number, siginfo_t *info, void *context) {
                                       : "reached code that the compiler took to be unreachable");
     }
     // When one rank ends, mpirun ends the others, which may not have spoken yet.
-    if (number == SIGXCPU && getenv("OMPI_COMM_WORLD_RANK"))
+    if (number == SIGXCPU && is_rank())
         sleep(1);
     signal(number, SIG_DFL);
     raise(number); // takes effect when the handler returns

@@ -11,6 +11,7 @@ static Handles handles = {.first = 0x5700000000};
 static Stream *add_stream(Device *device, bool blocking, int priority) {
     Stream *stream = NEW(Stream);
     *stream = (Stream){.id = handle_add(&handles, stream),
+                       .number = device->context.streams++,
                        .device = device,
                        .blocking = blocking,
                        .priority = priority};
@@ -76,6 +77,13 @@ cudaError_t check_stream_device(const Stream *stream, const Device *device, cons
 
 static void follow_stream(Operation *operation, const Stream *stream) {
     const Context *context = &stream->device->context;
+    operation_follow_queue(operation, QUEUE_STREAM, stream->id);
+    operation_follow_queue(operation, QUEUE_FENCE, stream->device->index);
+    if (stream == context->legacy)
+        operation_follow_queue(operation, QUEUE_BLOCKING, stream->device->index);
+    else if (stream->blocking)
+        operation_follow_queue(operation, QUEUE_STREAM, context->legacy->id);
+
     operation_follow(operation, stream->last);
     // The stream's last operation already follows whatever of these came before it.
     if (context->fence.operation > stream->last.operation)
@@ -87,6 +95,8 @@ static void follow_stream(Operation *operation, const Stream *stream) {
 }
 
 void operation_follow_device(Operation *operation, const Device *device) {
+    operation_follow_queue(operation, QUEUE_DEVICE, device->index);
+    operation_follow_queue(operation, QUEUE_FENCE, device->index);
     operation_follow(operation, device->context.fence);
     operation_follow_frontier(operation, &device->context.all_work);
 }
@@ -99,12 +109,18 @@ void device_follow(Device *device, Moment moment) {
 Operation stream_begin(const Stream *stream, OperationKind kind) {
     clock_spend(kind == OPERATION_ORDER ? EVENT_SECONDS : LAUNCH_SECONDS);
     Operation operation = operation_begin(kind, stream->device->index, stream->id);
+    operation.stream_number = stream->number;
     follow_stream(&operation, stream);
     return operation;
 }
 
 Moment stream_finish(Stream *stream, Operation *operation) {
     Context *context = &stream->device->context;
+    stream->device->used |= operation->kind != OPERATION_ORDER;
+    operation_add_to_queue(operation, QUEUE_STREAM, stream->id);
+    operation_add_to_queue(operation, QUEUE_DEVICE, stream->device->index);
+    if (stream->blocking && stream != context->legacy)
+        operation_add_to_queue(operation, QUEUE_BLOCKING, stream->device->index);
     stream->last = operation_record(operation);
     frontier_add(&context->all_work, stream->device->index, stream->id, stream->last);
     if (stream == context->legacy)
@@ -131,8 +147,25 @@ static void finish_wait(Operation *wait) {
 
 void wait_for(const Device *device, Moment moment) {
     Operation wait = operation_begin(OPERATION_WAIT, device->index, HOST);
-    operation_follow(&wait, moment);
+    operation_meet(&wait, moment);
     finish_wait(&wait);
+}
+
+void operation_follow_event(Operation *operation, const Event *event) {
+    operation_follow_queue(operation, QUEUE_EVENT, event->id);
+    operation_follow(operation, event->recorded);
+}
+
+void wait_for_event(const Event *event) {
+    Operation wait = operation_begin(OPERATION_WAIT, event->device->index, HOST);
+    operation_follow_event(&wait, event);
+    finish_wait(&wait);
+}
+
+void note_event_done(const Event *event) {
+    Operation note = operation_begin(OPERATION_NOTE, event->device->index, HOST);
+    operation_follow_event(&note, event);
+    this_thread.now.operation = operation_record(&note).operation;
 }
 
 void wait_for_stream(const Stream *stream) {
@@ -141,8 +174,9 @@ void wait_for_stream(const Stream *stream) {
     finish_wait(&wait);
 }
 
-void wait_for_device(const Device *device) {
+void wait_for_device(const Device *device, bool promised) {
     Operation wait = operation_begin(OPERATION_WAIT, device->index, HOST);
+    wait.unpromised = !promised;
     operation_follow_device(&wait, device);
     finish_wait(&wait);
 }

@@ -5,12 +5,13 @@
 #ifndef HALOLAB_SIM_RUNTIME_STREAM_H
 #define HALOLAB_SIM_RUNTIME_STREAM_H
 
-#include "sim/runtime/device.h"
+#include "sim/runtime/event.h"
 
 enum { HIGHEST_PRIORITY = -5 };
 
 struct Stream {
     int id;
+    int number; // among its device's
     Device *device;
     bool blocking; // orders with its device's legacy default stream
     int priority;
@@ -37,13 +38,18 @@ Moment stream_finish(Stream *stream, Operation *operation);
 void operation_follow_device(Operation *operation, const Device *device);
 void device_follow(Device *device, Moment moment);
 
+void operation_follow_event(Operation *operation, const Event *event);
+
 // When the work enqueued so far will be done.
 double stream_idle_time(const Stream *stream);
 
 // The calling thread waits, so its later calls are ordered after that work.
-void wait_for(const Device *device, Moment moment);
+void wait_for(const Device *device, Moment moment); // for work that this call enqueued
+void wait_for_event(const Event *event);
 void wait_for_stream(const Stream *stream);
-void wait_for_device(const Device *device);
+void wait_for_device(const Device *device, bool promised);
+// The same order, for a thread that has learnt of it without waiting.
+void note_event_done(const Event *event);
 
 void mark_phase(const char *name);
 

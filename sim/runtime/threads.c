@@ -1,139 +1,222 @@
 #include "sim/runtime/threads.h"
 
-#include "sim/runtime/clock.h"
-#include "sim/runtime/finding.h"
+#include "sim/runtime/host_accesses.h"
+#include "sim/runtime/host_heap.h"
 #include "sim/runtime/operation.h"
+#include "sim/runtime/own_lock.h"
+#include "sim/runtime/process.h"
+#include "support/table.h"
 
 #include <math.h>
-#include <search.h>
-#include <stdio.h>
-#include <string.h>
-#include <unistd.h>
+#include <pthread.h>
 
-enum { MOST_NOTES = 256 };
+// A thread may release by this many relaxed updates, and a few more for each meeting or call.
+enum { FIRST_UPDATES = 1024, UPDATES_PER_STEP = 4 };
 
-// A moment after all of these. Threads that did nothing in between need no new operation.
-static Moment after_all(const Moment *moments, size_t count) {
-    Moment latest = moments[0];
-    bool same = true;
-    for (size_t i = 1; i < count; i++) {
-        same = same && moments[i].operation == latest.operation;
-        latest.time = fmax(latest.time, moments[i].time);
+typedef struct {
+    Pasts releases;  // without those that a later one follows
+    bool incomplete; // some were left out
+} Released;
+
+static mtx_t lock; // for `addresses`, and for meetings
+static Table addresses;
+static bool several_threads;
+static pthread_key_t exit_key;
+
+static _Thread_local struct {
+    Pasts met;     // since its last operation
+    Table learnt;  // by thread: the latest of its operations that this one has met
+    bool unsure;   // it has acquired an address whose releases are incomplete
+    bool said_so;  // UNKNOWN_ORDER is in the trace
+    long releases; // by relaxed updates
+    long meetings;
+    struct {
+        size_t met;
+        double time;
+        bool unsure, possible;
+    } undo;
+} own;
+
+static OperationId *learnt_of(int thread) {
+    return TABLE_AT(&own.learnt, thread, OperationId);
+}
+
+void thread_note(const char *name) {
+    Operation note = operation_of_thread(OPERATION_NOTE, name);
+    operation_record(&note);
+}
+
+static void record_own_code(void) {
+    Operation operation = operation_of_thread(OPERATION_HOST, "host code");
+    FOR_EACH (past, own.met) {
+        operation_meet(&operation, past->moment);
+        if (*learnt_of(past->thread) < past->moment.operation)
+            *learnt_of(past->thread) = past->moment.operation;
     }
-    if (same)
-        return latest;
-    Operation operation = operation_begin(OPERATION_SYNC, this_thread.device, HOST);
+    own.met.count = 0;
+    own.undo.possible = false;
+    host_accesses_drain(&operation);
+    this_thread.now.operation = operation_record(&operation).operation;
+    host_heap_release();
+}
+
+void thread_settle(void) {
+    if ((own.unsure || !this_thread.known) && !own.said_so) {
+        own.said_so = true;
+        thread_note(UNKNOWN_ORDER);
+    }
+    if (own.met.count > 0 || host_accesses_pending())
+        record_own_code();
+    else
+        host_heap_release();
+}
+
+bool is_programs_call(const void *caller) {
+    return this_thread.known && this_thread.depth == 0 && !in_plumbing((uintptr_t)caller);
+}
+
+Past thread_past(void) {
+    thread_settle();
+    if (this_thread.latest != this_thread.now.operation)
+        record_own_code();
+    return (Past){this_thread.id, this_thread.now};
+}
+
+static bool is_news(Past past) {
+    return past.thread != this_thread.id && past.moment.operation > *learnt_of(past.thread);
+}
+
+// The accesses made so far do not follow them, and so are recorded first.
+static void follow_all(const Past *pasts, size_t count) {
+    bool any = false;
     for (size_t i = 0; i < count; i++)
-        operation_follow(&operation, moments[i]);
-    return operation_record(&operation);
+        any = any || is_news(pasts[i]);
+    if (any && host_accesses_pending())
+        thread_settle();
+    own.undo.met = own.met.count;
+    own.undo.time = this_thread.now.time;
+    own.undo.unsure = own.unsure;
+    own.undo.possible = true;
+    for (size_t i = 0; i < count; i++) {
+        this_thread.now.time = fmax(this_thread.now.time, pasts[i].moment.time);
+        if (is_news(pasts[i]))
+            PUSH(own.met, pasts[i]);
+    }
 }
 
-static void adopt(Moment moment) {
-    this_thread.now.operation = moment.operation;
-    clock_reach(moment.time);
+void thread_follow(Past past) {
+    follow_all(&past, 1);
+    own.undo.possible = false;
 }
 
-void meeting_arrive(Meeting *meeting, int expected, const char *name) {
-    ENTER_ANYWAY(name);
-    if (entered != cudaSuccess)
+void order_undo_acquire(void) {
+    if (!own.undo.possible)
         return;
-    PUSH(meeting->arrivals, this_thread.now);
+    own.met.count = own.undo.met;
+    this_thread.now.time = own.undo.time;
+    own.unsure = own.undo.unsure;
+}
+
+static bool is_ignored(void) {
+    return !__atomic_load_n(&several_threads, __ATOMIC_RELAXED) || watch->paused;
+}
+
+void order_acquire(const void *address) {
+    own.undo.possible = false;
+    if (is_ignored())
+        return;
+    HOLD(lock);
+    const Released *released = TABLE_AT(&addresses, address, Released);
+    follow_all(released->releases.items, released->releases.count);
+    own.unsure |= released->incomplete;
+}
+
+void order_release(const void *address) {
+    if (is_ignored())
+        return;
+    Past past = thread_past();
+    HOLD(lock);
+    Pasts *releases = &TABLE_AT(&addresses, address, Released)->releases;
+    size_t kept = 0;
+    FOR_EACH (earlier, *releases)
+        if (is_news(*earlier))
+            releases->items[kept++] = *earlier;
+    releases->count = kept;
+    PUSH(*releases, past);
+}
+
+void order_release_if_rare(const void *address) {
+    if (is_ignored())
+        return;
+    if (own.releases < FIRST_UPDATES + UPDATES_PER_STEP * (own.meetings + this_thread.calls)) {
+        own.releases++;
+        return order_release(address);
+    }
+    HOLD(lock);
+    TABLE_AT(&addresses, address, Released)->incomplete = true;
+}
+
+void meeting_arrive(Meeting *meeting, int expected) {
+    own.meetings++;
+    Past past = thread_past();
+    HOLD(lock);
+    PUSH(meeting->arrivals, past);
     if (meeting->arrivals.count < (size_t)expected)
         return;
-    meeting->outcome = after_all(meeting->arrivals.items, meeting->arrivals.count);
+    follow_all(meeting->arrivals.items, meeting->arrivals.count);
+    meeting->outcome = thread_past();
     LIST_FREE(meeting->arrivals);
 }
 
 void meeting_leave(const Meeting *meeting) {
-    bool new_thread = this_thread.id == 0;
-    ENTER_ANYWAY(__func__);
-    if (entered != cudaSuccess)
-        return;
-    if (new_thread)
-        this_thread.now.time = 0;
-    adopt(meeting->outcome);
+    thread_follow(meeting->outcome);
 }
 
-void refuse_split_team(const Meeting *barrier, const Meeting *join, const void *const *code) {
-    ENTER_ANYWAY(__func__);
-    if (entered != cudaSuccess || barrier->arrivals.count == 0 || join->arrivals.count == 0)
-        return;
-    Finding finding = {
-        .kind = "barrier-not-reached",
-        .severity = SEVERITY_ERROR,
-        .advice = "Every thread of a team must reach every barrier, the same number of times."};
-    uintptr_t address = (uintptr_t)__atomic_load_n(code, __ATOMIC_RELAXED) - 1;
-    locate(&finding, (Site){.frame_count = 1, .frames = {address}}, "a thread waits here");
-    report(&finding,
-           "an OpenMP thread has left the parallel region while another waits at a barrier");
-    fflush(stdout);
-    _exit(1);
+bool are_both_attended(const Meeting *a, const Meeting *b) {
+    HOLD(lock);
+    return a->arrivals.count > 0 && b->arrivals.count > 0;
 }
 
-typedef struct {
-    const void *address;
-    Moment released;
-} Lock;
-
-// The lock that this thread released last, and when. While it has done nothing since, that lock's
-// moment follows its own.
-static _Thread_local Lock last_released;
-
-static int compare_locks(const void *a, const void *b) {
-    uintptr_t first = (uintptr_t)((const Lock *)a)->address,
-              second = (uintptr_t)((const Lock *)b)->address;
-    return (first > second) - (first < second);
+void threads_multiply(void) {
+    __atomic_store_n(&several_threads, true, __ATOMIC_RELAXED);
 }
 
-static Lock *lock_at(const void *address) {
-    static void *locks;
-    Lock key = {.address = address}, **found = tfind(&key, &locks, compare_locks);
-    if (found)
-        return *found;
-    Lock *lock = memcpy(NEW(Lock), &key, sizeof key);
-    tsearch(lock, &locks, compare_locks);
-    return lock;
+void thread_record_at_exit(void) {
+    pthread_setspecific(exit_key, &own);
 }
 
-void lock_taken(const void *address) {
-    ENTER_ANYWAY("lock");
-    if (entered != cudaSuccess)
+void thread_begin(int team_thread, int pthread) {
+    this_thread.known = true;
+    this_thread.team_thread = team_thread;
+    this_thread.pthread = pthread;
+    thread_identify();
+    pthread_attr_t attributes;
+    void *stack;
+    size_t size;
+    if (pthread_getattr_np(pthread_self(), &attributes) != 0)
         return;
-    Moment both[] = {lock_at(address)->released, this_thread.now};
-    bool unchanged =
-        last_released.address == address && last_released.released.operation == both[1].operation;
-    if (both[0].operation)
-        adopt(after_all(both, unchanged ? 1 : 2));
+    if (pthread_attr_getstack(&attributes, &stack, &size) == 0)
+        host_gives_back(NULL, stack, size);
+    pthread_attr_destroy(&attributes);
 }
 
-void lock_released(const void *address) {
-    ENTER_ANYWAY("lock");
-    if (entered != cudaSuccess)
-        return;
-    last_released = (Lock){address, this_thread.now};
-    *lock_at(address) = last_released;
+// pthread_join acquires the same address.
+static void on_exit_of_thread(void *unused) {
+    (void)unused;
+    thread_settle();
+    order_release((const void *)pthread_self());
+    watch_end();
+    LIST_FREE(own.met);
+    table_free(&own.learnt);
 }
 
-void note_shared_work(void) {
-    static _Thread_local int
-        noted; // a few for each phase would do, and a program may have millions
-    if (noted++ > MOST_NOTES)
-        return;
-    ENTER_ANYWAY(SHARED_WORK);
-    if (entered != cudaSuccess)
-        return;
-    Operation operation = operation_begin(OPERATION_SYNC, this_thread.device, HOST);
-    operation_record(&operation);
+static void continue_as_child(void) {
+    lock = (mtx_t){0};
+    addresses = own.learnt = (Table){0};
+    own.met.count = 0;
 }
 
-void order_is_unknown(const char *name) {
-    static bool said;
-    if (__atomic_exchange_n(&said, true, __ATOMIC_RELAXED))
-        return;
-    ENTER_ANYWAY(name);
-    if (entered != cudaSuccess)
-        return;
-    Operation operation = operation_begin(OPERATION_SYNC, this_thread.device, HOST);
-    operation.team_thread = UNKNOWN_THREAD;
-    operation_record(&operation);
+__attribute__((constructor)) static void on_load(void) {
+    pthread_key_create(&exit_key, on_exit_of_thread);
+    pthread_atfork(NULL, NULL, continue_as_child);
 }

@@ -127,6 +127,34 @@ static bool is_host_memory(const End *end) {
     return !on_device(kind_of(end)) && kind_of(end) != MEMORY_MANAGED;
 }
 
+// From pageable memory a blocking call returns once the data are staged, not once they have
+// arrived.
+static bool only_stages(const Copy *copy, const End *to, const End *from) {
+    return copy->manner != ASYNCHRONOUS && route_between(from, to) == ROUTE_UP && !from->allocation;
+}
+
+static void warn_if_slow(const Copy *copy, const End *to, const End *from) {
+    Route route = route_between(from, to);
+    Finding finding = {.severity = SEVERITY_WARNING};
+    if (copy->manner == ASYNCHRONOUS && route != ROUTE_HOST &&
+        (!to->allocation || !from->allocation)) {
+        finding.kind = "pageable-async-copy";
+        finding.advice = "The call may block, so nothing overlaps it, yet it promises no order. "
+                         "Allocate the host's side with cudaMallocHost.";
+        locate(&finding, call_site(), "called here");
+        report(&finding, "%s copies %s ordinary host memory", this_thread.call,
+               to->allocation ? "from" : "to");
+    } else if (route == ROUTE_STAGED &&
+               can_access_peer(from->allocation->buffer.device, to->allocation->buffer.device)) {
+        finding.kind = "staged-peer-copy";
+        finding.advice = "These GPUs have a direct link, which is used once "
+                         "cudaDeviceEnablePeerAccess has been called.";
+        locate(&finding, call_site(), "called here");
+        report(&finding, "%s goes from GPU %d to GPU %d through the host", this_thread.call,
+               from->allocation->buffer.device, to->allocation->buffer.device);
+    }
+}
+
 static Moment enqueue_copy(Stream *stream, const Copy *copy, const End *to, const End *from) {
     Device *source = device_of(from, stream), *destination = device_of(to, stream);
     Device *involved[] = {source, destination, stream->device,
@@ -137,13 +165,16 @@ static Moment enqueue_copy(Stream *stream, const Copy *copy, const End *to, cons
     bool fences = copy->manner == PEER_SYNCHRONOUS ||
                   (by_default && (route == ROUTE_PEER || route == ROUTE_STAGED));
     Operation operation = stream_begin(stream, OPERATION_COPY);
-    for (size_t i = 0; fences && i < COUNT_OF(involved); i++)
+    for (size_t i = 0; fences && i < COUNT_OF(involved); i++) {
         operation_follow_device(&operation, involved[i]);
+        operation_add_to_queue(&operation, QUEUE_FENCE, involved[i]->index);
+    }
 
     for (size_t slice = 0; slice < copy->extent.depth; slice++)
         for (size_t row = 0; row < copy->extent.height; row++)
             memmove(row_of(to, row, slice), row_of(from, row, slice), copy->extent.width);
     add_footprint(&operation, from, copy->extent, false);
+    LAST(operation.footprints).in_call = only_stages(copy, to, from);
     add_footprint(&operation, to, copy->extent, true);
 
     operation.route = route;
@@ -170,6 +201,7 @@ cudaError_t transfer_copy(Stream *stream, const Copy *copy) {
     TRY(check_direction(copy->kind, &to, &from));
     warn_if_misnamed(&to, copy->to_device, "destination");
     warn_if_misnamed(&from, copy->from_device, "source");
+    warn_if_slow(copy, &to, &from);
 
     Route route = route_between(&from, &to);
     bool between_devices = route == ROUTE_LOCAL || route == ROUTE_PEER || route == ROUTE_STAGED;
@@ -178,12 +210,10 @@ cudaError_t transfer_copy(Stream *stream, const Copy *copy) {
     if (stream->device->context.fault)
         return waits ? device_reveal_fault(stream->device) : cudaSuccess;
 
-    // From pageable memory the call returns once the data are staged, not once they have arrived.
-    bool only_stages = route == ROUTE_UP && !from.allocation;
-    if (waits && only_stages)
+    if (only_stages(copy, &to, &from))
         wait_for_stream(stream);
     Moment done = enqueue_copy(stream, copy, &to, &from);
-    if (waits && !only_stages)
+    if (waits && !only_stages(copy, &to, &from))
         wait_for(stream->device, done);
     else if (!to.allocation || !from.allocation)
         clock_reach(done.time); // it may block, so it costs time but orders nothing

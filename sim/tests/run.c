@@ -68,9 +68,13 @@ char *reported_findings(const char *source, bool (*may_be)(size_t line)) {
         ck_assert_int_eq(json_unpack(finding, "{ss ss ss so}", "kind", &kind, "severity", &severity,
                                      "message", &message, "locations", &locations),
                          0);
-        text_add(&text, "%s %s %s", i ? ";" : "", severity, kind);
+        Text places = {0};
         json_array_foreach (locations, j, location)
-            add_location(&text, location, source, may_be);
+            add_location(&places, location, source, may_be);
+        if (!equal(kind, "leak") || equal(text_string(&places), " @leak"))
+            text_add(&text, "%s %s %s%s", text.length ? ";" : "", severity, kind,
+                     text_string(&places));
+        text_free(&places);
     }
     json_decref(report);
     return text_take(&text);

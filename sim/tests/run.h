@@ -21,6 +21,7 @@ Lines read_lines(const char *path);
 
 // The findings in report.json, as " error KIND @mark @mark; warning KIND @mark". Each location
 // must be a line of `source` with such a mark, and one for which `may_be` holds, if that is given.
+// Test programs seldom free their memory, so a leak is left out unless its mark is @leak.
 char *reported_findings(const char *source, bool (*may_be)(size_t line));
 
 #endif

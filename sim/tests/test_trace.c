@@ -128,7 +128,8 @@ static const Trace *trace_of(const char *steps) {
     ck_assert_msg(result.status == 0, "%s: status %d", steps, result.status);
     ck_assert_pstr_eq(traces_read(&traces, "."), NULL);
     ck_assert_uint_eq(traces.count, 1);
-    ck_assert_uint_eq(traces.items[0].findings.count, 0);
+    FOR_EACH (finding, traces.items[0].findings)
+        ck_assert_int_eq(finding->severity, SEVERITY_WARNING);
     return &traces.items[0];
 }
 
@@ -136,7 +137,8 @@ static const Trace *trace_of(const char *steps) {
 static const Operation *starred(const Trace *trace, int star) {
     FOR_EACH (operation, trace->operations) {
         star -= operation->kind == OPERATION_MARK;
-        if (star == 0 && operation->kind != OPERATION_MARK && operation->kind != OPERATION_WAIT)
+        if (star == 0 && operation->kind != OPERATION_MARK && operation->kind != OPERATION_WAIT &&
+            operation->kind != OPERATION_HOST)
             return operation;
     }
     ck_abort_msg("a starred step left no operation");

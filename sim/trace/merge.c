@@ -1,6 +1,7 @@
 #include "sim/trace/merge.h"
 
 #include "sim/trace/buffering.h"
+#include "sim/trace/races.h"
 #include "sim/trace/requests.h"
 #include "support/text.h"
 
@@ -40,18 +41,24 @@ static void move_operation(Merge *merge, Source *from) {
     *slot = (Operation){0};
     FOR_EACH (id, operation.after)
         *id = from->new_ids[*id];
+    FOR_EACH (id, operation.met)
+        *id = from->new_ids[*id];
     operation.request = from->new_ids[operation.request];
     FOR_EACH (stamp, operation.remote) {
         const Source *source = source_of(merge, *stamp);
         OperationId id = source ? source->new_ids[stamp->operation] : 0;
-        if (id)
-            PUSH(operation.after, id);
-        if (id && operation.request)
+        if (!id)
+            continue;
+        PUSH(operation.after, id);
+        PUSH(operation.met, id);
+        if (operation.request)
             operation.matched = id;
     }
     LIST_FREE(operation.remote);
     FOR_EACH (footprint, operation.footprints)
         footprint->buffer += footprint->buffer ? from->buffer_offset : 0;
+    FOR_EACH (reach, operation.reaches)
+        reach->buffer += from->buffer_offset;
     operation.site.process = from->index;
     operation.rank = from->trace->rank;
     operation.node = from->node;
@@ -79,6 +86,16 @@ static void move_operations(Merge *merge) {
     }
 }
 
+// Which thread came first is luck, and must not decide which finding is shown.
+static void sort_by_thread(Trace *trace) {
+    FOR_EACH (next, trace->findings) {
+        Finding finding = *next, *at = next;
+        for (; at > trace->findings.items && at[-1].thread > finding.thread; at--)
+            at[0] = at[-1];
+        *at = finding;
+    }
+}
+
 static void move_the_rest(Trace *whole, Source *from) {
     Trace *trace = from->trace;
     from->buffer_offset = (uint32_t)whole->buffers.count - 1;
@@ -93,6 +110,7 @@ static void move_the_rest(Trace *whole, Source *from) {
         object->process = from->index;
         PUSH(whole->objects, *object);
     }
+    sort_by_thread(trace);
     FOR_EACH (finding, trace->findings) {
         for (int i = 0; i < finding->location_count; i++)
             finding->locations[i].site.process = from->index;
@@ -138,5 +156,7 @@ char *trace_of_run(Trace *trace, const char *folder, const Machine *machine) {
     *trace = traces_merge(&traces, machine);
     find_unfinished_request(trace);
     find_needed_buffering(trace);
+    if (!getenv(UNCHECKED_VARIABLE))
+        find_races(trace);
     return error;
 }

@@ -1,17 +1,33 @@
-// Finds two operations that touch the same bytes, one of them writing, with nothing to order them.
+// Finds operations that touch the same bytes, one of them writing, with nothing sure to order them.
 #ifndef HALOLAB_SIM_TRACE_RACES_H
 #define HALOLAB_SIM_TRACE_RACES_H
 
+#include "sim/trace/access_index.h"
 #include "sim/trace/reader.h"
 
-enum { MOST_OPERATIONS_FOR_RACES = 1 << 15 };
+// In order of gravity.
+typedef enum {
+    RACE_BUT_FOR_FREE, // only a wait that CUDA does not promise orders them
+    RACE_POSSIBLE,     // what orders them is not known, or CUDA does not say
+    RACE_CERTAIN,
+} Certainty;
 
-// Adds a finding to a merged trace for the first race. It does not look if the trace is longer than
-// the limit, or has a thread whose order with the others is unknown.
-void find_race(Trace *trace);
+typedef struct {
+    Access first, second; // in the program's order, if one thread made both calls
+    uint64_t byte;        // the first that they share: a host address, or an offset on a device
+    Certainty certainty;
+} Race;
 
-bool ranges_overlap(ByteRange a, ByteRange b);
-// For two footprints in the same buffer.
-bool footprints_overlap(const Footprint *a, const Footprint *b);
+typedef LIST(Race) Races;
+
+// One race for each pair of places in the program that has any, in a merged trace. Which one does
+// not depend on how this run's threads were scheduled.
+Races races_in(const Trace *trace);
+
+// Negative if `a` is the better one to show.
+int compare_races(const Race *a, const Race *b);
+
+// Adds findings for them to the trace (race_report.c).
+void find_races(Trace *trace);
 
 #endif

@@ -1,225 +1,79 @@
 #include "sim/trace/reader.h"
 
 #include "sim/machine/machine.h"
+#include "sim/trace/records.h"
 #include "support/text.h"
 
 #include <dirent.h>
 #include <errno.h>
-#include <jansson.h>
 
-static const char *keep(Trace *trace, const char *string) {
-    return arena_string(&trace->strings, string, strlen(string));
+static void read_start(Trace *trace, Coder *coder) {
+    int format = code_int(coder, 0), rank = code_int(coder, 0);
+    coder->failed |= format != TRACE_FORMAT || rank < 0 || rank >= MOST_RANKS;
+    trace->rank = coder->failed ? 0 : rank;
 }
 
-// The position of `name` among `names`, or -1.
-static int position(const char *name, const char *const *names, int count) {
-    for (int i = 0; i < count; i++)
-        if (equal(name, names[i]))
-            return i;
-    return -1;
+static void read_object(Trace *trace, Coder *coder) {
+    PUSH(trace->objects, {0});
+    code_object(coder, &LAST(trace->objects));
 }
 
-static bool is_device(int device) {
-    return device >= 0 && device < MOST_GPUS;
+static void read_buffer(Trace *trace, Coder *coder) {
+    Buffer buffer = {0};
+    code_buffer(coder, &buffer);
+    coder->failed |= buffer.id != trace->buffers.count;
+    if (!coder->failed)
+        PUSH(trace->buffers, buffer);
 }
 
-static bool read_site(Trace *trace, json_t *json, Site *site) {
-    if (json_is_array(json)) {
-        for (size_t i = 0; i < json_array_size(json) && i < SITE_FRAMES; i++)
-            site->frames[site->frame_count++] =
-                (uint64_t)json_integer_value(json_array_get(json, i));
-        return true;
-    }
-    const char *file;
-    if (json_unpack(json, "{ss si}", "file", &file, "line", &site->line))
-        return false;
-    site->file = keep(trace, file);
-    return true;
-}
-
-static bool read_start(Trace *trace, json_t *record) {
-    int format;
-    return !json_unpack(record, "{si si}", "format", &format, "rank", &trace->rank) &&
-           format == TRACE_FORMAT && trace->rank >= 0 && trace->rank < MOST_RANKS;
-}
-
-static bool read_object(Trace *trace, json_t *record) {
-    const char *path;
-    json_int_t start, end, bias;
-    if (json_unpack(record, "{ss sI sI sI}", "path", &path, "start", &start, "end", &end, "bias",
-                    &bias))
-        return false;
-    PUSH(trace->objects, {keep(trace, path), (uint64_t)start, (uint64_t)end, (uint64_t)bias, 0});
-    return true;
-}
-
-static bool read_buffer(Trace *trace, json_t *record) {
-    Buffer buffer = {.id = (uint32_t)trace->buffers.count};
-    const char *kind_name;
-    json_int_t id, address, size;
-    json_t *site;
-    if (json_unpack(record, "{sI ss si sI sI so}", "id", &id, "kind", &kind_name, "device",
-                    &buffer.device, "address", &address, "size", &size, "site", &site))
-        return false;
-    int kind = position(kind_name, memory_kind_names, MEMORY_KINDS);
-    if (id != buffer.id || kind < 0 || !is_device(buffer.device) ||
-        !read_site(trace, site, &buffer.site))
-        return false;
-    buffer.kind = (MemoryKind)kind;
-    buffer.address = (uint64_t)address;
-    buffer.size = (uint64_t)size;
-    PUSH(trace->buffers, buffer);
-    return true;
-}
-
-static bool read_footprint(Trace *trace, json_t *json, Operation *operation) {
-    json_int_t buffer, bytes, code;
-    int write, exact, atomic;
-    json_t *ranges;
-    if (json_unpack(json, "{sI sb sb sI so sb sI}", "buffer", &buffer, "write", &write, "exact",
-                    &exact, "bytes", &bytes, "ranges", &ranges, "atomic", &atomic, "code", &code) ||
-        (uint64_t)buffer >= trace->buffers.count || json_array_size(ranges) == 0)
-        return false;
-    PUSH(operation->footprints,
-         {(uint32_t)buffer, write, exact, (uint64_t)bytes, {0}, atomic, (uint64_t)code});
-    for (size_t i = 0; i < json_array_size(ranges); i++) {
-        json_int_t n[4];
-        if (json_unpack(json_array_get(ranges, i), "[IIII]", &n[0], &n[1], &n[2], &n[3]))
-            return false;
-        PUSH(LAST(operation->footprints).ranges,
-             {(uint64_t)n[0], (uint64_t)n[1], (uint64_t)n[2], (uint64_t)n[3]});
-    }
-    return true;
-}
-
-static bool read_traffic(Trace *trace, json_t *json, Operation *operation) {
-    const char *file;
-    int line, write;
-    json_int_t bytes, sectors;
-    if (json_unpack(json, "[sibII]", &file, &line, &write, &bytes, &sectors))
-        return false;
-    PUSH(operation->traffic, {keep(trace, file), line, write, (uint64_t)bytes, (uint64_t)sectors});
-    return true;
-}
-
-static bool read_after(Trace *trace, json_t *json, Operation *operation) {
-    json_int_t id = json_integer_value(json);
-    PUSH(operation->after, (OperationId)id);
-    return id >= 1 && (uint64_t)id <= trace->operations.count;
-}
-
-static bool read_remote(Trace *trace, json_t *json, Operation *operation) {
-    (void)trace;
-    int rank;
-    json_int_t id;
-    if (json_unpack(json, "[iI]", &rank, &id))
-        return false;
-    PUSH(operation->remote, {.rank = rank, .operation = (OperationId)id});
-    return true;
-}
-
-static bool read_each(Trace *trace, json_t *record, const char *key, Operation *operation,
-                      bool (*read)(Trace *, json_t *, Operation *)) {
-    json_t *array = json_object_get(record, key);
-    for (size_t i = 0; i < json_array_size(array); i++)
-        if (!read(trace, json_array_get(array, i), operation))
-            return false;
-    return true;
-}
-
-static bool unpack_operation(Trace *trace, json_t *record, Operation *operation) {
-    const char *kind_name, *name, *route_name;
-    json_int_t id, request;
-    json_t *site;
-    if (json_unpack(record, "{sI ss ss so si si si sF sF ss si sI}", "id", &id, "kind", &kind_name,
-                    "name", &name, "site", &site, "thread", &operation->thread, "device",
-                    &operation->device, "stream", &operation->stream, "start", &operation->start,
-                    "end", &operation->end, "route", &route_name, "team", &operation->team_thread,
-                    "request", &request))
-        return false;
-    int kind = position(kind_name, operation_kind_names, OPERATION_KINDS);
-    int route = position(route_name, route_names, ROUTES);
-    if (id != operation->id || kind < 0 || route < 0 || !is_device(operation->device) ||
-        request < 0 || request >= id)
-        return false;
-    operation->request = (OperationId)request;
-    operation->kind = (OperationKind)kind;
-    operation->route = (Route)route;
-    operation->name = keep(trace, name);
-    return read_site(trace, site, &operation->site) &&
-           read_each(trace, record, "after", operation, read_after) &&
-           read_each(trace, record, "remote", operation, read_remote) &&
-           read_each(trace, record, "footprints", operation, read_footprint) &&
-           read_each(trace, record, "traffic", operation, read_traffic) &&
-           (kind != OPERATION_COPY || operation->footprints.count == 2);
-}
-
-static bool read_operation(Trace *trace, json_t *record) {
+static void read_operation(Trace *trace, Coder *coder) {
     Operation operation = {.id = (OperationId)trace->operations.count + 1};
-    if (!unpack_operation(trace, record, &operation)) {
-        operation_free(&operation);
-        return false;
-    }
+    code_operation(coder, &operation, trace->buffers.count);
+    if (coder->failed)
+        return operation_free(&operation);
     PUSH(trace->operations, operation);
     trace->unended = true;
     if (operation.end > trace->seconds)
         trace->seconds = operation.end;
-    return true;
 }
 
-static bool read_finding(Trace *trace, json_t *record) {
-    const char *kind, *severity_name, *message, *advice, *note;
-    json_t *locations, *site;
-    if (json_unpack(record, "{ss ss ss ss so}", "kind", &kind, "severity", &severity_name,
-                    "message", &message, "advice", &advice, "locations", &locations))
-        return false;
-    int severity = position(severity_name, severity_names, SEVERITIES);
-    if (severity < 0 || json_array_size(locations) > FINDING_LOCATIONS)
-        return false;
-    Finding finding = {.kind = keep(trace, kind),
-                       .severity = (Severity)severity,
-                       .message = keep(trace, message),
-                       .advice = keep(trace, advice)};
-    for (size_t i = 0; i < json_array_size(locations); i++) {
-        Location *location = &finding.locations[finding.location_count++];
-        if (json_unpack(json_array_get(locations, i), "{so ss}", "site", &site, "note", &note) ||
-            !read_site(trace, site, &location->site))
-            return false;
-        location->note = keep(trace, note);
-    }
-    PUSH(trace->findings, finding);
-    return true;
+static void read_finding(Trace *trace, Coder *coder) {
+    Finding finding = {0};
+    code_finding(coder, &finding);
+    if (!coder->failed)
+        PUSH(trace->findings, finding);
 }
 
-static bool read_full(Trace *trace, json_t *record) {
-    (void)record;
-    return trace->full = true;
+static void read_full(Trace *trace, Coder *coder) {
+    (void)coder;
+    trace->full = true;
 }
 
-static bool read_end(Trace *trace, json_t *record) {
+static void read_end(Trace *trace, Coder *coder) {
     trace->unended = false;
-    return !json_unpack(record, "{sF}", "seconds", &trace->seconds);
+    trace->seconds = code_double(coder, 0);
 }
 
-static bool read_line(Trace *trace, const char *line, size_t length) {
-    static const struct {
-        const char *type;
-        bool (*read)(Trace *, json_t *);
-    } readers[] = {{"operation", read_operation},
-                   {"buffer", read_buffer},
-                   {"finding", read_finding},
-                   {"object", read_object},
-                   {"start", read_start},
-                   {"full", read_full},
-                   {"end", read_end}};
-    json_t *record = json_loadb(line, length, 0, NULL);
-    const char *type = json_string_value(json_object_get(record, "type"));
-    bool read = false;
-    for (size_t i = 0; type && i < COUNT_OF(readers); i++)
-        if (equal(type, readers[i].type))
-            read = readers[i].read(trace, record);
-    json_decref(record);
-    return read;
+// Returns the number of the record that is damaged, or 0.
+static int read_records(Trace *trace, uint8_t *at, const uint8_t *limit) {
+    static void (*const readers[RECORD_TYPES])(Trace *, Coder *) = {
+        [RECORD_START] = read_start,     [RECORD_OBJECT] = read_object,
+        [RECORD_BUFFER] = read_buffer,   [RECORD_OPERATION] = read_operation,
+        [RECORD_FINDING] = read_finding, [RECORD_FULL] = read_full,
+        [RECORD_END] = read_end};
+    Coder coder = {.reading = true, .arena = &trace->strings};
+    int number = 0;
+    for (RecordLength length; !coder.failed && (size_t)(limit - at) >= sizeof length; number++) {
+        memcpy(&length, at, sizeof length);
+        coder.at = at + sizeof length;
+        if (length > (size_t)(limit - coder.at))
+            break; // the process was killed while writing it
+        at = coder.end = coder.at + length;
+        readers[code_below(&coder, 0, RECORD_TYPES)](trace, &coder);
+        coder.failed |= coder.at != coder.end;
+    }
+    LIST_FREE(coder.numbered);
+    return coder.failed ? number : 0;
 }
 
 static char *read_file(Trace *trace, const char *path) {
@@ -228,19 +82,16 @@ static char *read_file(Trace *trace, const char *path) {
     char *error = NULL;
     if (!text_read_file(&text, path, 2 * (size_t)TRACE_MOST_BYTES))
         error = format_string("the trace cannot be read: %s", strerror(errno));
-    // A last line without its newline is one that the process was killed while writing.
-    const char *line = text_string(&text), *limit = line + text.length, *end;
-    for (int number = 1; !error && (end = memchr(line, '\n', (size_t)(limit - line))); number++) {
-        if (!read_line(trace, line, (size_t)(end - line)))
-            error = format_string("line %d of the trace is damaged", number);
-        line = end + 1;
-    }
+    uint8_t *bytes = (uint8_t *)text.bytes;
+    int damaged = error || !bytes ? 0 : read_records(trace, bytes, bytes + text.length);
+    if (damaged)
+        error = format_string("record %d of the trace is damaged", damaged);
     text_free(&text);
     return error;
 }
 
 static int is_trace(const struct dirent *entry) {
-    return ends_with(entry->d_name, ".jsonl");
+    return ends_with(entry->d_name, TRACE_SUFFIX);
 }
 
 char *traces_read(Traces *traces, const char *folder) {

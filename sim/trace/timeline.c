@@ -69,7 +69,8 @@ void timeline_write(const Trace *trace, FILE *file) {
     fputs("{\"traceEvents\":[", file);
 
     FOR_EACH (operation, trace->operations)
-        write_operation(&timeline, trace, operation);
+        if (operation->kind != OPERATION_HOST) // it takes no time
+            write_operation(&timeline, trace, operation);
     fputs("\n]}\n", file);
     json_decref(timeline.named_rows);
 }

@@ -1,5 +1,5 @@
 // What a program did on the simulated machine: its memory, its operations, what orders them, the
-// bytes they touched, and its mistakes. Each process writes one file of JSON lines (writer.h);
+// bytes they touched, and its mistakes. Each process writes one file (writer.h);
 // whoever started it reads them afterwards (reader.h).
 #ifndef HALOLAB_SIM_TRACE_H
 #define HALOLAB_SIM_TRACE_H
@@ -16,11 +16,9 @@
 #define UNCHECKED_VARIABLE "HALOLAB_SIM_UNCHECKED"
 
 enum {
-    TRACE_FORMAT = 1,
+    TRACE_FORMAT = 2,
     // Past this size a process records findings only.
-    TRACE_MOST_BYTES = 32 << 20,
-    // A footprint with more ranges is widened to one, and marked as inexact.
-    TRACE_MOST_RANGES = 4096,
+    TRACE_MOST_BYTES = 64 << 20,
     SITE_FRAMES = 10,
     FINDING_LOCATIONS = 8,
     HOST = -1, // in place of a device or stream
@@ -63,11 +61,13 @@ typedef struct {
 
 typedef struct {
     uint32_t buffer;
-    bool write, exact;
-    uint64_t bytes; // distinct ones
+    bool write;
+    bool atomic;     // by atomics, which do not race with each other
+    bool in_call;    // finished when the call returns, though the rest of the work is not
+    bool allocation; // the bytes are allocated or freed, which counts as a write
+    uint64_t bytes;  // distinct ones; host code has its total in the first of each direction
     ByteRanges ranges;
-    bool atomic;   // written by atomics, which do not race with each other
-    uint64_t code; // for host code, an address in the instruction; otherwise 0
+    const Site *site; // for host code, the instruction; otherwise NULL
 } Footprint;
 
 // What the loads or stores of one line of a kernel asked for, and the 32-byte sectors that moved.
@@ -95,8 +95,9 @@ typedef enum {
     OPERATION_ORDER, // no work: recording an event, waiting for one, or joining many streams
     OPERATION_WAIT,  // a host thread waits
     OPERATION_MARK,  // the program names the phase that follows
-    OPERATION_HOST,  // what a host thread's own code touched since its last operation
-    OPERATION_SYNC,  // a thread meets others: an OpenMP fork, join, barrier or lock
+    OPERATION_HOST,  // what a thread's own code touched since its last operation, and whom it met
+    OPERATION_NOTE,  // says something of the thread, such as SHARED_WORK
+    OPERATION_FREE,
     // MPI. A send or a receive is posted by one operation, and completed by a later wait.
     OPERATION_SEND,
     OPERATION_RECEIVE,
@@ -126,9 +127,37 @@ typedef struct {
 
 // The name of an operation which says that luck decided this thread's part of its team's work.
 #define SHARED_WORK "shared work"
+// The name of one which says that the thread may be ordered in a way that the trace cannot show.
+#define UNKNOWN_ORDER "unknown order"
 
-// In place of an OpenMP thread number: a thread whose order with the others is not known.
-enum { UNKNOWN_THREAD = -1 };
+enum {
+    NO_TEAM = -1,       // in place of an OpenMP thread number
+    HOST_FUNCTION = -1, // in place of a pthread's number
+};
+
+// Puts threads in an order that is the same on every run.
+static inline int thread_order(int team_thread, int pthread) {
+    return (int)((unsigned)pthread * 1024 + (unsigned)team_thread);
+}
+
+// CUDA orders work by where it is put. Each of its rules says that an operation follows whatever
+// earlier calls have added to one of these.
+typedef enum {
+    QUEUE_STREAM,
+    QUEUE_EVENT,    // holds only the latest that was added
+    QUEUE_DEVICE,   // all of a device's work
+    QUEUE_BLOCKING, // what its legacy default stream waits for
+    QUEUE_FENCE,    // what all of its streams wait for
+    QUEUE_KINDS
+} QueueKind;
+
+typedef struct {
+    QueueKind kind;
+    int number; // of the stream, event or device
+    bool adds;  // or else follows
+} QueueUse;
+
+typedef LIST(OperationId) OperationIds;
 
 typedef struct {
     OperationId id;
@@ -136,14 +165,20 @@ typedef struct {
     const char *name; // of the kernel, the call or the phase
     Site site;
     int thread, device, stream;
-    LIST(OperationId) after; // earlier operations that are sure to finish before this one starts
-    double start, end;       // simulated seconds
+    OperationIds after; // earlier operations that had to finish before it started, on this run
+    // What orders it on every run, besides its thread's earlier calls: see sure_order.h.
+    OperationIds met;
+    LIST(QueueUse) queues;
+    bool unpromised;   // a wait that CUDA makes only in practice, or the free that makes it
+    double start, end; // simulated seconds
     Route route;
     LIST(Footprint) footprints;
     LIST(Traffic) traffic;
     LIST(Reach) reaches;
-    int team_thread;     // its OpenMP number, 0 outside a team, or UNKNOWN_THREAD
-    LIST(Stamp) remote;  // like `after`, in any rank; merging moves them there
+    int team_thread;     // its OpenMP number, 0 for the main thread, or NO_TEAM
+    int pthread;         // counts the threads that the program started from 1; or HOST_FUNCTION
+    int stream_number;   // counts its device's streams; the legacy default stream is 0
+    LIST(Stamp) remote;  // in any rank; merging moves them to `after` and `met`
     OperationId request; // for a wait, the send or receive that it completes
     OperationId matched; // for a receive's wait in a merged trace, the send
     int rank, node;      // in a merged trace
@@ -167,6 +202,8 @@ typedef struct {
     const char *message, *advice;
     int location_count;
     Location locations[FINDING_LOCATIONS];
+    int thread;    // the thread_order of the one that made it
+    bool distinct; // is no repeat, even if another of its kind starts at the same line
 } Finding;
 
 // An executable or shared library, loaded at [start, end) with its addresses shifted by `bias`.
@@ -175,6 +212,8 @@ typedef struct {
     uint64_t start, end, bias;
     int process; // in a merged trace
 } LoadedObject;
+
+#define TRACE_SUFFIX ".trace"
 
 extern const char *const memory_kind_names[MEMORY_KINDS];
 extern const char *const operation_kind_names[OPERATION_KINDS];

@@ -8,14 +8,13 @@
 bool trace_open(const char *folder, int rank);
 bool trace_is_open(void);
 
+// One thread at a time, in the order of the ids, which count from 1.
+void trace_write_operation(Operation *operation);
+
+// These leave the heap alone, so a dying process can call them from a signal handler.
 void trace_write_object(const LoadedObject *object);
 void trace_write_buffer(const Buffer *buffer);
-void trace_write_operation(const Operation *operation);
 void trace_write_finding(const Finding *finding);
 void trace_write_end(double simulated_seconds);
-
-// After this, trace_write_finding does not touch the heap, so a dying process can call it from a
-// signal handler.
-void trace_avoid_heap(void);
 
 #endif

@@ -2,5 +2,6 @@ add_library(halolab-test-main STATIC EXCLUDE_FROM_ALL main.c scratch.c)
 target_link_libraries(halolab-test-main PUBLIC halolab::check)
 
 halolab_unit_test(encoding SOURCES test_encoding.c LIBRARIES halolab-support)
+halolab_unit_test(table SOURCES test_table.c LIBRARIES halolab-support)
 halolab_unit_test(text SOURCES test_text.c LIBRARIES halolab-support)
 halolab_unit_test(yaml-file SOURCES test_yaml_file.c LIBRARIES halolab-support)

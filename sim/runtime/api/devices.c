@@ -104,7 +104,7 @@ API cudaError_t cudaDeviceSetSharedMemConfig(enum cudaSharedMemConfig config) {
 
 API cudaError_t cudaDeviceSynchronize(void) {
     ENTER(USES_CONTEXT);
-    wait_for_device(current_device());
+    wait_for_device(current_device(), true);
     return device_reveal_fault(current_device());
 }
 

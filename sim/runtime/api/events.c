@@ -35,6 +35,7 @@ API cudaError_t cudaEventRecordWithFlags(cudaEvent_t handle, cudaStream_t stream
     VALID(flags <= cudaEventRecordExternal);
     TRY(check_stream_device(stream, event->device, "an event", event->site));
     Operation operation = stream_begin(stream, OPERATION_ORDER);
+    operation_add_to_queue(&operation, QUEUE_EVENT, event->id);
     event->recorded = stream_finish(stream, &operation);
     return cudaSuccess;
 }
@@ -51,7 +52,7 @@ API cudaError_t cudaStreamWaitEvent(cudaStream_t stream_handle, cudaEvent_t hand
     GET_STREAM(stream_handle);
     VALID(flags <= cudaEventWaitExternal);
     Operation operation = stream_begin(stream, OPERATION_ORDER);
-    operation_follow(&operation, event->recorded);
+    operation_follow_event(&operation, event);
     stream_finish(stream, &operation);
     return cudaSuccess;
 }
@@ -59,7 +60,7 @@ API cudaError_t cudaStreamWaitEvent(cudaStream_t stream_handle, cudaEvent_t hand
 API cudaError_t cudaEventSynchronize(cudaEvent_t handle) {
     ENTER(USES_CONTEXT);
     GET_EVENT(event, handle);
-    wait_for(event->device, event->recorded);
+    wait_for_event(event);
     return device_reveal_fault(event->device);
 }
 
@@ -83,5 +84,7 @@ API cudaError_t cudaEventElapsedTime(float *ms, cudaEvent_t start, cudaEvent_t e
     REQUIRE(second->timed && second->recorded.operation, cudaErrorInvalidResourceHandle);
     if (!clock_poll(first->recorded.time) || !clock_poll(second->recorded.time))
         return cudaErrorNotReady;
+    note_event_done(first);
+    note_event_done(second);
     GIVE(ms, (float)((second->recorded.time - first->recorded.time) * 1e3));
 }

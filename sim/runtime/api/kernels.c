@@ -1,6 +1,7 @@
 // Launching kernels, and asking about them.
 #include "sim/runtime/api/api.h"
 
+#include "sim/runtime/host_accesses.h"
 #include "sim/runtime/launch.h"
 
 #define GET_KERNEL(function)                                                                       \
@@ -12,6 +13,8 @@ enum { REGISTERS = 32 };
 
 API cudaError_t cudaLaunchKernel(const void *func, dim3 gridDim, dim3 blockDim, void **args,
                                  size_t sharedMem, cudaStream_t handle) {
+    if (this_thread.chevrons.frame_count > 0)
+        host_accesses_forget_stub(func);
     ENTER(USES_CONTEXT);
     GET_STREAM(handle);
     return launch_kernel(func, (Shape){gridDim, blockDim, sharedMem, false}, args, stream);

@@ -9,6 +9,7 @@ enum { PITCH_BYTES = 512 };
 static cudaError_t give_memory(void **pointer, MemoryKind kind, Device *device, size_t size) {
     VALID(pointer);
     const Allocation *allocation = size ? allocation_create(kind, device, size) : NULL;
+    device->used |= allocation && kind == MEMORY_DEVICE;
     *pointer = allocation ? allocation_pointer(allocation) : NULL;
     return size && !allocation ? fail_quietly(cudaErrorMemoryAllocation) : cudaSuccess;
 }
@@ -18,12 +19,22 @@ API cudaError_t cudaMalloc(void **devPtr, size_t size) {
     return give_memory(devPtr, MEMORY_DEVICE, current_device(), size);
 }
 
+static void add_whole(Operation *operation, const Allocation *allocation) {
+    PUSH(operation->footprints,
+         {.buffer = allocation->buffer.id, .write = true, .allocation = true});
+    PUSH(LAST(operation->footprints).ranges, {0, allocation->buffer.size, 0, 1});
+}
+
 API cudaError_t cudaMallocAsync(void **devPtr, size_t size, cudaStream_t hStream) {
     ENTER(USES_CONTEXT);
     GET_STREAM(hStream);
     TRY(give_memory(devPtr, MEMORY_DEVICE, stream->device, size));
-    if (size)
-        allocation_at(*devPtr)->pooled = true;
+    if (size == 0)
+        return cudaSuccess;
+    allocation_at(*devPtr)->pooled = true;
+    Operation operation = stream_begin(stream, OPERATION_ORDER);
+    add_whole(&operation, allocation_at(*devPtr));
+    stream_finish(stream, &operation);
     return cudaSuccess;
 }
 
@@ -104,8 +115,14 @@ static cudaError_t wait_and_free(const void *pointer, MemoryKind kind) {
     TRY(find_to_free(pointer, kind, &allocation));
     Device *device = device_at(allocation->buffer.device);
     if (!allocation->pooled) {
-        wait_for_device(device);
+        wait_for_device(device, false);
         TRY(device_reveal_fault(device));
+    }
+    if (kind != MEMORY_REGISTERED) {
+        Operation operation = operation_begin(OPERATION_FREE, device->index, HOST);
+        operation.unpromised = !allocation->pooled;
+        add_whole(&operation, allocation);
+        operation_record(&operation);
     }
     allocation_free(allocation);
     return cudaSuccess;
@@ -128,7 +145,8 @@ API cudaError_t cudaFreeAsync(void *devPtr, cudaStream_t hStream) {
         return cudaSuccess;
     Allocation *allocation;
     TRY(find_to_free(devPtr, MEMORY_DEVICE, &allocation));
-    Operation operation = stream_begin(stream, OPERATION_ORDER);
+    Operation operation = stream_begin(stream, OPERATION_FREE);
+    add_whole(&operation, allocation);
     allocation_free(allocation);
     stream_finish(stream, &operation);
     return cudaSuccess;

@@ -59,9 +59,10 @@ static cudaError_t use_peers(int linked_pairs) {
         int self = pair / GPUS, peer = pair % GPUS, can;
         int *remote = holding(peer, 0), *local = holding(self, 100 + pair);
         MUST(cudaDeviceCanAccessPeer(&can, self, peer));
+        if (can)
+            MUST(cudaDeviceEnablePeerAccess(peer, 0));
         MUST(cudaMemcpyPeer(remote, peer, local, self, sizeof(int)));
         if (can) {
-            MUST(cudaDeviceEnablePeerAccess(peer, 0));
             EXPECT(cudaDeviceEnablePeerAccess(peer, 0) == cudaErrorPeerAccessAlreadyEnabled);
             add<<<1, 1>>>(remote, 1000);
         }
@@ -154,6 +155,7 @@ SCENARIO(another_devices_stream_and_event) {
     MUST(cudaStreamCreate(&stream));
     MUST(cudaEventCreate(&ready));
     int *to = holding(0, 0);
+    MUST(cudaDeviceEnablePeerAccess(1, 0));
     MUST(cudaMemcpyPeerAsync(to, 0, from, 1, sizeof(int), stream));
     MUST(cudaEventRecord(ready, stream));
     MUST(cudaStreamWaitEvent(0, ready));

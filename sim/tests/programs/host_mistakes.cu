@@ -77,7 +77,7 @@ SCENARIO(ask_about_a_missing_device) {
     return cudaGetDeviceProperties(&properties, 4); // @call
 }
 
-// => 0 cudaSuccess: warning misnamed-device @call @allocate
+// => 0 cudaSuccess: warning misnamed-device @call @allocate; warning staged-peer-copy @call
 SCENARIO(peer_copy_with_a_wrong_number) {
     int *to = on_gpu(1), *from = on_gpu(0);
     return cudaMemcpyPeer(to, 2, from, 0, 4); // @call

@@ -1,6 +1,7 @@
 // Writing traces and reading them back, whole and damaged.
 #include "sim/machine/machine.h"
-#include "sim/trace/reader.h"
+#include "sim/trace/merge.h"
+#include "sim/trace/races.h"
 #include "sim/trace/writer.h"
 #include "support/tests/random.h"
 #include "support/tests/scratch.h"
@@ -26,11 +27,20 @@ static void write_operation(OperationId id, const char *name, size_t ranges) {
                            .stream = 4,
                            .start = 0.1,
                            .end = 1.0 / 3,
-                           .route = ROUTE_PEER};
-    if (id > 1)
+                           .route = ROUTE_PEER,
+                           .team_thread = NO_TEAM,
+                           .pthread = 6,
+                           .stream_number = 5,
+                           .unpromised = true};
+    if (id > 1) {
         PUSH(operation.after, id - 1);
+        PUSH(operation.met, 1);
+    }
+    PUSH(operation.queues, {QUEUE_EVENT, 9, true});
+    PUSH(operation.reaches, {"k.cu", 6, 1, true, 8, 44});
     PUSH(operation.traffic, {"k.cu", 5, true, 64, 2});
-    PUSH(operation.footprints, {.buffer = 1, .write = true, .bytes = 12 * ranges});
+    PUSH(operation.footprints,
+         {.buffer = 1, .write = true, .in_call = true, .bytes = 12 * ranges, .site = &stack});
     for (size_t i = 0; i < ranges; i++)
         PUSH(LAST(operation.footprints).ranges,
              {rows.offset + 100 * i, rows.length, rows.stride, rows.count});
@@ -75,9 +85,18 @@ START_TEST(every_field_comes_back) {
     ck_assert_mem_eq(operation->site.frames, stack.frames, sizeof stack.frames);
     ck_assert(operation->after.count == 1 && operation->after.items[0] == 1);
     const Footprint *footprint = operation->footprints.items;
-    ck_assert(footprint->buffer == 1 && footprint->write && footprint->exact &&
-              footprint->bytes == 12);
+    ck_assert(footprint->buffer == 1 && footprint->write && footprint->in_call &&
+              !footprint->atomic && !footprint->allocation && footprint->bytes == 12);
     ck_assert_mem_eq(footprint->ranges.items, &rows, sizeof rows);
+    ck_assert_mem_eq(footprint->site, &stack, sizeof stack);
+    ck_assert(operation->team_thread == NO_TEAM && operation->pthread == 6 &&
+              operation->stream_number == 5 && operation->unpromised);
+    ck_assert(operation->met.count == 1 && operation->met.items[0] == 1);
+    const QueueUse *use = operation->queues.items;
+    ck_assert(use->kind == QUEUE_EVENT && use->number == 9 && use->adds);
+    const Reach *reach = operation->reaches.items;
+    ck_assert(equal(reach->file, "k.cu") && reach->line == 6 && reach->buffer == 1 &&
+              reach->write && reach->start == 8 && reach->end == 44);
     const Traffic *traffic = operation->traffic.items;
     ck_assert(equal(traffic->file, "k.cu") && traffic->line == 5 && traffic->write &&
               traffic->bytes == 64 && traffic->sectors == 2);
@@ -86,7 +105,7 @@ START_TEST(every_field_comes_back) {
     ck_assert(equal(found->kind, "kind") && found->severity == SEVERITY_ERROR);
     ck_assert(equal(found->message, finding.message) && equal(found->advice, ""));
     ck_assert(found->location_count == 1 && found->locations[0].site.line == 9);
-    ck_assert_str_eq(found->locations[0].site.file, "caf?.cu");
+    ck_assert_str_eq(found->locations[0].site.file, "caf\xe9.cu");
     traces_free(&traces);
 }
 END_TEST
@@ -102,14 +121,13 @@ START_TEST(processes_come_in_order_of_rank) {
 }
 END_TEST
 
-START_TEST(a_scattered_footprint_is_widened) {
+START_TEST(a_scattered_footprint_stays_exact) {
     write_sample(0);
-    write_operation(3, "scatter", TRACE_MOST_RANGES + 1);
+    write_operation(3, "scatter", 100000);
     Traces traces = read_back();
     const Footprint *footprint = LAST(traces.items[0].operations).footprints.items;
-    ck_assert(!footprint->exact && footprint->ranges.count == 1);
-    ck_assert_uint_eq(footprint->ranges.items[0].offset, 8);
-    ck_assert_uint_eq(footprint->ranges.items[0].length, 100 * TRACE_MOST_RANGES + 36);
+    ck_assert_uint_eq(footprint->ranges.count, 100000);
+    ck_assert_uint_eq(LAST(footprint->ranges).offset, 8 + 100 * 99999);
     traces_free(&traces);
 }
 END_TEST
@@ -134,52 +152,69 @@ static Text sample_text(void) {
     write_sample(0);
     glob_t found;
     Text text = {0};
-    ck_assert_int_eq(glob("*.jsonl", 0, NULL, &found), 0);
+    ck_assert_int_eq(glob("*" TRACE_SUFFIX, 0, NULL, &found), 0);
     ck_assert(text_read_file(&text, found.gl_pathv[0], 1 << 20));
     remove(found.gl_pathv[0]);
     globfree(&found);
     return text;
 }
 
-static const struct {
-    const char *good, *bad;
-    int line;
-} damage[] = {
-    {"\"format\":1", "\"format\":2", 1},
-    {"\"type\":\"object\"", "\"type\":\"OBJECT\"", 2},
-    {"\"id\":1", "\"id\":5", 3},
-    {"\"device\":3,", "\"device\":-3,", 3},
-    {"\"buffer\":1", "\"buffer\":2", 4},
-    {"\"kernel\"", "\"copy\"", 4},
-    {"\"route\":\"peer\"", "\"route\":1", 4},
-    {"[[8,4,16,3]]", "[]", 4},
-    {"\"after\":[1]", "\"after\":[2]", 5},
-    {"\"after\":[1]", "\"after\":[0]", 5},
-    {"\"error\"", "\"fatal\"", 6},
-    {"\"line\":9", "\"line\":", 6},
-};
+static void write_buffer(uint32_t id, int device) {
+    trace_write_buffer(&(Buffer){.id = id, .device = device});
+}
 
-START_TEST(damage_is_refused_with_its_line) {
-    Text text = sample_text();
-    const char *at = strstr(text.bytes, damage[_i].good);
-    ck_assert_ptr_nonnull(at);
-    char *damaged = format_string("%.*s%s%s", (int)(at - text.bytes), text.bytes, damage[_i].bad,
-                                  at + strlen(damage[_i].good));
-    write_file("1.jsonl", damaged, strlen(damaged));
+static void write_one(Operation operation, uint32_t buffer, ByteRange range, OperationId after) {
+    operation.id = 3;
+    PUSH(operation.footprints, {.buffer = buffer});
+    PUSH(LAST(operation.footprints).ranges, range);
+    PUSH(operation.after, after);
+    trace_write_operation(&operation);
+    operation_free(&operation);
+}
+
+// The first is sound.
+static void write_damage(int which) {
+    Operation plain = {0};
+    switch (which) {
+    case 0:
+        return write_one(plain, 1, rows, 2);
+    case 1:
+        return write_buffer(5, 0);
+    case 2:
+        return write_buffer(2, -3);
+    case 3:
+        return write_one(plain, 2, rows, 2);
+    case 4:
+        return write_one(plain, 1, (ByteRange){8, 4, 0, 3}, 2);
+    case 5:
+        return write_one(plain, 1, (ByteRange){8, 4, UINT64_MAX / 2, 3}, 2);
+    case 6:
+        return write_one(plain, 1, rows, 3);
+    case 7:
+        return write_one(plain, 1, rows, 0);
+    case 8:
+        return write_one((Operation){.kind = OPERATION_COPY}, 1, rows, 2);
+    case 9:
+        return write_one((Operation){.request = 3}, 1, rows, 2);
+    default:
+        return trace_write_finding(&(Finding){.severity = SEVERITIES});
+    }
+}
+
+START_TEST(damage_is_refused_with_its_record) {
+    write_sample(0);
+    write_damage(_i);
     Traces traces = {0};
     char *error = traces_read(&traces, ".");
-    Phrase expected = phrase("line %d of the trace is damaged", damage[_i].line);
-    ck_assert_pstr_eq(error, expected.text);
+    ck_assert_pstr_eq(error, _i == 0 ? NULL : "record 7 of the trace is damaged");
     traces_free(&traces);
     free(error);
-    free(damaged);
-    text_free(&text);
 }
 END_TEST
 
-START_TEST(an_unfinished_last_line_is_no_damage) {
+START_TEST(an_unfinished_last_record_is_no_damage) {
     Text text = sample_text();
-    write_file("1.jsonl", text.bytes, text.length - 10);
+    write_file("1" TRACE_SUFFIX, text.bytes, text.length - 10);
     Traces traces = read_back();
     ck_assert(traces.items[0].operations.count == 2 && traces.items[0].findings.count == 0);
     ck_assert(traces.items[0].seconds == 1.0 / 3);
@@ -201,17 +236,20 @@ static void check_indexes(const Trace *trace) {
 START_TEST(whatever_is_read_is_safe_to_index_by) {
     Text text = sample_text();
     uint64_t state = 1;
-    for (size_t at = 0; at < text.length; at++) {
-        static const char scribbles[] = "02799-\"[\n\xff";
+    for (size_t round = 0; round < 8 * text.length; round++) {
+        size_t at = round / 8;
         char kept = text.bytes[at];
-        text.bytes[at] = scribbles[random_below(&state, sizeof scribbles)];
-        write_file("1.jsonl", text.bytes, text.length);
+        text.bytes[at] = (char)random_below(&state, round % 2 ? 256 : 4);
+        write_file("1" TRACE_SUFFIX, text.bytes, text.length);
         text.bytes[at] = kept;
         Traces traces = {0};
         free(traces_read(&traces, "."));
         FOR_EACH (trace, traces)
             check_indexes(trace);
-        traces_free(&traces);
+        Trace whole = traces_merge(&traces, &(Machine){.nodes = 1});
+        Races races = races_in(&whole);
+        LIST_FREE(races);
+        trace_free(&whole);
     }
     text_free(&text);
 }
@@ -221,10 +259,10 @@ Suite *test_suite(void) {
     TCase *tests = scratch_case();
     tcase_add_test(tests, every_field_comes_back);
     tcase_add_test(tests, processes_come_in_order_of_rank);
-    tcase_add_test(tests, a_scattered_footprint_is_widened);
+    tcase_add_test(tests, a_scattered_footprint_stays_exact);
     tcase_add_test(tests, a_full_trace_still_takes_findings);
-    tcase_add_loop_test(tests, damage_is_refused_with_its_line, 0, COUNT_OF(damage));
-    tcase_add_test(tests, an_unfinished_last_line_is_no_damage);
+    tcase_add_loop_test(tests, damage_is_refused_with_its_record, 0, 11);
+    tcase_add_test(tests, an_unfinished_last_record_is_no_damage);
     tcase_add_test(tests, whatever_is_read_is_safe_to_index_by);
     return suite_of("trace files", tests);
 }

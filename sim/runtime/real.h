@@ -1,0 +1,25 @@
+// For the functions that stand between a program and a library, and pass each call on.
+#ifndef HALOLAB_SIM_RUNTIME_REAL_H
+#define HALOLAB_SIM_RUNTIME_REAL_H
+
+#include <stdint.h>
+
+// All the arguments are integers or pointers, so passing on more than were given does no harm.
+typedef uintptr_t Word;
+typedef Word Function(Word, Word, Word, Word, Word, Word, Word, Word, Word, Word, Word, Word);
+
+// The linker may have dropped `library`, if everything that the program calls in it is here.
+Function *find_real(Function **cache, const char *name, const char *library);
+
+#define REAL_IN(library, name)                                                                     \
+    ({                                                                                             \
+        static Function *cache;                                                                    \
+        find_real(&cache, #name, library);                                                         \
+    })
+
+#define CALL_REAL(function, a, b, c, d)                                                            \
+    (function)((Word)(a), (Word)(b), (Word)(c), (Word)(d), 0, 0, 0, 0, 0, 0, 0, 0)
+
+#define CALLER __builtin_return_address(0)
+
+#endif

@@ -1,0 +1,18 @@
+// A set of addresses that may lie anywhere, and come in any order. Starts as {0}.
+#ifndef HALOLAB_SIM_RUNTIME_SPARSE_SET_H
+#define HALOLAB_SIM_RUNTIME_SPARSE_SET_H
+
+#include "sim/trace/byte_range.h"
+#include "support/table.h"
+
+typedef struct {
+    Table chunks;
+    struct Chunk *recent;
+} SparseSet;
+
+void sparse_set_add(SparseSet *set, uint64_t start, uint64_t length);
+
+// Appends the set to `ranges` in rising order, empties it, and returns how many bytes it held.
+uint64_t sparse_set_drain(SparseSet *set, ByteRanges *ranges);
+
+#endif

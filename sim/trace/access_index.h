@@ -1,0 +1,31 @@
+// The accesses of one lane to one address space, indexed so that those which lie near some bytes
+// and are later than some operation are found without looking at the rest. Starts as NULL.
+#ifndef HALOLAB_SIM_TRACE_ACCESS_INDEX_H
+#define HALOLAB_SIM_TRACE_ACCESS_INDEX_H
+
+#include "sim/trace/trace.h"
+
+typedef struct {
+    ByteRange range;
+    const void *origin;   // stands for the place in the program
+    OperationId instance; // 0, unless it must not replace others
+    OperationId when;
+    int call_lane;
+    const Operation *operation;
+    const Footprint *footprint;
+} Access;
+
+typedef struct AccessNode *AccessIndex;
+
+// It replaces an access with the same range, origin and instance, so a loop takes no more room.
+void index_put(AccessIndex *index, const Access *access);
+
+// Calls `visit` for each access later than `after` whose first and last bytes straddle any of the
+// range.
+typedef void Visitor(void *context, const Access *access);
+void index_visit(AccessIndex index, ByteRange range, OperationId after, Visitor *visit,
+                 void *context);
+
+void index_free(AccessIndex index);
+
+#endif
