@@ -69,6 +69,7 @@ static int start_rank(int error, ThreadIds *earlier_threads) {
     TRY(PMPI_Comm_set_errhandler(MPI_COMM_WORLD, reporter));
     TRY(members_start());
     TRY(layout_start());
+    TRY(transport_start());
     return board_open();
 }
 

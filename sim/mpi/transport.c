@@ -11,6 +11,13 @@ typedef struct {
 static LIST(Packet *) outgoing;
 static LIST(Incoming) incoming;
 
+// Not MPI_COMM_WORLD itself, on which MPI_Comm_create_group sends messages of its own.
+static MPI_Comm wire;
+
+int transport_start(void) {
+    return PMPI_Comm_dup(MPI_COMM_WORLD, &wire);
+}
+
 Packet *packet_like(const Packet *header) {
     return memcpy(reallocate(NULL, sizeof *header + header->bytes), header, sizeof *header);
 }
@@ -40,7 +47,7 @@ void transport_send(Packet *packet, int to) {
     static size_t next_sweep;
     board_count_packet(to);
     PMPI_Isend(&packet->envelope, (int)(sizeof *packet + packet->bytes - PRIVATE_BYTES), MPI_BYTE,
-               to, 0, MPI_COMM_WORLD, &packet->transfer);
+               to, 0, wire, &packet->transfer);
     PUSH(outgoing, packet);
     // Sweeping only when the list has doubled keeps a burst of sends linear.
     if (outgoing.count >= next_sweep)
@@ -51,7 +58,7 @@ static bool start_receiving(void) {
     int found, bytes;
     MPI_Message message;
     MPI_Status status;
-    PMPI_Improbe(MPI_ANY_SOURCE, 0, MPI_COMM_WORLD, &found, &message, &status);
+    PMPI_Improbe(MPI_ANY_SOURCE, 0, wire, &found, &message, &status);
     if (!found)
         return false;
     PMPI_Get_count(&status, MPI_BYTE, &bytes);

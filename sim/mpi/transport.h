@@ -46,6 +46,8 @@ static inline int sender_of(const Packet *packet) {
     return packet->origin.stamp.rank;
 }
 
+int transport_start(void);
+
 // Copies the header, and leaves the data to be filled in.
 Packet *packet_like(const Packet *header);
 

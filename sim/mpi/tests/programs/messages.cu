@@ -208,7 +208,9 @@ static void communicators(void) {
     const int first = 0;
     MPI_Comm_group(WORLD, &world);
     MPI_Group_excl(world, 1, &first, &rest);
-    MPI_Comm_create_group(WORLD, rest, 0, &pair);
+    // Open MPI sends messages of its own for this, which must not be taken for the program's.
+    for (int i = 0; i < 50; i++)
+        MPI_Comm_create_group(WORLD, rest, 0, &pair);
     MPI_Allreduce(&out[0], &in, 1, MPI_INT, MPI_SUM, pair);
     EXPECT(in == ranks * (ranks - 1) / 2);
 }
