@@ -75,7 +75,7 @@ static void add_spans(Operation *operation, const HostSpans *spans, bool write) 
         const Buffer *buffer = allocation ? &allocation->buffer : &(Buffer){0};
         if (operation->footprints.count == before ||
             LAST(operation->footprints).buffer != buffer->id)
-            PUSH(operation->footprints, {.buffer = buffer->id, .write = write, .exact = true});
+            PUSH(operation->footprints, {.buffer = buffer->id, .write = write});
         Footprint *footprint = &LAST(operation->footprints);
         footprint->bytes += span->bytes;
         byte_ranges_add(&footprint->ranges, (uintptr_t)span->start - buffer->address, span->bytes);
