@@ -71,7 +71,11 @@ void collective_enter(Collective *collective, Data contributed, Data received) {
                                  ? phrase("%s", collective->call)
                                  : phrase("%s with root %d", collective->call, collective->root)};
     HostCall entry = {OPERATION_COLLECTIVE, collective->call, .place = &origin.place};
-    origin.stamp = record_touching(entry, contributed, received);
+    // One use of bytes in flight would race with the other, so these are read now and written last.
+    bool in_place =
+        contributed.blocks.buffer == received.blocks.buffer && contributed.chosen & received.chosen;
+    origin.stamp = record_touching(entry, contributed, in_place ? (Data){0} : received);
+    collective->in_flight = in_place ? 0 : origin.stamp.operation;
     collective->received = received;
     exchange(collective, origin);
     halolab_sim_blocked_in(collective->call); // it can still hang, if the counts disagree
@@ -82,7 +86,7 @@ static int leave_after(const Collective *collective, RankSet sources) {
     Stamp needed[MOST_RANKS], unneeded[MOST_RANKS];
     HostCall note = {OPERATION_ORDER, MAY_WAIT_FOR, .after = unneeded, .aside = true};
     HostCall wait = {OPERATION_WAIT, collective->call, .after = needed,
-                     .request = collective->stamps[collective->rank].operation};
+                     .request = collective->in_flight};
     for (int i = 0; i < collective->size; i++) {
         if (i == collective->rank)
             continue;

@@ -15,6 +15,7 @@ typedef struct {
 
     // Once entered:
     Data received;
+    OperationId in_flight;
     Stamp stamps[MOST_RANKS];
     Context context; // for a communicator that the call makes
 } Collective;

@@ -16,9 +16,9 @@ static const char *const expected[] = {
     "collective Barrier; wait Barrier after 1's Barrier after 2's Barrier; "
     "collective Bcast w0+4; wait Bcast w0+4 after 1's Bcast; "
     "collective Reduce r0+4; wait Reduce; "
-    "collective Scan r0+4 w0+4; wait Scan w0+4; "
+    "collective Scan r0+4; wait Scan w0+4; "
     "collective Allgather r0+4 w4+8; wait Allgather w4+8 after 1's Allgather after 2's Allgather; "
-    "collective Gatherv r0+4 w4+8 w20+4; wait Gatherv w4+8 w20+4 after 2's Gatherv; "
+    "collective Gatherv r32+4 w4+8 w20+4; wait Gatherv w4+8 w20+4 after 2's Gatherv; "
     "collective Bcast; wait Bcast; "
     "send Issend r0+4; wait Wait after 1's Recv; wait Wait of send Issend; "
     "collective Finalize; ",
@@ -28,7 +28,7 @@ static const char *const expected[] = {
     "collective Barrier; wait Barrier after 0's Barrier after 2's Barrier; "
     "collective Bcast r0+4; wait Bcast; "
     "collective Reduce r0+4; wait Reduce; "
-    "collective Scan r0+4 w0+4; wait Scan w0+4 after 0's Scan; "
+    "collective Scan r0+4; wait Scan w0+4 after 0's Scan; "
     "collective Allgather r4+4 w0+4 w8+4; "
     "wait Allgather w0+4 w8+4 after 0's Allgather after 2's Allgather; "
     "collective Gatherv; wait Gatherv; collective Bcast; wait Bcast; "
@@ -40,9 +40,9 @@ static const char *const expected[] = {
     "collective Barrier; wait Barrier after 0's Barrier after 1's Barrier; "
     "collective Bcast w0+4; wait Bcast w0+4 after 1's Bcast; "
     "collective Reduce r0+4 w4+4; wait Reduce w4+4 after 0's Reduce after 1's Reduce; "
-    "collective Scan r0+4 w0+4; wait Scan w0+4 after 0's Scan after 1's Scan; "
+    "collective Scan r0+4; wait Scan w0+4 after 0's Scan after 1's Scan; "
     "collective Allgather r8+4 w0+8; wait Allgather w0+8 after 0's Allgather after 1's Allgather; "
-    "collective Gatherv r0+8; wait Gatherv; collective Bcast; wait Bcast; "
+    "collective Gatherv r32+8; wait Gatherv; collective Bcast; wait Bcast; "
     "host Pack r4+8 r20+8 w36+16; host Pack r4+4 r16+4 w36+8; host Pack r4+4 r4+4 w36+8; "
     "collective Finalize; ",
 };

@@ -55,6 +55,7 @@ static const struct {
      " error needs-buffering @give @take @give @take;"
      " error needs-buffering @isend @early @take @isend @early @take",
      {"rank 0 may wait here for rank 1 to receive", "rank 1 would never get here"}},
+    {"columns", 1, " error race @column @pack @grid; error race @column @cell @grid", {"MPI_Pack"}},
     {"leftovers",
      2,
      " error truncated-message @take @two; error truncated-message @short @three;"

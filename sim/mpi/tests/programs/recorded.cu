@@ -23,7 +23,7 @@ static void messages(int *device) {
 // Rank 1 gives nothing, and the root's buffer has gaps.
 static void uneven(int *device) {
     const int counts[] = {1, 0, 2}, offsets[] = {5, 4, 1};
-    MPI_Gatherv(device, counts[rank], MPI_INT, device, counts, offsets, MPI_INT, 0, WORLD);
+    MPI_Gatherv(device + 8, counts[rank], MPI_INT, device, counts, offsets, MPI_INT, 0, WORLD);
     MPI_Bcast(device, 0, MPI_INT, 0, WORLD);
 }
 

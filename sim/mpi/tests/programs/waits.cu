@@ -181,6 +181,26 @@ static void leftovers(void) {
     }
 }
 
+// Only the second of each pair touches bytes that MPI is using.
+static void columns(void) {
+    int *grid, packed[2], position = 0;
+    cudaMallocHost(&grid, 4 * sizeof *grid); // @grid
+    memset(grid, 0, 4 * sizeof *grid);
+    MPI_Datatype column;
+    MPI_Type_vector(2, 1, 2, MPI_INT, &column);
+    MPI_Type_commit(&column);
+    MPI_Request request;
+    MPI_Irecv(grid, 1, column, 0, 0, WORLD, &request); // @column
+    grid[1] = 0;
+    grid[2] = 0; // @cell
+    MPI_Pack(grid + 1, 1, column, packed, sizeof packed, &position, WORLD);
+    position = 0;
+    MPI_Pack(grid, 1, MPI_INT, packed, sizeof packed, &position, WORLD); // @pack
+    MPI_Send(grid + 1, 1, column, 0, 0, WORLD);
+    MPI_Wait(&request, MPI_STATUS_IGNORE);
+    cudaFreeHost(grid);
+}
+
 #define SCENARIO(name)                                                                             \
     { #name, name }
 
@@ -201,7 +221,8 @@ static const struct {
                  SCENARIO(either_order),
                  SCENARIO(cancelled),
                  SCENARIO(unbuffered),
-                 SCENARIO(leftovers)};
+                 SCENARIO(leftovers),
+                 SCENARIO(columns)};
 
 int main(int count, char **arguments) {
     start(count, arguments);
