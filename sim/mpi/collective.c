@@ -84,7 +84,7 @@ void collective_enter(Collective *collective, Data contributed, Data received) {
 static int leave_after(const Collective *collective, RankSet sources) {
     halolab_sim_blocked_in(NULL);
     Stamp needed[MOST_RANKS], unneeded[MOST_RANKS];
-    HostCall note = {OPERATION_ORDER, MAY_WAIT_FOR, .after = unneeded, .aside = true};
+    HostCall note = {OPERATION_NOTE, MAY_WAIT_FOR, .after = unneeded, .aside = true};
     HostCall wait = {OPERATION_WAIT, collective->call, .after = needed,
                      .request = collective->in_flight};
     for (int i = 0; i < collective->size; i++) {

@@ -18,7 +18,7 @@ static Expected message_for(const Message *receive) {
 
 static void note_if_wildcard(const Message *receive) {
     if (receive->peer == MPI_ANY_SOURCE)
-        halolab_sim_record(&(HostCall){OPERATION_ORDER, FROM_ANY_RANK, .aside = true});
+        halolab_sim_record(&(HostCall){OPERATION_NOTE, FROM_ANY_RANK, .aside = true});
 }
 
 static Origin record_post(const char *call, OperationKind kind, Data read, Data written) {
