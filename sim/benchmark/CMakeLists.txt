@@ -10,7 +10,7 @@ add_custom_command(
     COMMAND halolab cc -O2 -I "${PROJECT_SOURCE_DIR}/common/include"
             "${CMAKE_CURRENT_SOURCE_DIR}/main.cu" $<TARGET_OBJECTS:halolab-benchmark-serial>
             -o "${program}"
-    DEPENDS main.cu kernels.cuh serial.h halolab-benchmark-serial
+    DEPENDS main.cu kernels.cuh patterns.cuh serial.h halolab-benchmark-serial
             $<TARGET_OBJECTS:halolab-benchmark-serial> halolab-sim
     VERBATIM)
 

@@ -2,6 +2,7 @@
 #include "sim/ptx/access.h"
 
 #include "sim/ptx/forms.h"
+#include "sim/ptx/races.h"
 #include "support/text.h"
 
 Handler *access_handler(bool store, Space space, size_t size, size_t count) {
@@ -35,6 +36,8 @@ static uint8_t *global_bytes(Warp *warp, const Op *op, u64 address, size_t size,
     if (!region || !fits(address - region->base, size, region->size) ||
         (write && region->read_only))
         return NULL;
+    if (write || region->reaches.count == 0)
+        region->watched = warp->grid->checks && (write || may_store_to(warp->grid->launch, region));
     bool as_before = op->site && op->site->region == region && op->line.file;
     size_t reach = as_before ? op->site->reach : find_reach(region, *user_line(warp, op), write);
     reach_extend(&region->reaches.items[reach], address - region->base, size);

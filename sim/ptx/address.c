@@ -1,7 +1,7 @@
 // What memory instructions have in common: a state space, hints and an address.
 //
 // One warp runs at a time, so every store is seen at once: fences, scopes and cache hints change
-// nothing, except that they show when a loop may be waiting for another thread.
+// no result. They show what is ordered, and when a loop may be waiting for another thread.
 #include "sim/ptx/access.h"
 #include "sim/ptx/decode.h"
 
@@ -25,24 +25,25 @@ Space take_space(Instruction *instruction) {
     return SPACE_GENERIC;
 }
 
-bool take_hints(Instruction *instruction) {
+Hints take_hints(Instruction *instruction) {
     // clang-format off
-    static const char *const ordering[] = {
-        "volatile", "relaxed", "acquire", "release", "acq_rel", "sc", "mmio", "cv", "cg", NULL};
+    static const char *const releasing[] = {"release", "acq_rel", "sc", NULL};
+    static const char *const strong[] = {"volatile", "relaxed", "acquire", "mmio", "cv", "cg", NULL};
     static const char *const hints[] = {
-        "weak", "cta", "cluster", "gpu", "sys", "gl", "nc", "ca", "cs", "lu", "wb", "wt", "noftz",
+        "weak", "gpu", "sys", "gl", "nc", "ca", "cs", "lu", "wb", "wt", "noftz",
         "L1", "L1::evict_normal", "L1::evict_unchanged", "L1::evict_first", "L1::evict_last",
         "L1::no_allocate", "L2", "L2::64B", "L2::128B", "L2::256B", "L2::evict_normal",
         "L2::evict_first", "L2::evict_last", NULL};
     // clang-format on
-    bool ordered = false;
-    while (take_one_of(instruction, ordering) >= 0)
-        ordered = true;
+    Hints taken = {.block_only = take(instruction, "cta") || take(instruction, "cluster")};
+    taken.strong = taken.releases = take_one_of(instruction, releasing) >= 0;
+    while (take_one_of(instruction, strong) >= 0)
+        taken.strong = true;
     while (take_one_of(instruction, hints) >= 0)
         continue;
     if (take(instruction, "L2::cache_hint") && instruction->operand_count > 0)
         instruction->operand_count--; // the policy
-    return ordered;
+    return taken;
 }
 
 Address decode_address(Decoder *decoder, const Operand *operand, Space space) {

@@ -2,14 +2,23 @@
 #include "sim/ptx/access.h"
 #include "sim/ptx/decode.h"
 #include "sim/ptx/memory_barrier.h"
+#include "sim/ptx/races.h"
 
 enum { IN_DESTINATION = 1, IN_LENGTH, IN_BARRIER };
 enum { BULK_PIECE_BYTES = 16 };
 
-static uint8_t *destination(Warp *warp, const Op *op, int lane, u32 offset) {
+static void take_piece(Warp *warp, const Op *op, int lane, uint8_t *piece, const uint8_t *bytes,
+                       u32 length) {
+    check_piece(warp, op, lane, bytes, NULL, length);
+    memcpy(piece, bytes, length);
+}
+
+static void put_piece(Warp *warp, const Op *op, int lane, const uint8_t *piece, u32 offset) {
     const char *registers = warp->frame->registers;
-    return access_lane(warp, op, lane, SPACE_SHARED, INPUT(u32, IN_DESTINATION)[lane] + offset,
-                       op->size, true);
+    uint8_t *bytes = access_lane(warp, op, lane, SPACE_SHARED,
+                                 INPUT(u32, IN_DESTINATION)[lane] + offset, op->size, true);
+    check_piece(warp, op, lane, bytes, piece, op->size);
+    memcpy(bytes, piece, op->size);
 }
 
 // What a shorter source leaves over is filled with zeros.
@@ -21,13 +30,15 @@ static const Op *run_copy(HANDLER) {
         u32 length = INPUT(u32, IN_LENGTH)[lane];
         uint8_t piece[WIDEST_ACCESS] = {0};
         if (length >= op->size) {
-            memcpy(piece, access_counted(warp, op, lane, address, op->size, &request), op->size);
+            take_piece(warp, op, lane, piece,
+                       access_counted(warp, op, lane, address, op->size, &request), op->size);
         } else if (length > 0) {
             for (u32 i = 0; i < length; i++)
-                piece[i] = *access_lane(warp, op, lane, SPACE_GLOBAL, address + i, 1, false);
+                take_piece(warp, op, lane, piece + i,
+                           access_lane(warp, op, lane, SPACE_GLOBAL, address + i, 1, false), 1);
             request_add(&request, sectors_of(address, length), length);
         }
-        memcpy(destination(warp, op, lane, 0), piece, op->size);
+        put_piece(warp, op, lane, piece, 0);
     }
     request_finish(&request, &op->site->traffic);
     warp->grid->progress++;
@@ -38,10 +49,13 @@ static const Op *run_bulk_copy(HANDLER) {
     FOR_LANES_IN (lane, warp->active) {
         u64 address = operand_address(op, warp, lane);
         u32 length = INPUT(u32, IN_LENGTH)[lane];
-        for (u32 done = 0; done < length; done += op->size)
-            memmove(destination(warp, op, lane, done),
-                    access_lane(warp, op, lane, SPACE_GLOBAL, address + done, op->size, false),
-                    op->size);
+        for (u32 done = 0; done < length; done += op->size) {
+            uint8_t piece[BULK_PIECE_BYTES];
+            take_piece(warp, op, lane, piece,
+                       access_lane(warp, op, lane, SPACE_GLOBAL, address + done, op->size, false),
+                       op->size);
+            put_piece(warp, op, lane, piece, done);
+        }
         Request request;
         request_start(&request);
         if (length > 0)

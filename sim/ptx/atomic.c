@@ -2,6 +2,7 @@
 #include "sim/ptx/access.h"
 #include "sim/ptx/forms.h"
 #include "sim/ptx/half.h"
+#include "sim/ptx/races.h"
 #include "support/text.h"
 
 // In global memory the GPU adds floats without subnormals.
@@ -81,6 +82,7 @@ const Op *run_atomic(HANDLER) {
         u64 address = operand_address(op, warp, lane);
         bool global = wide_address && space_of(address) == SPACE_GLOBAL;
         uint8_t *bytes = access_counted(warp, op, lane, address, op->size, &request);
+        check_atomic(warp, op, lane, bytes);
         u64 old = 0;
         memcpy(&old, bytes, op->size);
         u64 new = atomic->combine(old, get_lane(INPUT(u64, 1), wide, lane),

@@ -3,6 +3,7 @@
 // As on a GPU, a barrier counts warps. A warp arrives once all of its live lanes have.
 #include "sim/ptx/decode.h"
 #include "sim/ptx/warp.h"
+#include "support/text.h"
 
 // In the order of the modifiers in decode_barrier.
 typedef enum { BARRIER_SYNC, BARRIER_ARRIVE, BARRIER_POPC, BARRIER_AND, BARRIER_OR } BarrierKind;
@@ -44,10 +45,51 @@ static void release_if_complete(Block *block, Grid *grid, int number) {
     Barrier *barrier = &block->barriers[number];
     if (barrier->warps < (barrier->expected_warps ? barrier->expected_warps : block->live_warps))
         return;
-    for (Warp *warp = block->warps; warp < block->warps + grid->warps_per_block; warp++)
-        if (warp->barrier == number)
-            resume(warp, barrier);
+    unsigned waited = 0;
+    for (Warp *warp = block->warps; warp < block->warps + grid->warps_per_block; warp++) {
+        if (warp->barrier != number)
+            continue;
+        resume(warp, barrier);
+        waited++;
+        if (barrier->knowledge.past)
+            order_depart(warp, &barrier->knowledge);
+    }
+    if (grid->checks && (!barrier->expected_warps || waited == grid->warps_per_block))
+        order_whole_block(block, grid);
+    if (barrier->knowledge.past)
+        knowledge_clear(&barrier->knowledge);
     *barrier = (Barrier){0};
+}
+
+static void report_divergence(Warp *warp, const Group *group, const Barrier *barrier) {
+    Grid *grid = warp->grid;
+    PtxThread first = thread_at(grid->launch, *barrier->line, warp->block->number, barrier->thread);
+    PtxThread second = describe_thread(warp, group->op, first_lane(group->lanes));
+    // The earlier line leads, so that it does not matter who came first.
+    bool in_order = first.line.line < second.line.line;
+    const PtxThread *one = in_order ? &first : &second, *other = in_order ? &second : &first;
+    FOR_EACH (line, grid->divergent_lines)
+        if (same_line(*line, one->line))
+            return;
+    PUSH(grid->divergent_lines, one->line);
+    grid->launch->host.divergent_barrier(grid->launch->host.context, one, other);
+}
+
+// All threads must be at the same __syncthreads(). It is lines that count, not operations, because
+// the compiler may make copies of one.
+static void check_convergence(Warp *warp, Barrier *barrier) {
+    for (const Group *group = warp->groups; group < warp->groups + warp->group_count; group++) {
+        warp->frame = group->frame;
+        const PtxLine *line = user_line(warp, group->op);
+        if (!group->op->count || !line->file)
+            continue;
+        if (!barrier->line) {
+            barrier->line = line;
+            barrier->thread = warp->index * LANES + (unsigned)first_lane(group->lanes);
+        } else if (!same_line(*barrier->line, *line)) {
+            report_divergence(warp, group, barrier);
+        }
+    }
 }
 
 bool barrier_arrive(Warp *warp) {
@@ -66,6 +108,10 @@ bool barrier_arrive(Warp *warp) {
         barrier->true_threads += (unsigned)__builtin_popcount(holds);
     }
     bool goes_on = first->op->value == BARRIER_ARRIVE;
+    if (goes_on || barrier->expected_warps)
+        order_arrive(warp, warp->alive, &barrier->knowledge);
+    else if (number == 0 && warp->grid->checks)
+        check_convergence(warp, barrier);
     if (goes_on)
         resume(warp, barrier);
     else
@@ -88,7 +134,7 @@ void decode_barrier(Decoder *decoder, Instruction *instruction) {
         return;
     }
     take(instruction, "cta");
-    take(instruction, "aligned");
+    bool aligned = take(instruction, "aligned") || equal(instruction->opcode, "bar");
     int kind =
         take_one_of(instruction, (const char *[]){"sync", "arrive", "popc", "and", "or", NULL});
     bool reduces = take(instruction, "red");
@@ -104,6 +150,7 @@ void decode_barrier(Decoder *decoder, Instruction *instruction) {
     Reg result = reduces ? new_register(decoder, false) : 0;
     Op *op = emit(decoder, run_barrier);
     op->value = kind;
+    op->count = aligned; // the others may be reached by different instructions
     op->in[IN_NUMBER] = number;
     op->in[IN_THREADS] = threads;
     op->in[IN_PREDICATE] = predicate;

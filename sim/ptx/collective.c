@@ -146,12 +146,35 @@ static void take_results(const Warp *warp, const Op *op, char *registers, u32 la
     }
 }
 
+// The lanes of `lanes` that name the same members as the first of them.
+static u32 first_meeting(u32 lanes, const u32 *members) {
+    u32 named = members[first_lane(lanes)], same = 0;
+    FOR_LANES_IN (lane, lanes)
+        same |= (u32)(members[lane] == named) << lane;
+    return same;
+}
+
+static bool is_warp_barrier(const Op *op) {
+    return !((const Collective *)op->detail)->combine;
+}
+
+static void order_meetings(Warp *warp, u32 lanes, const u32 *members, u32 at_barriers) {
+    for (u32 same; lanes; lanes &= ~same) {
+        same = first_meeting(lanes, members);
+        order_meeting(warp, same, same & at_barriers);
+    }
+}
+
 const Op *run_collective(HANDLER) {
     u32 awaited = 0;
     FOR_LANES_IN (lane, warp->active == warp->alive ? 0 : warp->active)
         awaited |= INPUT(u32, IN_MEMBERS)[lane];
     if (awaited & warp->alive & ~warp->active)
         return warp_park(warp, op, GROUP_AT_MEETING);
+    if (is_warp_barrier(op))
+        order_meetings(warp, warp->active, INPUT(u32, IN_MEMBERS), ALL_LANES);
+    else
+        order_meeting(warp, warp->active, false);
     u64 values[LANES] = {0};
     offer_values(op, registers, warp->active, values);
     take_results(warp, op, registers, warp->active, values);
@@ -162,9 +185,7 @@ const Op *run_collective(HANDLER) {
 static u32 complete_meetings(u32 waiting, const u32 *members) {
     u32 complete = 0;
     for (u32 left = waiting; left;) {
-        u32 named = members[first_lane(left)], same = 0;
-        FOR_LANES_IN (lane, left)
-            same |= (u32)(members[lane] == named) << lane;
+        u32 named = members[first_lane(left)], same = first_meeting(left, members);
         if (!(named & ~same))
             complete |= same;
         left &= ~same;
@@ -182,7 +203,7 @@ bool meetings_release(Warp *warp) {
     Group groups[LANES];
     unsigned count = warp->group_count;
     memcpy(groups, warp->groups, count * sizeof *groups);
-    u32 members[LANES] = {0};
+    u32 members[LANES] = {0}, at_barriers = 0;
     u64 values[LANES] = {0};
     for (const Group *group = groups; group < groups + count; group++) {
         const Op *op = group->op;
@@ -190,10 +211,12 @@ bool meetings_release(Warp *warp) {
         if (group->state != GROUP_AT_MEETING)
             continue;
         offer_values(op, registers, group->lanes, values);
+        at_barriers |= is_warp_barrier(op) ? group->lanes : 0;
         FOR_LANES_IN (lane, group->lanes)
             members[lane] = INPUT(u32, IN_MEMBERS)[lane] & warp->alive;
     }
     u32 released = complete_meetings(waiting, members);
+    order_meetings(warp, released, members, at_barriers);
     warp->group_count = 0;
     for (const Group *group = groups; group < groups + count; group++) {
         u32 going = group->lanes & released;

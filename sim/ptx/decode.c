@@ -245,6 +245,8 @@ static void decode_body(Decoder *decoder) {
     if (decoder->jumps.count > 0)
         lexer_fail(&decoder->lexer, "a jump to the unknown label %s", decoder->jumps.items->name);
     decode_return(decoder, &(Instruction){.opcode = "ret"});
+    if (function->is_kernel)
+        find_store_targets(function, decoder->wide.items, decoder->wide.count);
     optimise_function(function, decoder->wide.items, decoder->wide.count);
     function->decoded = true;
 }

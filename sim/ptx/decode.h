@@ -72,6 +72,8 @@ typedef struct {
 } Decoder;
 
 bool decode_function(Function *function, char *error);
+// For a kernel, before it is optimised.
+void find_store_targets(Function *kernel, const bool *wide, size_t register_count);
 // Moves what is constant for a launch into the prologue, and gives registers their offsets.
 void optimise_function(Function *function, const bool *wide, size_t register_count);
 
@@ -115,8 +117,15 @@ typedef struct {
 } Address;
 
 Space take_space(Instruction *instruction);
-// Also drops the operand of a cache hint. True if the access sees other threads' stores.
-bool take_hints(Instruction *instruction);
+
+typedef struct {
+    bool strong;   // it sees other threads' stores, and they see it
+    bool releases; // as if it came after a fence
+    bool block_only;
+} Hints;
+
+// Also drops the operand of a cache hint.
+Hints take_hints(Instruction *instruction);
 Address decode_address(Decoder *decoder, const Operand *operand, Space space);
 // Appends an operation whose first input is the address.
 Op *emit_at(Decoder *decoder, Handler *run, const Address *address);

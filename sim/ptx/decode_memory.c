@@ -11,6 +11,15 @@ static void emit_poll(Decoder *decoder, const Address *address) {
     op->count = 1;
 }
 
+static const Op *run_fence(HANDLER) {
+    order_fence(warp, (Scope)op->value);
+    return op + 1;
+}
+
+static void emit_fence(Decoder *decoder, Hints hints) {
+    emit(decoder, run_fence)->value = hints.block_only ? SCOPE_BLOCK : SCOPE_GRID;
+}
+
 // Reading a kernel's parameter by name cannot fail, and gives the same for the whole launch.
 static bool reads_fixed_parameter(Decoder *decoder, const Operand *operand, size_t bytes) {
     const Symbol *symbol = find_symbol(decoder, operand->name);
@@ -30,15 +39,18 @@ static const Operand *elements(Decoder *decoder, const Operand *operand, size_t 
 }
 
 void decode_load_store(Decoder *decoder, Instruction *instruction) {
-    bool store = equal(instruction->opcode, "st"), ordered = take_hints(instruction);
+    bool store = equal(instruction->opcode, "st");
+    Hints hints = take_hints(instruction);
     expect_operands(decoder, instruction, 2);
     size_t count = take_vector(instruction);
     const Operand *place = &instruction->operands[!store];
     const Operand *values = elements(decoder, &instruction->operands[store], count);
     Type type = take_type(decoder, instruction);
     Address address = decode_address(decoder, place, take_space(instruction));
-    if (ordered && !store)
+    if (hints.strong && !store)
         emit_poll(decoder, &address);
+    if (hints.releases)
+        emit_fence(decoder, hints);
 
     Reg regs[4] = {0};
     for (size_t i = 0; i < count; i++)
@@ -47,6 +59,9 @@ void decode_load_store(Decoder *decoder, Instruction *instruction) {
     Op *op = emit_access(decoder, run, &address, TYPES[type].size, store);
     op->count = (uint8_t)count;
     op->pure = !store && reads_fixed_parameter(decoder, place, count * TYPES[type].size);
+    if (op->pure)
+        op->site->parameter_offset = find_symbol(decoder, place->name)->offset + (size_t)op->value;
+    op->strong = hints.strong;
     memcpy(store ? op->in + 1 : op->out, regs, sizeof regs);
     for (size_t i = 0; i < count && !store; i++) {
         if (type == TYPE_s8 || type == TYPE_s16)
@@ -59,7 +74,7 @@ void decode_load_store(Decoder *decoder, Instruction *instruction) {
 void decode_atomic(Decoder *decoder, Instruction *instruction) {
     bool has_result = equal(instruction->opcode, "atom");
     const Operand *operands = instruction->operands + has_result;
-    take_hints(instruction);
+    Hints hints = take_hints(instruction);
     Space space = take_space(instruction);
     size_t count = take_vector(instruction);
     const Atomic *atomic = atomic_named(take_rest(decoder, instruction, ""));
@@ -70,6 +85,8 @@ void decode_atomic(Decoder *decoder, Instruction *instruction) {
 
     Address address = decode_address(decoder, &operands[0], space);
     emit_poll(decoder, &address);
+    if (hints.releases)
+        emit_fence(decoder, hints);
     Reg old[4];
     for (size_t element = 0; element < count; element++) {
         Reg values[2] = {0};
@@ -125,6 +142,7 @@ void decode_space_test(Decoder *decoder, Instruction *instruction) {
 }
 
 void decode_fence(Decoder *decoder, Instruction *instruction) {
+    emit_fence(decoder, take_hints(instruction));
     instruction->modifier_count = 0;
     emit(decoder, run_note_poll);
 }

@@ -1,5 +1,6 @@
 // Loads and stores. Compiled once for each level of vector instructions.
 #include "sim/ptx/forms.h"
+#include "sim/ptx/races.h"
 #include "sim/ptx/runs.h"
 
 // What an instruction does, as constants where a handler is made for that shape.
@@ -83,6 +84,22 @@ typedef struct {
     u64 stride;
 } Run;
 
+// Moves a run's values, and looks for races.
+ALWAYS_INLINE void serve_run(Warp *warp, const Op *op, char *registers, Shape shape, uint8_t *bytes,
+                             Run run) {
+    u64 address = shape.space < SPACE_LOCAL ? watched_address(warp, op, bytes) : 0;
+    u32 length = (u32)(shape.size * shape.count + (u64)(run.lanes - 1) * run.stride);
+    uint8_t before[LANES * WIDEST_ACCESS];
+    if (address && shape.store)
+        memcpy(before, bytes, length);
+    move_values(op, registers, shape, bytes, run.stride, run.first, run.lanes);
+    if (address && shape.store)
+        note_stored_bytes(warp->grid, before, bytes);
+    if (address)
+        (shape.store ? check_store : check_load)(warp, op, address, (u32)run.stride, run.first,
+                                                 run.lanes);
+}
+
 // NULL leaves the run to the careful path.
 ALWAYS_INLINE uint8_t *quick_bytes(const Warp *warp, const Op *op, Shape shape, Run run,
                                    u64 address, Request *request) {
@@ -105,13 +122,14 @@ ALWAYS_INLINE u64 lane_address(const Op *op, const char *registers, Shape shape,
     return (u32)(INPUT(u32, 0)[lane] + (u32)op->value);
 }
 
-// The run that starts at the first of the lanes `left`.
+// The run that starts at the first of the lanes `left`. Lanes that store to one address go one by
+// one, since they may race with each other.
 ALWAYS_INLINE Run next_run(const void *bases, Shape shape, u32 left) {
     bool wide = shape.space == SPACE_GLOBAL;
     int first = first_lane(left);
     if ((wide || shape.space == SPACE_SHARED) && (left >> first & 2)) {
         u64 stride = get_lane(bases, wide, first + 1) - get_lane(bases, wide, first);
-        if (stride == shape.size * shape.count || stride == 0)
+        if (stride == shape.size * shape.count || (stride == 0 && !shape.store))
             return (Run){first, run_length(bases, wide, left, stride), stride};
     }
     return (Run){first, 1, 0};
@@ -158,11 +176,11 @@ ALWAYS_INLINE void access_runs(Warp *warp, const Op *op, char *registers, Shape 
             bytes = access_counted(warp, op, run.first, address, width, &request);
         }
         if (run.lanes == 1)
-            move_values(op, registers, shape, bytes, 0, run.first, 1);
+            serve_run(warp, op, registers, shape, bytes, (Run){run.first, 1, 0});
         else if (run.stride == 0)
-            move_values(op, registers, shape, bytes, 0, run.first, run.lanes);
+            serve_run(warp, op, registers, shape, bytes, (Run){run.first, run.lanes, 0});
         else
-            move_values(op, registers, shape, bytes, width, run.first, run.lanes);
+            serve_run(warp, op, registers, shape, bytes, (Run){run.first, run.lanes, width});
         left &= (u32)(~0ULL << (run.first + run.lanes));
     }
     if (shape.space == SPACE_GLOBAL)
@@ -185,7 +203,7 @@ ALWAYS_INLINE bool access_whole_warp(Warp *warp, const Op *op, char *registers, 
         op->site->traffic.bytes += length;
         op->site->traffic.sectors += length / SECTOR_BYTES + (address % SECTOR_BYTES != 0);
     }
-    move_values(op, registers, shape, bytes, width, 0, LANES);
+    serve_run(warp, op, registers, shape, bytes, (Run){0, LANES, width});
     warp->grid->progress += shape.store;
     return true;
 }

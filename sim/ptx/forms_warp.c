@@ -34,6 +34,7 @@ static const Op *shuffle(const Op *op, char *registers, const s32 *sources) {
     static const Op *run_shuffle_##mode(HANDLER) {                                                 \
         if (warp->active != ALL_LANES)                                                             \
             return run_collective(warp, op, registers, out);                                       \
+        order_meeting(warp, ALL_LANES, false);                                                     \
         s32 sources[LANES];                                                                        \
         FOR_LANES (lane)                                                                           \
             sources[lane] =                                                                        \

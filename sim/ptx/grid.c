@@ -9,13 +9,21 @@
 // Turns of polling, with nothing changing anywhere, after which nothing ever will.
 enum { MOST_IDLE_TURNS = 1 << 18 };
 
+static void unflatten(unsigned number, const unsigned shape[3], unsigned index[3]) {
+    for (int axis = 0; axis < 3; number /= shape[axis++])
+        index[axis] = number % shape[axis];
+}
+
+PtxThread thread_at(const PtxLaunch *launch, PtxLine line, u32 block, unsigned thread) {
+    PtxThread where = {.line = line};
+    unflatten(block, launch->grid, where.block);
+    unflatten(thread, launch->block, where.thread);
+    return where;
+}
+
 PtxThread describe_thread(const Warp *warp, const Op *op, int lane) {
-    PtxThread thread = {.line = op ? *user_line(warp, op) : (PtxLine){0}};
-    for (int axis = 0; axis < 3; axis++) {
-        thread.block[axis] = warp->block->index[axis];
-        thread.thread[axis] = warp->thread_index[axis][lane];
-    }
-    return thread;
+    return thread_at(warp->grid->launch, op ? *user_line(warp, op) : (PtxLine){0},
+                     warp->block->number, warp->index * LANES + (unsigned)lane);
 }
 
 void stop_launch(Warp *warp, const Op *op, int lane, PtxStatus status, const char *format, ...) {
@@ -39,6 +47,7 @@ static Block *create_block(Grid *grid) {
     Block *block = NEW(Block);
     block->shared = allocate_aligned(grid->shared_bytes);
     block->warps = memset(allocate_aligned(warp_bytes), 0, warp_bytes);
+    history_extend(&block->history, grid->watched_shared_bytes / ROW_BYTES + 1);
     PUSH(grid->blocks, block);
     for (unsigned index = 0; index < grid->warps_per_block; index++) {
         Warp *warp = &block->warps[index];
@@ -55,11 +64,16 @@ static Block *create_block(Grid *grid) {
     return block;
 }
 
-static void start_block(Grid *grid, Block *block, const unsigned index[3]) {
+static void start_block(Grid *grid, Block *block, const unsigned index[3], u32 number) {
     memcpy(block->index, index, sizeof block->index);
+    block->number = number;
+    if (grid->checks)
+        order_reset_block(block, grid);
     memset(block->shared, 0xff, grid->shared_bytes); // unwritten floats read as NaN
     block->live_warps = grid->warps_per_block;
-    memset(block->barriers, 0, sizeof block->barriers);
+    for (int barrier = 0; barrier < BARRIERS; barrier++)
+        if (block->barriers[barrier].warps > 0)
+            block->barriers[barrier] = (Barrier){0};
     for (unsigned warp = 0; warp < grid->warps_per_block; warp++) {
         unsigned threads = block_threads(grid->launch) - warp * LANES;
         warp_start(&block->warps[warp], threads >= LANES ? ALL_LANES : (1U << threads) - 1);
@@ -122,14 +136,14 @@ static bool next_index(unsigned index[3], const unsigned limit[3]) {
 
 static void run_blocks(Grid *grid) {
     const PtxLaunch *launch = grid->launch;
-    unsigned index[3] = {0}, waiting = 0;
+    unsigned index[3] = {0}, waiting = 0, started = 0;
     Block *spare = NULL, *head = NULL, *tail = NULL;
     for (bool more = true; more || head;) {
         Block *block = head;
         if (more && (!head || waiting < launch->resident_blocks)) {
             block = spare ? spare : create_block(grid);
             spare = block->next;
-            start_block(grid, block, index);
+            start_block(grid, block, index, started++);
             more = next_index(index, launch->grid);
         } else {
             head = head->next;
@@ -161,6 +175,9 @@ static void finish_function(Function *function, PtxOutcome *outcome) {
 }
 
 static void free_grid(Grid *grid) {
+    order_free(grid);
+    LIST_FREE(grid->racing_lines);
+    LIST_FREE(grid->divergent_lines);
     FOR_EACH (block, grid->blocks) {
         for (unsigned warp = 0; warp < grid->warps_per_block; warp++)
             free((*block)->warps[warp].stack);
@@ -183,6 +200,9 @@ void ptx_run(const PtxLaunch *launch, PtxOutcome *outcome) {
     grid->outcome = outcome;
     grid->shared_bytes = kernel_place_shared(kernel) + launch->dynamic_shared_bytes;
     grid->warps_per_block = (block_threads(launch) + LANES - 1) / LANES;
+    grid->checks = launch->host.race != NULL;
+    grid->history = global_history();
+    grid->watched_shared_bytes = grid->checks ? grid->shared_bytes : 0;
 
     // The program may have changed its own rounding, or flush subnormals; its GPU would not.
     fenv_t host_environment;

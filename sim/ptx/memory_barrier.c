@@ -22,8 +22,22 @@ static State *state_of(Warp *warp, const Op *op, int lane) {
     return state_at(warp, op, lane, (Space)op->space, operand_address(op, warp, lane));
 }
 
-static void settle(Warp *warp, State *state) {
+// Both a shared address and its generic form end in the offset.
+static u32 offset_of(const Warp *warp, const Op *op, int lane) {
+    return (u32)operand_address(op, warp, lane);
+}
+
+// The running lanes that name the same barrier as `lane`.
+static u32 lanes_with(const Warp *warp, const Op *op, int lane) {
+    u32 same = 0;
+    FOR_LANES_IN (other, warp->active)
+        same |= (u32)(offset_of(warp, op, other) == offset_of(warp, op, lane)) << other;
+    return same;
+}
+
+static void settle(Warp *warp, State *state, u32 address) {
     if (state->pending == 0 && state->bytes == 0) {
+        order_phase_complete(warp, address);
         state->phase ^= 1;
         state->pending = state->expected;
     }
@@ -33,11 +47,16 @@ static void settle(Warp *warp, State *state) {
 void memory_barrier_deliver(Warp *warp, const Op *op, int lane, u32 address, u32 bytes) {
     State *state = state_at(warp, op, lane, SPACE_SHARED, address);
     state->bytes -= bytes;
-    settle(warp, state);
+    order_phase_arrive(warp, 1U << lane, address);
+    settle(warp, state, address);
 }
 
 static const Op *run_update(HANDLER) {
     Action action = (Action)op->count;
+    for (u32 left = action == INIT ? 0 : warp->active, same; left; left &= ~same) {
+        same = lanes_with(warp, op, first_lane(left));
+        order_phase_arrive(warp, same, offset_of(warp, op, first_lane(left)));
+    }
     FOR_LANES_IN (lane, warp->active) {
         State *state = state_of(warp, op, lane);
         u32 count = INPUT(u32, 1)[lane], bytes = INPUT(u32, 2)[lane];
@@ -49,7 +68,7 @@ static const Op *run_update(HANDLER) {
         state->bytes += action == COMPLETE_TX ? -bytes : bytes;
         state->expected -= action == ARRIVE_DROP ? count : 0;
         state->pending -= count;
-        settle(warp, state);
+        settle(warp, state, offset_of(warp, op, lane));
     }
     return op + 1;
 }
@@ -60,6 +79,8 @@ static const Op *run_test(HANDLER) {
         bool complete = state_of(warp, op, lane)->phase != (INPUT(u32, 1)[lane] & 1);
         set_lane(out, false, lane, complete ? UINT32_MAX : 0);
         warp->yields |= !complete;
+        if (complete)
+            order_phase_depart(warp, offset_of(warp, op, lane));
     }
     return op + 1;
 }
@@ -128,7 +149,6 @@ void decode_copy_arrival(Decoder *decoder, Instruction *instruction) {
     take(instruction, "arrive");
     take(instruction, "b64");
     Address address = decode_address(decoder, &instruction->operands[0], take_space(instruction));
-    if (take(instruction, "noinc"))
-        emit_update(decoder, ARRIVE, address, constant(decoder, 1, false),
-                    constant(decoder, 0, false));
+    emit_update(decoder, ARRIVE, address, constant(decoder, take(instruction, "noinc"), false),
+                constant(decoder, 0, false));
 }

@@ -107,6 +107,7 @@ typedef struct {
     PtxRegion *region; // where the instruction pointed last time
     size_t reach;      // which of that region's is this line's
     PtxTraffic traffic;
+    size_t parameter_offset; // for a pure load
 } Site;
 
 typedef struct {
@@ -126,6 +127,7 @@ struct Op {
     bool wide_result : 1;
     bool ends_block : 1; // other lanes may run before the next operation does
     bool jumps : 1;      // `value` is the index of an operation
+    bool strong : 1;     // a load or store that is meant for other threads to see
     uint8_t space, size, count;
     int64_t value;
     const void *detail;
@@ -148,6 +150,7 @@ struct Function {
     LIST(Op) code;
     LIST(Symbol *) uses; // the functions and shared variables that the code names
     size_t register_bytes, local_bytes;
+    uint64_t store_targets; // for a kernel: the parameters that its stores go through
 
     PtxKernel *kernel;          // once asked for
     LIST(Symbol *) reachable;   // for a kernel: itself, and `uses` followed to the end

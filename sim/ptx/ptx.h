@@ -69,6 +69,7 @@ typedef struct {
     uint64_t base, size;
     uint8_t *bytes;
     bool read_only;
+    bool watched; // the interpreter's own note: threads of this launch could race for it
     ByteSet read, written;
     ByteSet updated; // by atomics; if it was not created, they go in `written`
     LIST(PtxReach) reaches;
@@ -90,6 +91,19 @@ typedef struct {
 } PtxBadAccess;
 
 typedef struct {
+    PtxThread where;
+    bool write, atomic;
+} PtxRacer;
+
+// A plain write, and another thread's access to the same byte.
+typedef struct {
+    PtxRacer writer, other;
+    PtxSpace space;
+    uint64_t address;
+    bool same_block, same_warp;
+} PtxRace;
+
+typedef struct {
     void *context;
     // The region that holds `address`, if this launch may use it.
     PtxRegion *(*find_region)(void *context, uint64_t address);
@@ -98,6 +112,9 @@ typedef struct {
     void (*print)(void *context, const char *text, size_t length);
     uint64_t (*heap_allocate)(void *context, uint64_t size);
     bool (*heap_free)(void *context, uint64_t address);
+    // Both or neither: without them the interpreter does not look.
+    void (*race)(void *context, const PtxRace *race);
+    void (*divergent_barrier)(void *context, const PtxThread *one, const PtxThread *other);
 } PtxHost;
 
 typedef struct {

@@ -6,7 +6,7 @@
 #ifndef HALOLAB_SIM_PTX_WARP_H
 #define HALOLAB_SIM_PTX_WARP_H
 
-#include "sim/ptx/lanes.h"
+#include "sim/ptx/ordering.h"
 
 #include <setjmp.h>
 
@@ -44,18 +44,24 @@ typedef struct {
 typedef struct {
     unsigned warps, expected_warps; // 0 expects every live warp
     unsigned threads, true_threads; // for the barriers that reduce a predicate
+    const PtxLine *line;            // of the first __syncthreads() at which a thread waits
+    unsigned thread;
+    Knowledge knowledge;
 } Barrier;
 
-typedef struct Block {
+struct Block {
     struct Block *next; // in the queue of resident blocks
     unsigned index[3];
+    u32 number; // counting through the grid
     uint8_t *shared;
     Warp *warps;
     unsigned live_warps;
     Barrier barriers[BARRIERS];
-} Block;
+    BlockOrder order;
+    History history; // of its shared memory, since its last barrier
+};
 
-typedef struct {
+struct Grid {
     const PtxLaunch *launch;
     PtxOutcome *outcome;
     size_t shared_bytes;
@@ -65,7 +71,14 @@ typedef struct {
     LIST(Block *) blocks;
     LIST(Frame *) frames;
     jmp_buf on_stop;
-} Grid;
+
+    bool checks; // for races and divergent barriers
+    size_t watched_shared_bytes;
+    History *history;
+    const uint8_t *before_store, *after_store;
+    Table signals; // by address: what threads have passed on there
+    LIST(PtxLine) racing_lines, divergent_lines;
+};
 
 struct Warp {
     _Alignas(64) u32 thread_index[3][LANES];
@@ -88,6 +101,8 @@ struct Warp {
     bool polled, yields; // it has looked at what others may change; it has nothing better to do
     u64 polled_address, seen_progress;
     u64 waited_cycles, wait_began, progress_at_clock;
+
+    WarpOrder order;
 };
 
 // A function from the toolchain's headers has no line of the user's; its caller has.
@@ -99,6 +114,7 @@ static inline const PtxLine *user_line(const Warp *warp, const Op *op) {
 }
 
 // grid.c
+PtxThread thread_at(const PtxLaunch *launch, PtxLine line, u32 block, unsigned thread);
 PtxThread describe_thread(const Warp *warp, const Op *op, int lane);
 _Noreturn PRINTF_LIKE(5) void stop_launch(Warp *warp, const Op *op, int lane, PtxStatus status,
                                           const char *format, ...);

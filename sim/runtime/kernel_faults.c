@@ -104,20 +104,18 @@ static Verdict judge(const Launch *launch, const PtxBadAccess *access) {
     return verdict;
 }
 
-typedef struct {
-    char text[96];
-} ThreadName;
+Phrase name_thread(const PtxThread *where) {
+    return phrase("thread (%u,%u,%u) of block (%u,%u,%u)", where->thread[0], where->thread[1],
+                  where->thread[2], where->block[0], where->block[1], where->block[2]);
+}
 
-static ThreadName name_thread(const PtxThread *where) {
-    ThreadName name;
-    snprintf(name.text, sizeof name.text, "thread (%u,%u,%u) of block (%u,%u,%u)", where->thread[0],
-             where->thread[1], where->thread[2], where->block[0], where->block[1], where->block[2]);
-    return name;
+Site site_in_kernel(const PtxThread *where) {
+    return (Site){.file = where->line.file, .line = where->line.line};
 }
 
 static void locate_in_kernel(Finding *finding, const Launch *launch, const PtxThread *where,
-                             const ThreadName *name) {
-    locate(finding, (Site){.file = where->line.file, .line = where->line.line}, name->text);
+                             const Phrase *name) {
+    locate(finding, site_in_kernel(where), name->text);
     locate(finding, launch->site, "launched here");
 }
 
@@ -126,7 +124,7 @@ bool report_bad_access(void *context, const PtxBadAccess *access) {
     Verdict verdict = judge(launch, access);
     launch->fault = verdict.error;
     Finding finding = {.kind = verdict.kind, .severity = SEVERITY_ERROR, .advice = verdict.advice};
-    ThreadName name = name_thread(&access->where);
+    Phrase name = name_thread(&access->where);
     locate_in_kernel(&finding, launch, &access->where, &name);
     if (verdict.allocation && verdict.allocation->freed)
         locate(&finding, verdict.allocation->freed_at, "freed here");
@@ -153,7 +151,7 @@ void report_outcome(Launch *launch, const PtxOutcome *outcome) {
     if (outcome->status == PTX_FINISHED || outcome->status == PTX_BAD_ACCESS)
         return;
     Finding finding = {.kind = endings[outcome->status].kind, .severity = SEVERITY_ERROR};
-    ThreadName name = name_thread(&outcome->where);
+    Phrase name = name_thread(&outcome->where);
     locate_in_kernel(&finding, launch, &outcome->where, &name);
     if (outcome->status == PTX_UNSUPPORTED)
         stop_unsupported(&finding, "%s", outcome->message);

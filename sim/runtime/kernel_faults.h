@@ -9,4 +9,8 @@ bool report_bad_access(void *launch, const PtxBadAccess *access);
 
 void report_outcome(Launch *launch, const PtxOutcome *outcome);
 
+// "thread (1,0,0) of block (2,0,0)", and its line.
+Phrase name_thread(const PtxThread *where);
+Site site_in_kernel(const PtxThread *where);
+
 #endif

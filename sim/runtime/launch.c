@@ -4,6 +4,7 @@
 #include "sim/runtime/finding.h"
 #include "sim/runtime/kernel_faults.h"
 #include "sim/runtime/kernel_output.h"
+#include "sim/runtime/kernel_races.h"
 
 #include <stdio.h>
 
@@ -160,17 +161,22 @@ static void run(Launch *launch, Shape shape, void **arguments, unsigned resident
     if (workspace)
         memset(workspace->region.bytes, 0, GRID_WORKSPACE_BYTES);
     uint8_t *parameters = pack_arguments(launch->kernel->ptx, arguments);
-    PtxLaunch request = {
-        .kernel = launch->kernel->ptx,
-        .grid = {shape.grid.x, shape.grid.y, shape.grid.z},
-        .block = {shape.block.x, shape.block.y, shape.block.z},
-        .dynamic_shared_bytes = shape.shared_bytes,
-        .parameters = parameters,
-        .variable_addresses = variable_addresses(launch->kernel->module, launch->device),
-        .grid_workspace = workspace ? workspace->buffer.address : 0,
-        .multiprocessors = (unsigned)launch->device->gpu->multiprocessors,
-        .resident_blocks = resident,
-        .host = {launch, find_region, report_bad_access, print, heap_allocate, heap_free}};
+    PtxLaunch request = {.kernel = launch->kernel->ptx,
+                         .grid = {shape.grid.x, shape.grid.y, shape.grid.z},
+                         .block = {shape.block.x, shape.block.y, shape.block.z},
+                         .dynamic_shared_bytes = shape.shared_bytes,
+                         .parameters = parameters,
+                         .variable_addresses =
+                             variable_addresses(launch->kernel->module, launch->device),
+                         .grid_workspace = workspace ? workspace->buffer.address : 0,
+                         .multiprocessors = (unsigned)launch->device->gpu->multiprocessors,
+                         .resident_blocks = resident,
+                         .host = {launch, find_region, report_bad_access, print, heap_allocate,
+                                  heap_free, NULL, NULL}};
+    if (!getenv(UNCHECKED_VARIABLE)) {
+        request.host.race = report_kernel_race;
+        request.host.divergent_barrier = report_divergent_barrier;
+    }
     PtxOutcome outcome;
     in_progress = launch;
     ptx_run(&request, &outcome);

@@ -13,6 +13,7 @@ Rig *rig_create(void) {
                                       .bytes = rig->bytes[i],
                                       .read = byte_set_create(BUFFER_BYTES),
                                       .written = byte_set_create(BUFFER_BYTES)};
+    rig->blocks = 1;
     rig->module = ptx_module_create();
     return rig;
 }
@@ -24,6 +25,7 @@ void rig_free(Rig *rig) {
         LIST_FREE(rig->regions[i].reaches);
     }
     LIST_FREE(rig->outcome.traffic);
+    LIST_FREE(rig->races);
     ptx_module_free(rig->module);
     free(rig);
 }
@@ -42,6 +44,16 @@ static bool count_bad_access(void *context, const PtxBadAccess *access) {
     return true;
 }
 
+static void keep_race(void *context, const PtxRace *race) {
+    PUSH(((Rig *)context)->races, *race);
+}
+
+static void count_divergence(void *context, const PtxThread *one, const PtxThread *other) {
+    (void)one;
+    (void)other;
+    ((Rig *)context)->divergent_barriers++;
+}
+
 bool rig_run(Rig *rig, const char *text, unsigned threads) {
     if (!ptx_module_add(rig->module, text, rig->error))
         return false;
@@ -54,15 +66,18 @@ bool rig_run(Rig *rig, const char *text, unsigned threads) {
     uint64_t *addresses = allocate(ptx_variable_count(rig->module) + 1, sizeof *addresses);
     for (size_t i = 0; i < ptx_variable_count(rig->module); i++)
         addresses[i] = BASES[IN];
-    PtxLaunch launch = {
-        .kernel = kernel,
-        .grid = {1, 1, 1},
-        .block = {threads, 1, 1},
-        .parameters = parameters,
-        .variable_addresses = addresses,
-        .multiprocessors = 1,
-        .resident_blocks = 1,
-        .host = {.context = rig, .find_region = find_region, .bad_access = count_bad_access}};
+    PtxLaunch launch = {.kernel = kernel,
+                        .grid = {rig->blocks, 1, 1},
+                        .block = {threads, 1, 1},
+                        .parameters = parameters,
+                        .variable_addresses = addresses,
+                        .multiprocessors = 1,
+                        .resident_blocks = rig->blocks,
+                        .host = {.context = rig,
+                                 .find_region = find_region,
+                                 .bad_access = count_bad_access,
+                                 .race = keep_race,
+                                 .divergent_barrier = count_divergence}};
     ptx_run(&launch, &rig->outcome);
     free(addresses);
     free(parameters);

@@ -10,7 +10,9 @@ enum { IN, OUT, BUFFERS };
 typedef struct {
     _Alignas(64) uint8_t bytes[BUFFERS][BUFFER_BYTES];
     PtxRegion regions[BUFFERS];
-    unsigned bad_accesses;
+    unsigned blocks; // 1 unless it is changed
+    unsigned bad_accesses, divergent_barriers;
+    LIST(PtxRace) races;
     char error[PTX_MESSAGE_SIZE];
     PtxModule *module;
     PtxOutcome outcome;
@@ -28,7 +30,7 @@ typedef struct {
 Rig *rig_create(void);
 void rig_free(Rig *rig);
 
-// Runs one block. False, with rig->error, if the text is refused before that.
+// Runs the blocks. False, with rig->error, if the text is refused before that.
 bool rig_run(Rig *rig, const char *text, unsigned threads);
 
 // The next of a fixed sequence of numbers below `limit`.

@@ -93,6 +93,19 @@ START_TEST(no_line_is_current_after_a_stop) {
 }
 END_TEST
 
+#define TWO_BARRIERS(line)                                                                         \
+    KERNEL("and.b32 %r1, %r0, 1; setp.eq.u32 %p0, %r1, 0; @%p0 bra even;\n"                        \
+           ".loc 1 5 0\n bar.sync 0; ret;\n even:\n .loc 1 " line " 0\n bar.sync 0;")
+
+START_TEST(copies_of_one_barrier_do_not_diverge) {
+    Rig *rig = rig_create();
+    ck_assert(rig_run(rig, _i ? TWO_BARRIERS("6") : TWO_BARRIERS("5"), 64));
+    ck_assert_int_eq(rig->outcome.status, PTX_FINISHED);
+    ck_assert_uint_eq(rig->divergent_barriers, _i);
+    rig_free(rig);
+}
+END_TEST
+
 Suite *test_suite(void) {
     TCase *tests = tcase_create("stops");
     tcase_set_timeout(tests, 120);
@@ -100,6 +113,7 @@ Suite *test_suite(void) {
     tcase_add_loop_test(tests, an_unknown_instruction_stops_only_a_thread_that_reaches_it, 0, 2);
     tcase_add_test(tests, names_a_line_inside_an_endless_loop);
     tcase_add_test(tests, no_line_is_current_after_a_stop);
+    tcase_add_loop_test(tests, copies_of_one_barrier_do_not_diverge, 0, 2);
     Suite *suite = suite_create("ptx");
     suite_add_tcase(suite, tests);
     return suite;

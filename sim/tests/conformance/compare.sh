@@ -23,12 +23,13 @@ levels=("")
 [[ $source != */instructions/* ]] || levels+=(avx2 portable)
 
 for level in "${levels[@]}"; do
-    # Status 1 is no failure here: the wrong uses are meant to provoke findings.
+    # Status 1 is no failure here: the wrong uses are meant to provoke findings. But no
+    # kernel races, or its output could not have been recorded.
     status=0
     HALOLAB_SIM_VECTORS=${level:-${HALOLAB_SIM_VECTORS:-}} "$halolab" sim --machine single -- \
         "$program" >"$work/output" 2>"$work/errors" || status=$?
     if ! diff -u --label GPU --label "simulator $level" "${source%.cu}.expected" "$work/output" ||
-        ((status > 1)); then
+        ((status > 1)) || grep -qE '\[(shared-race|kernel-race|divergent-barrier)]' "$work/errors"; then
         echo "halolab sim exited with status $status. Its standard error:"
         cat "$work/errors"
         exit 1

@@ -1,0 +1,186 @@
+// Checks the search for races against an oracle, which gives every thread of a random kernel a full
+// vector clock and compares every two accesses to every byte.
+#include "sim/ptx/tests/random_kernel.h"
+#include "sim/ptx/tests/rig.h"
+
+#include <check.h>
+
+enum { KERNELS = 200, SPACES = 1 + BLOCKS };
+
+// By thread and other thread: how many of the other's steps come before, in their writes or reads.
+typedef struct {
+    u8 steps[THREADS][THREADS][2];
+} Clocks;
+
+typedef struct {
+    u32 step, thread;
+} Use;
+
+typedef LIST(Use) Uses;
+
+static Step steps[STEPS];
+static Clocks before[STEPS + 1];
+static Uses uses[SPACES][MEMORY_BYTES]; // global memory, then each block's shared memory
+
+static bool tells(const Step *step, u32 from, u32 to) {
+    bool same_warp = from / LANES == to / LANES;
+    switch (step->kind) {
+    case STEP_ACCESS:
+        return false;
+    case STEP_BLOCK_BARRIER:
+        return from / BLOCK_THREADS == to / BLOCK_THREADS;
+    case STEP_WARP_BARRIER:
+        return same_warp && (step->lanes >> from % LANES & step->lanes >> to % LANES & 1);
+    case STEP_SHUFFLE:
+        return same_warp;
+    default:
+        return (from / LANES == step->from && (same_warp || to / LANES == step->to)) ||
+               (step->kind == STEP_NAMED_BARRIER && same_warp && to / LANES == step->to);
+    }
+}
+
+static void learn(u8 *restrict known, const u8 *restrict told, u8 mask_for_writes) {
+    for (int i = 0; i < 2 * THREADS; i++) {
+        u8 news = i % 2 ? told[i] : told[i] & mask_for_writes;
+        known[i] = news > known[i] ? news : known[i];
+    }
+}
+
+static void follow_step(u32 index) {
+    const Step *step = &steps[index];
+    for (u32 thread = 0; thread < THREADS; thread++)
+        memset(before[index].steps[thread][thread], STEPS, 2);
+    Clocks *told = &before[STEPS];
+    *told = before[index];
+    for (u32 thread = 0; thread < THREADS; thread++)
+        memset(told->steps[thread][thread], (int)index, 2);
+    if (index + 1 == STEPS)
+        return;
+    before[index + 1] = *told;
+    for (u32 to = 0; to < THREADS && step->kind != STEP_ACCESS; to++)
+        for (u32 from = 0; from < THREADS; from++)
+            if (tells(step, from, to))
+                learn((u8 *)before[index + 1].steps[to], (const u8 *)told->steps[from],
+                      step->kind == STEP_SHUFFLE ? 0 : 0xff);
+}
+
+static Uses *uses_of(bool shared, u32 thread, u64 byte) {
+    return &uses[shared ? 1 + thread / BLOCK_THREADS : 0][byte];
+}
+
+static void follow_kernel(void) {
+    for (int space = 0; space < SPACES; space++)
+        for (int byte = 0; byte < MEMORY_BYTES; byte++)
+            uses[space][byte].count = 0;
+    memset(&before[0], 0, sizeof before[0]);
+    for (u32 index = 0; index < STEPS; index++) {
+        const Step *step = &steps[index];
+        follow_step(index);
+        for (u32 i = 0; step->kind == STEP_ACCESS && i < step->count && step->first + i < THREADS;
+             i++)
+            for (u32 byte = 0; byte < step->width; byte++) {
+                Uses *list =
+                    uses_of(step->shared, step->first + i, step->offset + i * step->stride + byte);
+                PUSH(*list, {index, step->first + i});
+            }
+    }
+}
+
+static AccessKind kind_of(Use use) {
+    return steps[use.step].access;
+}
+
+static u8 value_of(Use use) {
+    return stored_byte(&steps[use.step], use.step, use.thread);
+}
+
+static bool precedes(Use a, Use b) {
+    return a.step < before[b.step].steps[b.thread][a.thread][only_reads(kind_of(a))];
+}
+
+static bool is_race(Use writer, Use other) {
+    return kind_of(writer) == ACCESS_WRITE && !precedes(writer, other) &&
+           !precedes(other, writer) &&
+           !(only_writes(kind_of(other)) && value_of(writer) == value_of(other));
+}
+
+// docs/kernel-checks.md lets a store pass that may find its value there, and a strong write that a
+// strong access may have read.
+static bool may_pass(const Uses *all, const Use *use) {
+    FOR_EACH (other, *all) {
+        AccessKind mine = kind_of(*use), theirs = kind_of(*other);
+        bool repeats =
+            only_writes(mine) && only_writes(theirs) && value_of(*use) == value_of(*other);
+        bool observed = mine >= ACCESS_STRONG_WRITE &&
+                        (theirs == ACCESS_STRONG_READ || theirs == ACCESS_ATOMIC);
+        if (other != use && (repeats || observed))
+            return true;
+    }
+    return false;
+}
+
+static bool must_report(void) {
+    for (int i = 0; i < SPACES * MEMORY_BYTES; i++) {
+        const Uses *all = &uses[i / MEMORY_BYTES][i % MEMORY_BYTES];
+        FOR_EACH (writer, *all)
+            FOR_EACH (other, *all)
+                if (is_race(*writer, *other) && !may_pass(all, writer) && !may_pass(all, other))
+                    return true;
+    }
+    return false;
+}
+
+static Use use_by(const PtxRacer *racer) {
+    return (Use){(u32)racer->where.line.line - 1,
+                 racer->where.block[0] * BLOCK_THREADS + racer->where.thread[0]};
+}
+
+static bool is_among(const Uses *all, Use use) {
+    FOR_EACH (each, *all)
+        if (each->step == use.step && each->thread == use.thread)
+            return true;
+    return false;
+}
+
+// A store is compared with what memory holds, so a third value may put the blame on its equal.
+static bool is_true(const Rig *rig, const PtxRace *race) {
+    Use writer = use_by(&race->writer), other = use_by(&race->other);
+    bool shared = race->space == PTX_SHARED;
+    const Uses *all =
+        uses_of(shared, writer.thread, race->address - (shared ? 0 : rig->regions[OUT].base));
+    return is_among(all, writer) && is_among(all, other) && is_race(writer, other);
+}
+
+START_TEST(agrees_with_the_oracle) {
+    u64 seed = (u64)_i;
+    int racy = 0;
+    for (int kernel = 0; kernel < KERNELS; kernel++) {
+        draw_steps(&seed, steps);
+        follow_kernel();
+        char *text = kernel_text(steps);
+        Rig *rig = rig_create();
+        rig->blocks = BLOCKS;
+        ck_assert_msg(rig_run(rig, text, BLOCK_THREADS), "%s", rig->error);
+        ck_assert_msg(rig->outcome.status == PTX_FINISHED, "%s", rig->outcome.message);
+        ck_assert_uint_eq(rig->bad_accesses + rig->divergent_barriers, 0);
+        FOR_EACH (race, rig->races)
+            ck_assert_msg(is_true(rig, race), "lines %d and %d do not race in\n%s",
+                          race->writer.where.line.line, race->other.where.line.line, text);
+        ck_assert_msg(rig->races.count > 0 || !must_report(), "a race is missed in\n%s", text);
+        racy += rig->races.count > 0;
+        rig_free(rig);
+        free(text);
+    }
+    ck_assert_int_gt(racy, KERNELS / 5);
+    ck_assert_int_lt(racy, KERNELS - KERNELS / 5);
+}
+END_TEST
+
+Suite *test_suite(void) {
+    TCase *tests = tcase_create("random kernels");
+    tcase_set_timeout(tests, 60);
+    tcase_add_loop_test(tests, agrees_with_the_oracle, 0, 3);
+    Suite *suite = suite_create("ptx races");
+    suite_add_tcase(suite, tests);
+    return suite;
+}

@@ -1,0 +1,228 @@
+// Races between the threads of a kernel, and barriers that they do not all reach.
+#include "scenario.h"
+
+enum { THREADS = 64, BLOCKS = 4, CELLS = THREADS * BLOCKS };
+
+static int *zeros(void) {
+    int *memory;
+    MUST(cudaMalloc(&memory, 4 * CELLS * sizeof(int))); // @allocated
+    MUST(cudaMemset(memory, 0, 4 * CELLS * sizeof(int)));
+    return memory;
+}
+
+static cudaError_t launch(void (*kernel)(int *), int blocks, int threads) {
+    int *memory = zeros();
+    kernel<<<blocks, threads>>>(memory); // @launch
+    MUST(cudaDeviceSynchronize());
+    return cudaFree(memory);
+}
+
+__global__ void reverse(int *out) {
+    __shared__ int tile[THREADS];
+    tile[threadIdx.x] = out[threadIdx.x];                  // @fill
+    out[threadIdx.x] = tile[blockDim.x - 1 - threadIdx.x]; // @use
+}
+
+__global__ void reuse_tile(int *out) {
+    __shared__ int tile[THREADS];
+    for (int turn = 0; turn < out[CELLS] + 3; turn++) {
+        tile[threadIdx.x] = turn; // @refill
+        __syncthreads();
+        out[threadIdx.x] += tile[THREADS - 1 - threadIdx.x]; // @reuse
+    }
+}
+
+__global__ void sync_half_a_warp(int *out) {
+    __shared__ int tile[32];
+    tile[threadIdx.x] = out[threadIdx.x]; // @half-fill
+    __syncwarp(threadIdx.x < 16 ? 0xffff : 0xffff0000);
+    out[threadIdx.x] = tile[threadIdx.x ^ 16]; // @half-use
+}
+
+__global__ void count_before_clearing(int *out) {
+    __shared__ int bins[THREADS];
+    bins[threadIdx.x] = 0;                          // @clear
+    atomicAdd(&bins[THREADS - 1 - threadIdx.x], 1); // @count
+    __syncthreads();
+    out[threadIdx.x] = bins[threadIdx.x];
+}
+
+__global__ void smooth(const int *in, int *out) {
+    int i = 1 + (int)(blockIdx.x * blockDim.x + threadIdx.x);
+    int sum = in[i - 1] + in[i + 1]; // @neighbours
+    __syncthreads();
+    out[i] = sum; // @cell
+}
+
+__global__ void add_without_atomic(int *sum) {
+    *sum += (int)threadIdx.x + 1; // @add
+}
+
+__global__ void name_a_winner(int *winner) {
+    *winner = (int)blockIdx.x; // @winner
+}
+
+__global__ void overlap_by_a_byte(int *memory) {
+    if (threadIdx.x == 0)
+        memory[0] = -1; // @word
+    else
+        ((char *)memory)[2 + threadIdx.x] = 1; // @byte
+}
+
+// The one read that is in no order with the write lies behind hundreds that are.
+__global__ void write_after_many_reads(int *memory) {
+    int sum = 0;
+    for (int turn = 0; turn < (blockIdx.x ? 300 : 1); turn++) {
+        sum += memory[0]; // @many
+        __syncthreads();
+    }
+    if (blockIdx.x == 1 && threadIdx.x == 0)
+        memory[0] = sum + 1; // @last
+}
+
+__global__ void signal_without_fence(int *memory) {
+    memory[1 + blockIdx.x] = 1; // @result
+    if (memory[CELLS])
+        __threadfence_block();
+    if (atomicAdd(memory, 1) == 1)
+        memory[3] = memory[2 - blockIdx.x]; // @gather
+}
+
+__global__ void write_after_fence(int *memory) {
+    __threadfence();
+    memory[1 + blockIdx.x] = 1; // @late
+    if (atomicAdd(memory, 1) == 1)
+        memory[3] = memory[2 - blockIdx.x]; // @early
+}
+
+__global__ void barrier_in_each_branch(int *out) {
+    if (threadIdx.x % 2) {
+        out[threadIdx.x] = 1;
+        __syncthreads(); // @odd
+        atomicAdd(&out[CELLS], 1);
+    } else {
+        __syncthreads(); // @even
+        out[threadIdx.x] = 2;
+    }
+}
+
+__global__ void barrier_in_uneven_loop(int *out) {
+#pragma unroll 1
+    for (unsigned i = threadIdx.x; i < THREADS + 32; i += THREADS) {
+        out[i] = 1;
+        __syncthreads(); // @loop
+    }
+    __syncthreads(); // @after
+}
+
+// => 1 cudaSuccess: error shared-race @fill @use @launch
+SCENARIO(missing_barrier) {
+    return launch(reverse, 1, THREADS);
+}
+
+// => 1 cudaSuccess: error shared-race @fill @use @launch
+SCENARIO(missing_barrier_within_a_warp) {
+    return launch(reverse, 1, 32);
+}
+
+// => 1 cudaSuccess: error shared-race @refill @reuse @launch
+SCENARIO(missing_second_barrier) {
+    return launch(reuse_tile, 1, THREADS);
+}
+
+// => 1 cudaSuccess: error shared-race @half-fill @half-use @launch
+SCENARIO(warp_barrier_of_other_lanes) {
+    return launch(sync_half_a_warp, 1, 32);
+}
+
+// => 1 cudaSuccess: error shared-race @clear @count @launch
+SCENARIO(histogram_not_cleared_first) {
+    return launch(count_before_clearing, 1, THREADS);
+}
+
+// => 1 cudaSuccess: error kernel-race @cell @neighbours @steps @allocated
+SCENARIO(stencil_in_place) {
+    int *grid = zeros();
+    for (int step = 0; step < 3; step++)
+        smooth<<<BLOCKS, THREADS>>>(grid, grid); // @steps
+    return cudaFree(grid);
+}
+
+// => 1 cudaSuccess: error kernel-race @cell @neighbours @steps @managed
+SCENARIO(stencil_in_place_in_managed_memory) {
+    int *grid;
+    MUST(cudaMallocManaged(&grid, 2 * CELLS * sizeof(int))); // @managed
+    MUST(cudaMemset(grid, 0, 2 * CELLS * sizeof(int)));
+    smooth<<<BLOCKS, THREADS>>>(grid + 8, grid); // @steps
+    return cudaFree(grid);
+}
+
+SCENARIO(stencil_in_place_in_one_block) {
+    int *grid = zeros();
+    smooth<<<1, THREADS>>>(grid, grid);
+    return cudaFree(grid);
+}
+
+SCENARIO(stencil_between_halves_of_a_buffer) {
+    int *grid = zeros();
+    smooth<<<BLOCKS, THREADS>>>(grid, grid + CELLS + 1);
+    return cudaFree(grid);
+}
+
+// => 1 cudaSuccess: error kernel-race @add @add @launch @allocated
+SCENARIO(sum_without_atomic) {
+    return launch(add_without_atomic, 1, 2);
+}
+
+// => 1 cudaSuccess: error kernel-race @winner @winner @launch @allocated
+SCENARIO(blocks_store_different_values) {
+    return launch(name_a_winner, 2, THREADS);
+}
+
+// => 1 cudaSuccess: error kernel-race @byte @word @launch @allocated
+SCENARIO(one_byte_in_common) {
+    return launch(overlap_by_a_byte, 1, 2);
+}
+
+// => 1 cudaSuccess: error kernel-race @last @many @launch @allocated
+SCENARIO(old_read_by_another_block) {
+    return launch(write_after_many_reads, 2, THREADS);
+}
+
+// => 1 cudaSuccess: error kernel-race @result @gather @launch @allocated
+SCENARIO(atomic_without_fence) {
+    return launch(signal_without_fence, 2, 1);
+}
+
+// => 1 cudaSuccess: error kernel-race @result @gather @fenced @allocated
+SCENARIO(fence_for_the_block_only) {
+    int *memory = zeros();
+    MUST(cudaMemset(memory + CELLS, 1, sizeof(int)));
+    signal_without_fence<<<2, 1>>>(memory); // @fenced
+    return cudaFree(memory);
+}
+
+// => 1 cudaSuccess: error kernel-race @late @early @launch @allocated
+SCENARIO(fence_too_early) {
+    return launch(write_after_fence, 2, 1);
+}
+
+// => 1 cudaSuccess: error divergent-barrier @odd @even @launch
+SCENARIO(barriers_in_branches) {
+    return launch(barrier_in_each_branch, 1, THREADS);
+}
+
+// => 1 cudaSuccess: error divergent-barrier @loop @after @launch
+SCENARIO(barrier_in_loop_of_uneven_length) {
+    return launch(barrier_in_uneven_loop, 1, THREADS);
+}
+
+SCENARIO(checks_turned_off) {
+    setenv("HALOLAB_SIM_UNCHECKED", "1", 1);
+    MUST(launch(reverse, 1, THREADS));
+    return launch(barrier_in_each_branch, 1, THREADS);
+}
+
+int main(int count, char **arguments) {
+    return run_scenario(count, arguments);
+}

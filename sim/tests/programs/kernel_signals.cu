@@ -1,0 +1,138 @@
+// Kernels whose threads order each other correctly by fences, atomics, locks and groups.
+#include "kernel_sums.h"
+
+#include <cooperative_groups.h>
+#include <cuda/atomic>
+#include <cuda/barrier>
+
+namespace cg = cooperative_groups;
+
+enum { MANY_BLOCKS = 30000 };
+
+__device__ unsigned tickets;
+__device__ int lock, partial_sums[MANY_BLOCKS], stage[CELLS];
+
+// As in NVIDIA's threadFenceReduction.
+__global__ void last_block_sums(const int *in, int *out) {
+    __shared__ bool is_last;
+    if (threadIdx.x == 0) {
+        partial_sums[blockIdx.x] = in[blockIdx.x % CELLS];
+        __threadfence();
+        is_last = atomicInc(&tickets, gridDim.x) == gridDim.x - 1;
+    }
+    __syncthreads();
+    for (unsigned i = threadIdx.x; is_last && i < gridDim.x; i += blockDim.x)
+        out[threadIdx.x] += partial_sums[i];
+    if (is_last && threadIdx.x == 0)
+        tickets = 0;
+}
+
+// Those that write are not those that signal.
+__global__ void fence_then_barrier(const int *in, int *out) {
+    if (threadIdx.x >= 32) {
+        stage[grid_thread()] = in[grid_thread()];
+        __threadfence();
+    }
+    __syncthreads();
+    if (__syncthreads_or(threadIdx.x == 0 && atomicAdd(&tickets, 1) == gridDim.x - 1))
+        for (unsigned i = threadIdx.x; i < CELLS; i += blockDim.x)
+            out[i] = stage[i];
+}
+
+__global__ void add_under_lock(const int *in, int *out) {
+    while (atomicCAS(&lock, 0, 1) != 0)
+        continue;
+    __threadfence();
+    *out += in[grid_thread()];
+    __threadfence();
+    atomicExch(&lock, 0);
+}
+
+__global__ void add_under_shared_lock(const int *in, int *out) {
+    __shared__ int block_lock;
+    block_lock = 0;
+    __syncthreads();
+    cuda::atomic_ref<int, cuda::thread_scope_block> held(block_lock);
+    while (held.exchange(1, cuda::memory_order_acquire))
+        continue;
+    out[blockIdx.x] += in[grid_thread()];
+    held.store(0, cuda::memory_order_release);
+}
+
+// Each block waits for the next, which starts later.
+__global__ void pass_down_by_flags(const int *in, int *out) {
+    volatile int *ready = stage;
+    unsigned next = blockIdx.x + 1;
+    while (next < gridDim.x && !ready[next])
+        continue;
+    out[blockIdx.x] = out[next] + in[blockIdx.x];
+    __threadfence();
+    ready[blockIdx.x] = 1;
+}
+
+__global__ void rotate_in_place(const int *in, int *out) {
+    cg::grid_group grid = cg::this_grid();
+    for (int turn = 0; turn < 3; turn++) {
+        int sum = out[(grid_thread() + 1000) % CELLS] + in[grid_thread()];
+        grid.sync();
+        out[grid_thread()] = sum;
+        grid.sync();
+    }
+}
+
+__global__ void swap_within_tiles(const int *in, int *out) {
+    __shared__ int values[THREADS];
+    cg::thread_block_tile<8> tile = cg::tiled_partition<8>(cg::this_thread_block());
+    values[threadIdx.x] = in[grid_thread()];
+    tile.sync();
+    out[grid_thread()] = values[threadIdx.x ^ 7];
+}
+
+__global__ void swap_at_barrier_object(const int *in, int *out) {
+    typedef cuda::barrier<cuda::thread_scope_block> Barrier;
+    __shared__ uint64_t storage[sizeof(Barrier) / sizeof(uint64_t) + 1];
+    __shared__ int values[THREADS];
+    Barrier *barrier = (Barrier *)storage;
+    if (threadIdx.x == 0)
+        init(barrier, THREADS);
+    __syncthreads();
+    for (int turn = 0; turn < 2; turn++) {
+        values[threadIdx.x] = in[grid_thread()] + turn;
+        barrier->arrive_and_wait();
+        out[grid_thread()] += values[THREADS - 1 - threadIdx.x];
+        barrier->arrive_and_wait();
+    }
+}
+
+SCENARIO(last_block) {
+    return sums_to(MANY_BLOCKS, last_block_sums, MANY_BLOCKS, 64);
+}
+
+SCENARIO(one_thread_signals_for_its_block) {
+    return sums_to(BLOCKS * (THREADS - 32L), fence_then_barrier);
+}
+
+SCENARIO(spin_locks) {
+    MUST(sums_to(4L * THREADS, add_under_lock, 4));
+    return sums_to(4L * THREADS, add_under_shared_lock, 4);
+}
+
+SCENARIO(volatile_flags) {
+    return sums_to(BLOCKS * (BLOCKS + 1L) / 2, pass_down_by_flags, BLOCKS, 1);
+}
+
+SCENARIO(grid_barrier) {
+    return sums_to(3L * CELLS, rotate_in_place, BLOCKS, THREADS, true);
+}
+
+SCENARIO(tile_barrier) {
+    return sums_to(CELLS, swap_within_tiles);
+}
+
+SCENARIO(barrier_object) {
+    return sums_to(3L * 2 * THREADS, swap_at_barrier_object, 2);
+}
+
+int main(int count, char **arguments) {
+    return run_scenario(count, arguments);
+}
