@@ -36,8 +36,10 @@ static uint8_t *global_bytes(Warp *warp, const Op *op, u64 address, size_t size,
     if (!region || !fits(address - region->base, size, region->size) ||
         (write && region->read_only))
         return NULL;
-    if (write || region->reaches.count == 0)
+    if (write || region->reaches.count == 0) {
         region->watched = warp->grid->checks && (write || may_store_to(warp->grid->launch, region));
+        region->rewritten &= region->reaches.count > 0;
+    }
     bool as_before = op->site && op->site->region == region && op->line.file;
     size_t reach = as_before ? op->site->reach : find_reach(region, *user_line(warp, op), write);
     reach_extend(&region->reaches.items[reach], address - region->base, size);
@@ -47,7 +49,7 @@ static uint8_t *global_bytes(Warp *warp, const Op *op, u64 address, size_t size,
     }
     bool atomic = op->run == run_atomic && region->updated.words;
     ByteSet *set = atomic ? &region->updated : write ? &region->written : &region->read;
-    byte_set_add(set, address - region->base, size);
+    region->rewritten |= byte_set_add(set, address - region->base, size) && write;
     return region->bytes + (address - region->base);
 }
 

@@ -26,7 +26,7 @@ void byte_set_free(ByteSet *set) {
 }
 
 uint64_t byte_set_drain(ByteSet *set, ByteRanges *ranges) {
-    if (!set->words || set->first_word > set->last_word)
+    if (byte_set_is_empty(set))
         return 0;
     uint64_t total = 0, start = 0, inside = 0;
     // One word more than is in use closes the last piece.

@@ -4,6 +4,7 @@
 
 #include "sim/trace/byte_range.h"
 
+#include <stdbool.h>
 #include <stdint.h>
 
 typedef struct {
@@ -19,14 +20,23 @@ void byte_set_free(ByteSet *set);
 // Appends the set to `ranges` in rising order, empties it, and returns how many bytes it held.
 uint64_t byte_set_drain(ByteSet *set, ByteRanges *ranges);
 
-static inline void byte_set_add(ByteSet *set, uint64_t offset, uint64_t length) {
+static inline bool byte_set_is_empty(const ByteSet *set) {
+    return !set->words || set->first_word > set->last_word;
+}
+
+// Returns whether any of the bytes was there already.
+static inline bool byte_set_add(ByteSet *set, uint64_t offset, uint64_t length) {
     uint64_t end = offset + length - 1;
     size_t first = offset / 64, last = end / 64;
     uint64_t head = ~0ULL << offset % 64, tail = ~0ULL >> (63 - end % 64);
-    uint64_t *words = set->words;
+    uint64_t *words = set->words, there;
     if (first == last) {
+        there = words[first] & head & tail;
         words[first] |= head & tail;
     } else {
+        there = (words[first] & head) | (words[last] & tail);
+        for (size_t word = first + 1; word < last; word++)
+            there |= words[word];
         // A warp's access has few whole words: storing the first here spares most a loop.
         words[first] |= head;
         words[last] |= tail;
@@ -39,6 +49,7 @@ static inline void byte_set_add(ByteSet *set, uint64_t offset, uint64_t length) 
         set->first_word = first;
     if (last > set->last_word)
         set->last_word = last;
+    return there != 0;
 }
 
 #endif

@@ -69,7 +69,10 @@ ALWAYS_INLINE uint8_t *quick_global_bytes(const Warp *warp, const Op *op, bool s
     u64 offset = address - region->base;
     if (offset >= region->size || length > region->size - offset)
         return NULL;
-    byte_set_add(store ? &region->written : &region->read, offset, length);
+    if (store)
+        region->rewritten |= byte_set_add(&region->written, offset, length);
+    else
+        byte_set_add(&region->read, offset, length);
     reach_extend(&region->reaches.items[op->site->reach], offset, length);
     return region->bytes + offset;
 }
@@ -89,12 +92,11 @@ ALWAYS_INLINE void serve_run(Warp *warp, const Op *op, char *registers, Shape sh
                              Run run) {
     u64 address = shape.space < SPACE_LOCAL ? watched_address(warp, op, bytes) : 0;
     u32 length = (u32)(shape.size * shape.count + (u64)(run.lanes - 1) * run.stride);
-    uint8_t before[LANES * WIDEST_ACCESS];
-    if (address && shape.store)
-        memcpy(before, bytes, length);
+    if (address && shape.store) {
+        memcpy(warp->grid->before_store, bytes, length);
+        warp->grid->after_store = bytes;
+    }
     move_values(op, registers, shape, bytes, run.stride, run.first, run.lanes);
-    if (address && shape.store)
-        note_stored_bytes(warp->grid, before, bytes);
     if (address)
         (shape.store ? check_store : check_load)(warp, op, address, (u32)run.stride, run.first,
                                                  run.lanes);

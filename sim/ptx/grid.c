@@ -106,7 +106,8 @@ static bool run_block(Grid *grid, Block *block) {
     while (block->live_warps > 0) {
         Warp *polling = NULL;
         bool ran = false;
-        for (Warp *warp = block->warps; warp < block->warps + grid->warps_per_block; warp++) {
+        for (unsigned index = 0; index < grid->warps_per_block; index++) {
+            Warp *warp = &block->warps[index];
             if (!ready_group(warp))
                 continue;
             ran = true;

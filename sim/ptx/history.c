@@ -1,7 +1,6 @@
 #include "sim/ptx/history.h"
 
-// Each comes to 192 MiB, and lasts for 512 MiB of coalesced accesses.
-enum { MOST_RECORDS = 1 << 22, MOST_PAGES = 1 << 17 };
+enum { MOST_PAGES = MOST_RECORDS / PAGE_ROWS };
 
 void history_extend(History *history, size_t rows) {
     while (rows-- > 0)
@@ -82,6 +81,8 @@ void history_clear(History *history) {
     if (history->records.count > 1)
         history->records.count = 1;
     history->spare = 0;
+    history->deferred.count = 0;
+    history->has_writes = false;
     if (history->pages.count)
         table_clear(&history->pages, NULL);
     if (history->first_row < history->end_row)
@@ -94,6 +95,7 @@ void history_clear(History *history) {
 void history_free(History *history) {
     table_clear(&history->pages, NULL);
     LIST_FREE(history->records);
+    LIST_FREE(history->deferred);
     LIST_FREE(history->rows);
     *history = (History){0};
 }

@@ -7,6 +7,8 @@
 #include "sim/ptx/table.h"
 
 enum { ROW_BYTES = 128, PAGE_ROWS = 32, ADDED_BEFORE_THINNING = 64 };
+// These come to 192 MiB, and last for 512 MiB of coalesced accesses.
+enum { MOST_RECORDS = 1 << 22 };
 
 __extension__ typedef unsigned __int128 RowBytes; // a bit for each
 
@@ -47,10 +49,21 @@ typedef struct {
     u8 added[LISTS];
 } Row;
 
+// An access by `lanes` lanes from `first` on, of `width` bytes each, which lie `stride` apart.
+typedef struct {
+    u64 address; // generic
+    const PtxLine *line;
+    u32 block, time;
+    u8 width, stride, first, lanes, warp, kind;
+} Access;
+
 // Starts as {0}.
 typedef struct {
     LIST(Record) records;
     u32 spare;
+    // Accesses that are sure to race with nothing so far. Most never need to go into rows.
+    LIST(Access) deferred;
+    bool has_writes; // plain ones
     LIST(Row) rows;
     size_t first_row, end_row; // those in use lie between
     Table pages;               // for global memory: where in `rows` each page ends

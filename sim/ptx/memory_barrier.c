@@ -149,6 +149,7 @@ void decode_copy_arrival(Decoder *decoder, Instruction *instruction) {
     take(instruction, "arrive");
     take(instruction, "b64");
     Address address = decode_address(decoder, &instruction->operands[0], take_space(instruction));
-    emit_update(decoder, ARRIVE, address, constant(decoder, take(instruction, "noinc"), false),
+    u64 arrivals = take(instruction, "noinc") ? 1 : 0;
+    emit_update(decoder, ARRIVE, address, constant(decoder, arrivals, false),
                 constant(decoder, 0, false));
 }

@@ -69,7 +69,9 @@ typedef struct {
     uint64_t base, size;
     uint8_t *bytes;
     bool read_only;
-    bool watched; // the interpreter's own note: threads of this launch could race for it
+    // The interpreter's own notes on this launch: threads could race for it; a byte was written
+    // twice.
+    bool watched, rewritten;
     ByteSet read, written;
     ByteSet updated; // by atomics; if it was not created, they go in `written`
     LIST(PtxReach) reaches;

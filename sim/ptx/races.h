@@ -20,15 +20,10 @@ static inline u64 watched_address(const Warp *warp, const Op *op, const uint8_t 
 }
 
 // An access by `lanes` lanes from `first` on, whose bytes lie `stride` apart, at a generic address.
-// The scalars are there for speed: a struct would go through memory.
+// The scalars are there for speed: a struct would go through memory. A store has been made, and
+// the grid has its bytes before and after.
 typedef void RunCheck(Warp *warp, const Op *op, u64 address, u32 stride, int first, int lanes);
 RunCheck check_load, check_store;
-
-// Comes before check_store, which compares the two.
-static inline void note_stored_bytes(Grid *grid, const uint8_t *before, const uint8_t *after) {
-    grid->before_store = before;
-    grid->after_store = after;
-}
 
 void check_atomic(Warp *warp, const Op *op, int lane, const uint8_t *bytes);
 // For cp.async, whose pieces are not all of its operation's size. `stored` is NULL for a read.

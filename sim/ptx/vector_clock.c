@@ -43,8 +43,8 @@ static VectorClock *with_sides(VectorClock *a, VectorClock *b, VectorClock *side
                                                                              : NULL;
     if (!same)
         return create((VectorClock){.key = a->key, .bit = a->bit, .sides = {sides[0], sides[1]}});
-    sides[0]->owners--;
-    sides[1]->owners--;
+    drop(sides[0]);
+    drop(sides[1]);
     return share(same);
 }
 

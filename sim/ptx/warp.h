@@ -75,7 +75,8 @@ struct Grid {
     bool checks; // for races and divergent barriers
     size_t watched_shared_bytes;
     History *history;
-    const uint8_t *before_store, *after_store;
+    uint8_t before_store[LANES * WIDEST_ACCESS];
+    const uint8_t *after_store;
     Table signals; // by address: what threads have passed on there
     LIST(PtxLine) racing_lines, divergent_lines;
 };

@@ -107,7 +107,8 @@ static bool is_race(Use writer, Use other) {
 // docs/kernel-checks.md lets a store pass that may find its value there, and a strong write that a
 // strong access may have read.
 static bool may_pass(const Uses *all, const Use *use) {
-    FOR_EACH (other, *all) {
+    for (size_t i = 0; i < all->count; i++) {
+        const Use *other = &all->items[i];
         AccessKind mine = kind_of(*use), theirs = kind_of(*other);
         bool repeats =
             only_writes(mine) && only_writes(theirs) && value_of(*use) == value_of(*other);
@@ -122,10 +123,12 @@ static bool may_pass(const Uses *all, const Use *use) {
 static bool must_report(void) {
     for (int i = 0; i < SPACES * MEMORY_BYTES; i++) {
         const Uses *all = &uses[i / MEMORY_BYTES][i % MEMORY_BYTES];
-        FOR_EACH (writer, *all)
-            FOR_EACH (other, *all)
-                if (is_race(*writer, *other) && !may_pass(all, writer) && !may_pass(all, other))
-                    return true;
+        for (size_t pair = 0; pair < all->count * all->count; pair++) {
+            const Use *writer = &all->items[pair / all->count],
+                      *other = &all->items[pair % all->count];
+            if (is_race(*writer, *other) && !may_pass(all, writer) && !may_pass(all, other))
+                return true;
+        }
     }
     return false;
 }
