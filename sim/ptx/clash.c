@@ -91,7 +91,11 @@ static bool compare(const Piece *piece, const Record *earlier, RowBytes bytes) {
 static void compare_with_list(const Piece *piece, u32 *link) {
     RowBytes observed = 0;
     while (*link) {
-        const Record *earlier = &piece->history->records.items[*link];
+        Record *earlier = &piece->history->records.items[*link];
+        if (!(earlier->bytes & piece->record.bytes)) {
+            link = &earlier->older;
+            continue;
+        }
         RowBytes kept = unobserved_bytes(earlier, &observed), common = kept & piece->record.bytes;
         if (common && compare(piece, earlier, common) && piece->record.kind == ACCESS_WRITE)
             kept &= ~common;

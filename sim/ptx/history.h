@@ -13,7 +13,7 @@ enum { MOST_RECORDS = 1 << 22 };
 __extension__ typedef unsigned __int128 RowBytes; // a bit for each
 
 // PTX calls the volatile, relaxed, acquiring, releasing and atomic accesses strong.
-typedef enum {
+typedef enum __attribute__((packed)) {
     ACCESS_READ,
     ACCESS_WRITE,
     ACCESS_STRONG_READ,
@@ -37,7 +37,7 @@ typedef struct {
     u32 lanes;
     s16 origin;
     u8 stride, warp;
-    u8 kind;
+    AccessKind kind;
     u32 older; // the next in its list, or 0
 } Record;
 
@@ -54,7 +54,8 @@ typedef struct {
     u64 address; // generic
     const PtxLine *line;
     u32 block, time;
-    u8 width, stride, first, lanes, warp, kind;
+    u8 width, stride, first, lanes, warp;
+    AccessKind kind;
 } Access;
 
 // Starts as {0}.
@@ -121,7 +122,9 @@ void history_thin(History *history, u32 *list);
 
 static inline __attribute__((always_inline)) void history_add(History *history, Row *row,
                                                               const Record *record) {
-    RowList list = record->kind < LIST_STRONG ? (RowList)record->kind : LIST_STRONG;
+    RowList list = record->kind == ACCESS_READ    ? LIST_READS
+                   : record->kind == ACCESS_WRITE ? LIST_WRITES
+                                                  : LIST_STRONG;
     *(list == LIST_WRITES ? &row->written : &row->used) |= record->bytes;
     u32 older = row->newest[list];
     if (older) {

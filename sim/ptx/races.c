@@ -65,7 +65,7 @@ ALWAYS_INLINE void check_access(Warp *warp, const Op *op, AccessKind kind, u64 a
     if (kind >= ACCESS_STRONG_READ && (block->order.has_knowledge || warp->grid->signals.count))
         order_signal(warp, kind, address, width + (u32)(lanes - 1) * stride);
     Access access = {address,    user_line(warp, op), block->number, block->order.time, (u8)width,
-                     (u8)stride, (u8)first,           (u8)lanes,     (u8)warp->index,   (u8)kind};
+                     (u8)stride, (u8)first,           (u8)lanes,     (u8)warp->index,   kind};
     if (can_defer(warp, op, history, &access)) {
         if (history->deferred.count == MOST_RECORDS)
             history_clear(history);

@@ -72,11 +72,22 @@ START_TEST(holds_offsets_beyond_32_bits) {
 }
 END_TEST
 
+START_TEST(says_whether_a_byte_was_there) {
+    for (uint64_t byte = 0; byte < 300; byte++) {
+        ByteSet set = byte_set_create(300);
+        ck_assert(!byte_set_add(&set, byte, 1));
+        ck_assert_int_eq(byte_set_add(&set, 10, 260), byte >= 10 && byte < 270);
+        byte_set_free(&set);
+    }
+}
+END_TEST
+
 Suite *test_suite(void) {
     TCase *tests = tcase_create("byte set");
     tcase_add_loop_test(tests, agrees_with_an_array_of_flags, 0, SEEDS);
     tcase_add_test(tests, a_face_of_a_grid_is_one_range);
     tcase_add_test(tests, holds_offsets_beyond_32_bits);
+    tcase_add_test(tests, says_whether_a_byte_was_there);
     Suite *suite = suite_create("ptx");
     suite_add_tcase(suite, tests);
     return suite;

@@ -7,8 +7,9 @@
     (((const u32[]){__VA_ARGS__})[random_below(seed, COUNT_OF(((const u32[]){__VA_ARGS__})))])
 
 static void draw_access(u64 *seed, Step *step, u32 centre) {
-    step->access = PICK(seed, ACCESS_READ, ACCESS_READ, ACCESS_READ, ACCESS_WRITE, ACCESS_WRITE,
-                        ACCESS_WRITE, ACCESS_STRONG_READ, ACCESS_STRONG_WRITE, ACCESS_ATOMIC);
+    step->access =
+        (AccessKind)PICK(seed, ACCESS_READ, ACCESS_READ, ACCESS_READ, ACCESS_WRITE, ACCESS_WRITE,
+                         ACCESS_WRITE, ACCESS_STRONG_READ, ACCESS_STRONG_WRITE, ACCESS_ATOMIC);
     step->width = step->access == ACCESS_ATOMIC ? 4 : PICK(seed, 1, 2, 4, 4, 4, 8, 16);
     step->stride = step->width * PICK(seed, 0, 1, 1, 1, 1, 2);
     step->offset = (96 / step->width + random_below(seed, 4)) * step->width;
