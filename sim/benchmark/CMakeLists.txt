@@ -18,3 +18,8 @@ add_custom_target(benchmark
     COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/run.sh" $<TARGET_FILE:halolab> "${program}"
     DEPENDS "${program}"
     USES_TERMINAL VERBATIM)
+
+add_custom_target(benchmark-checking
+    COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/checking/run.sh" $<TARGET_FILE:halolab>
+    DEPENDS halolab halolab-sim
+    USES_TERMINAL VERBATIM)

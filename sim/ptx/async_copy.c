@@ -3,22 +3,27 @@
 #include "sim/ptx/decode.h"
 #include "sim/ptx/memory_barrier.h"
 #include "sim/ptx/races.h"
+#include "sim/ptx/taint.h"
 
 enum { IN_DESTINATION = 1, IN_LENGTH, IN_BARRIER };
 enum { BULK_PIECE_BYTES = 16 };
 
-static void take_piece(Warp *warp, const Op *op, int lane, uint8_t *piece, const uint8_t *bytes,
+// Returns its mark.
+static Mark take_piece(Warp *warp, const Op *op, int lane, uint8_t *piece, const uint8_t *bytes,
                        u32 length) {
     check_piece(warp, op, lane, bytes, NULL, length);
     memcpy(piece, bytes, length);
+    return taint_load(warp, op, lane, bytes, length);
 }
 
-static void put_piece(Warp *warp, const Op *op, int lane, const uint8_t *piece, u32 offset) {
+static void put_piece(Warp *warp, const Op *op, int lane, const uint8_t *piece, u32 offset,
+                      Mark mark) {
     const char *registers = warp->frame->registers;
     uint8_t *bytes = access_lane(warp, op, lane, SPACE_SHARED,
                                  INPUT(u32, IN_DESTINATION)[lane] + offset, op->size, true);
     check_piece(warp, op, lane, bytes, piece, op->size);
     memcpy(bytes, piece, op->size);
+    taint_store(warp, op, lane, bytes, op->size, mark);
 }
 
 // What a shorter source leaves over is filled with zeros.
@@ -29,16 +34,18 @@ static const Op *run_copy(HANDLER) {
         u64 address = operand_address(op, warp, lane);
         u32 length = INPUT(u32, IN_LENGTH)[lane];
         uint8_t piece[WIDEST_ACCESS] = {0};
+        Mark mark = 0;
         if (length >= op->size) {
-            take_piece(warp, op, lane, piece,
-                       access_counted(warp, op, lane, address, op->size, &request), op->size);
+            mark =
+                take_piece(warp, op, lane, piece,
+                           access_counted(warp, op, lane, address, op->size, &request), op->size);
         } else if (length > 0) {
             for (u32 i = 0; i < length; i++)
                 take_piece(warp, op, lane, piece + i,
                            access_lane(warp, op, lane, SPACE_GLOBAL, address + i, 1, false), 1);
             request_add(&request, sectors_of(address, length), length);
         }
-        put_piece(warp, op, lane, piece, 0);
+        put_piece(warp, op, lane, piece, 0, mark);
     }
     request_finish(&request, &op->site->traffic);
     warp->grid->progress++;
@@ -51,10 +58,11 @@ static const Op *run_bulk_copy(HANDLER) {
         u32 length = INPUT(u32, IN_LENGTH)[lane];
         for (u32 done = 0; done < length; done += op->size) {
             uint8_t piece[BULK_PIECE_BYTES];
-            take_piece(warp, op, lane, piece,
-                       access_lane(warp, op, lane, SPACE_GLOBAL, address + done, op->size, false),
-                       op->size);
-            put_piece(warp, op, lane, piece, done);
+            Mark mark = take_piece(
+                warp, op, lane, piece,
+                access_lane(warp, op, lane, SPACE_GLOBAL, address + done, op->size, false),
+                op->size);
+            put_piece(warp, op, lane, piece, done, mark);
         }
         Request request;
         request_start(&request);

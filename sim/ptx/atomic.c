@@ -3,6 +3,7 @@
 #include "sim/ptx/forms.h"
 #include "sim/ptx/half.h"
 #include "sim/ptx/races.h"
+#include "sim/ptx/taint.h"
 #include "support/text.h"
 
 // In global memory the GPU adds floats without subnormals.
@@ -83,6 +84,7 @@ const Op *run_atomic(HANDLER) {
         bool global = wide_address && space_of(address) == SPACE_GLOBAL;
         uint8_t *bytes = access_counted(warp, op, lane, address, op->size, &request);
         check_atomic(warp, op, lane, bytes);
+        taint_atomic(warp, op, lane, bytes, atomic->combine != exchange);
         u64 old = 0;
         memcpy(&old, bytes, op->size);
         u64 new = atomic->combine(old, get_lane(INPUT(u64, 1), wide, lane),

@@ -2,7 +2,7 @@
 //
 // As on a GPU, a barrier counts warps. A warp arrives once all of its live lanes have.
 #include "sim/ptx/decode.h"
-#include "sim/ptx/warp.h"
+#include "sim/ptx/taint.h"
 #include "support/text.h"
 
 // In the order of the modifiers in decode_barrier.
@@ -10,6 +10,9 @@ typedef enum { BARRIER_SYNC, BARRIER_ARRIVE, BARRIER_POPC, BARRIER_AND, BARRIER_
 enum { IN_NUMBER, IN_THREADS, IN_PREDICATE };
 
 static const Op *run_barrier(HANDLER) {
+    if (warp->tainted)
+        taint_matters(warp, op, *taint_of(warp->frame, op->in[IN_PREDICATE]), warp->active,
+                      PTX_USE_BRANCH);
     return warp_park(warp, op, GROUP_AT_BARRIER);
 }
 

@@ -1,6 +1,7 @@
 // Resolves operands to registers and emits operations.
 #include "sim/ptx/decode.h"
 #include "sim/ptx/forms.h"
+#include "sim/ptx/taint.h"
 #include "support/text.h"
 
 #include <ctype.h>
@@ -34,6 +35,7 @@ Reg compute_list(Decoder *decoder, const char *name, const Reg *inputs) {
         refuse(decoder);
     Op *op = emit_value(decoder, form->run, is_wide(form->result));
     op->pure = true;
+    op->flow = (uint8_t)flow_of_form(name);
     memcpy(op->in, inputs, COUNT_OF(form->inputs) * sizeof *inputs);
     return op->out[0];
 }

@@ -1,5 +1,6 @@
 // The functions that a GPU's driver supplies to kernels: printf, assert, malloc and free.
 #include "sim/ptx/access.h"
+#include "sim/ptx/taint.h"
 #include "support/text.h"
 
 #include <ctype.h>
@@ -14,10 +15,13 @@ typedef struct {
 } Thread;
 
 static u64 read_value(const Thread *thread, u64 address, size_t size) {
+    const uint8_t *bytes =
+        access_lane(thread->warp, thread->op, thread->lane, SPACE_GENERIC, address, size, false);
+    Mark mark = taint_load(thread->warp, thread->op, thread->lane, bytes, size);
+    taint_matters(thread->warp, thread->op, (Taint){1U << thread->lane, mark}, mark ? ALL_LANES : 0,
+                  PTX_USE_HOST);
     u64 value = 0;
-    memcpy(&value,
-           access_lane(thread->warp, thread->op, thread->lane, SPACE_GENERIC, address, size, false),
-           size);
+    memcpy(&value, bytes, size);
     return value;
 }
 

@@ -5,23 +5,30 @@
 // calloc would refuse a set for a buffer that is much larger than the computer's memory.
 enum { MAPPED_FROM_BYTES = 1 << 20 };
 
-ByteSet byte_set_create(uint64_t size) {
-    ByteSet set = {.first_word = SIZE_MAX};
-    size_t bytes = (size / 64 + 1) * sizeof(uint64_t);
+void *allocate_lazily(size_t bytes, size_t *mapped_bytes) {
     void *mapped = bytes < MAPPED_FROM_BYTES
                        ? MAP_FAILED
                        : mmap(NULL, bytes, PROT_READ | PROT_WRITE,
                               MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-    set.mapped_bytes = mapped == MAP_FAILED ? 0 : bytes;
-    set.words = mapped == MAP_FAILED ? allocate(bytes, 1) : mapped;
+    *mapped_bytes = mapped == MAP_FAILED ? 0 : bytes;
+    return mapped == MAP_FAILED ? allocate(bytes, 1) : mapped;
+}
+
+void free_lazily_allocated(void *memory, size_t mapped_bytes) {
+    if (mapped_bytes)
+        munmap(memory, mapped_bytes);
+    else
+        free(memory);
+}
+
+ByteSet byte_set_create(uint64_t size) {
+    ByteSet set = {.first_word = SIZE_MAX};
+    set.words = allocate_lazily((size / 64 + 1) * sizeof(uint64_t), &set.mapped_bytes);
     return set;
 }
 
 void byte_set_free(ByteSet *set) {
-    if (set->mapped_bytes)
-        munmap(set->words, set->mapped_bytes);
-    else
-        free(set->words);
+    free_lazily_allocated(set->words, set->mapped_bytes);
     *set = (ByteSet){0};
 }
 

@@ -13,6 +13,10 @@ typedef struct {
     size_t mapped_bytes;
 } ByteSet;
 
+// Zeroed memory, which takes room only where it is written.
+void *allocate_lazily(size_t bytes, size_t *mapped_bytes);
+void free_lazily_allocated(void *memory, size_t mapped_bytes);
+
 // An empty set for offsets below `size`. Memory is taken only where bytes are added.
 ByteSet byte_set_create(uint64_t size);
 void byte_set_free(ByteSet *set);
@@ -22,6 +26,18 @@ uint64_t byte_set_drain(ByteSet *set, ByteRanges *ranges);
 
 static inline bool byte_set_is_empty(const ByteSet *set) {
     return !set->words || set->first_word > set->last_word;
+}
+
+static inline bool byte_set_holds(const ByteSet *set, uint64_t offset, uint64_t length) {
+    uint64_t end = offset + length - 1;
+    size_t first = offset / 64, last = end / 64;
+    uint64_t head = ~0ULL << offset % 64, tail = ~0ULL >> (63 - end % 64);
+    if (first == last)
+        return !(~set->words[first] & head & tail);
+    uint64_t missing = (~set->words[first] & head) | (~set->words[last] & tail);
+    for (size_t word = first + 1; word < last; word++)
+        missing |= ~set->words[word];
+    return !missing;
 }
 
 // Returns whether any of the bytes was there already.

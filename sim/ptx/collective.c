@@ -6,6 +6,7 @@
 #include "sim/ptx/decode.h"
 #include "sim/ptx/forms.h"
 #include "sim/ptx/shuffle.h"
+#include "sim/ptx/taint.h"
 #include "support/text.h"
 
 enum { IN_VALUE, IN_B, IN_C, IN_MEMBERS };
@@ -120,21 +121,39 @@ static const Collective COLLECTIVES[] = {
     {"redux.sync.max.s32", reduce_max_signed, 1, TYPE_u32},
 };
 
-static void offer_values(const Op *op, const char *registers, u32 lanes, u64 *values) {
+// Starts as {0}.
+typedef struct {
+    u64 values[LANES], marks[LANES];
+} Offers;
+
+static void offer_values(const Op *op, const Frame *frame, u32 lanes, Offers *offers) {
     const Collective *collective = op->detail;
-    FOR_LANES_IN (lane, lanes)
-        values[lane] = get_lane(INPUT(u64, IN_VALUE), collective->input == TYPE_u64, lane);
+    const char *registers = frame->registers;
+    FOR_LANES_IN (lane, lanes) {
+        offers->values[lane] = get_lane(INPUT(u64, IN_VALUE), collective->input == TYPE_u64, lane);
+        offers->marks[lane] = lane_mark(*taint_of(frame, op->in[IN_VALUE]), lane);
+    }
 }
 
-static void take_results(const Warp *warp, const Op *op, char *registers, u32 lanes,
-                         const u64 *values) {
+// A shuffle moves a mark with its value. The others compute from every member's.
+static Mark mark_of_result(const Collective *collective, Meeting meeting, const Offers *offers) {
+    meeting.values = offers->marks;
+    if (starts_with(collective->name, "shfl"))
+        return (Mark)collective->combine(&meeting).value;
+    Mark mark = (Mark)reduce_max_unsigned(&meeting).value;
+    return mark ? mark | MARK_COMPUTED : 0;
+}
+
+static void take_results(const Warp *warp, const Op *op, Frame *frame, u32 lanes,
+                         const Offers *offers) {
     const Collective *collective = op->detail;
+    char *registers = frame->registers;
     if (!collective->combine)
         return;
-    Meeting meeting = {.values = values};
+    Meeting meeting = {.values = offers->values};
     if (collective->input == TYPE_pred)
         FOR_LANES (lane)
-            meeting.true_values |= (u32)(values[lane] != 0) << lane;
+            meeting.true_values |= (u32)(offers->values[lane] != 0) << lane;
     FOR_LANES_IN (lane, lanes) {
         meeting.lane = lane;
         meeting.members = INPUT(u32, IN_MEMBERS)[lane] & warp->alive;
@@ -143,6 +162,10 @@ static void take_results(const Warp *warp, const Op *op, char *registers, u32 la
         Result result = collective->combine(&meeting);
         set_lane(registers + op->out[0], false, lane, result.value);
         set_lane(registers + op->out[1], false, lane, result.holds ? UINT32_MAX : 0);
+        if (warp->tainted) {
+            set_lane_mark(frame, op->out[0], lane, mark_of_result(collective, meeting, offers));
+            set_lane_mark(frame, op->out[1], lane, 0);
+        }
     }
 }
 
@@ -175,9 +198,9 @@ const Op *run_collective(HANDLER) {
         order_meetings(warp, warp->active, INPUT(u32, IN_MEMBERS), ALL_LANES);
     else
         order_meeting(warp, warp->active, false);
-    u64 values[LANES] = {0};
-    offer_values(op, registers, warp->active, values);
-    take_results(warp, op, registers, warp->active, values);
+    Offers offers = {0};
+    offer_values(op, warp->frame, warp->active, &offers);
+    take_results(warp, op, warp->frame, warp->active, &offers);
     return op + 1;
 }
 
@@ -204,13 +227,13 @@ bool meetings_release(Warp *warp) {
     unsigned count = warp->group_count;
     memcpy(groups, warp->groups, count * sizeof *groups);
     u32 members[LANES] = {0}, at_barriers = 0;
-    u64 values[LANES] = {0};
+    Offers offers = {0};
     for (const Group *group = groups; group < groups + count; group++) {
         const Op *op = group->op;
         const char *registers = group->frame->registers;
         if (group->state != GROUP_AT_MEETING)
             continue;
-        offer_values(op, registers, group->lanes, values);
+        offer_values(op, group->frame, group->lanes, &offers);
         at_barriers |= is_warp_barrier(op) ? group->lanes : 0;
         FOR_LANES_IN (lane, group->lanes)
             members[lane] = INPUT(u32, IN_MEMBERS)[lane] & warp->alive;
@@ -221,7 +244,7 @@ bool meetings_release(Warp *warp) {
     for (const Group *group = groups; group < groups + count; group++) {
         u32 going = group->lanes & released;
         if (going)
-            take_results(warp, group->op, group->frame->registers, going, values);
+            take_results(warp, group->op, group->frame, going, &offers);
         warp_add_group(warp, (Group){group->frame, group->op + 1, going, GROUP_READY});
         warp_add_group(warp, (Group){group->frame, group->op, group->lanes & ~going, group->state});
     }

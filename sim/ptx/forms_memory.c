@@ -2,6 +2,7 @@
 #include "sim/ptx/forms.h"
 #include "sim/ptx/races.h"
 #include "sim/ptx/runs.h"
+#include "sim/ptx/taint.h"
 
 // What an instruction does, as constants where a handler is made for that shape.
 typedef struct {
@@ -87,7 +88,7 @@ typedef struct {
     u64 stride;
 } Run;
 
-// Moves a run's values, and looks for races.
+// Moves a run's values, and looks for races and unwritten values.
 ALWAYS_INLINE void serve_run(Warp *warp, const Op *op, char *registers, Shape shape, uint8_t *bytes,
                              Run run) {
     u64 address = shape.space < SPACE_LOCAL ? watched_address(warp, op, bytes) : 0;
@@ -97,6 +98,8 @@ ALWAYS_INLINE void serve_run(Warp *warp, const Op *op, char *registers, Shape sh
         warp->grid->after_store = bytes;
     }
     move_values(op, registers, shape, bytes, run.stride, run.first, run.lanes);
+    follow_taint(warp, op, shape.space == SPACE_GLOBAL, shape.store, bytes, length, run.stride,
+                 run.first, run.lanes);
     if (address)
         (shape.store ? check_store : check_load)(warp, op, address, (u32)run.stride, run.first,
                                                  run.lanes);
@@ -162,7 +165,7 @@ ALWAYS_INLINE bool starts_on_stack(const Warp *warp, const Op *op, const char *r
 }
 
 ALWAYS_INLINE void access_runs(Warp *warp, const Op *op, char *registers, Shape shape) {
-    u32 left = starts_on_stack(warp, op, registers, shape)
+    u32 left = !warp->tainted && starts_on_stack(warp, op, registers, shape)
                    ? access_stacks(warp, op, registers, shape)
                    : warp->active;
     warp->grid->progress += shape.store && left; // no other thread can be waiting for a stack

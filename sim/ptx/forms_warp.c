@@ -32,7 +32,7 @@ static const Op *shuffle(const Op *op, char *registers, const s32 *sources) {
 // A whole warp has nobody to wait for. The operands are in the order of collective.c.
 #define SHUFFLE(mode)                                                                              \
     static const Op *run_shuffle_##mode(HANDLER) {                                                 \
-        if (warp->active != ALL_LANES)                                                             \
+        if (warp->active != ALL_LANES || warp->tainted)                                            \
             return run_collective(warp, op, registers, out);                                       \
         order_meeting(warp, ALL_LANES, false);                                                     \
         s32 sources[LANES];                                                                        \

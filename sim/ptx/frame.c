@@ -1,5 +1,5 @@
 // Calls and returns. Registers live in frames; arguments and local variables on each lane's stack.
-#include "sim/ptx/warp.h"
+#include "sim/ptx/taint.h"
 
 enum { STACK_ALIGNMENT = 16, MOST_STACK_BYTES = 512 << 10, DEEPEST_CALL = 4096 };
 
@@ -9,10 +9,12 @@ static size_t smaller(size_t a, size_t b) {
 
 static void grow_stack(Warp *warp, size_t needed) {
     size_t size = round_up(needed > 2 * warp->stack_size ? needed : 2 * warp->stack_size, 64);
-    uint8_t *stack = memset(allocate_aligned(LANES * size), 0xff, LANES * size);
-    if (warp->stack)
-        FOR_LANES (lane)
-            memcpy(stack + (size_t)lane * size, lane_stack(warp, lane), warp->stack_size);
+    uint8_t *stack = memset(allocate_aligned(2 * (LANES * size)), 0xff, LANES * size);
+    if (warp->tainted)
+        memset(stack + LANES * size, 0, LANES * size);
+    // The lanes' marks follow their stacks, as if they were further lanes.
+    for (int lane = 0; warp->stack && lane < (warp->tainted ? 2 : 1) * LANES; lane++)
+        memcpy(stack + (size_t)lane * size, lane_stack(warp, lane), warp->stack_size);
     free(warp->stack);
     warp->stack = stack;
     warp->stack_size = size;
@@ -26,10 +28,15 @@ static void make_room(Warp *warp, const Frame *frame, const Op *op, u32 lanes) {
         grow_stack(warp, stack_top(frame));
 }
 
+static size_t taint_bytes(const Function *function) {
+    return function->register_bytes / REGISTER_UNIT * sizeof(Taint);
+}
+
 static Frame *create_frame(Warp *warp, Function *function) {
-    size_t size = sizeof(Frame) + function->register_bytes;
+    size_t size = sizeof(Frame) + function->register_bytes + taint_bytes(function);
     Frame *frame = memset(allocate_aligned(size), 0, size);
     frame->function = function;
+    frame->taints = (Taint *)(frame->registers + function->register_bytes);
     PUSH(warp->grid->frames, frame);
 
     Frame *running_frame = warp->frame;
@@ -49,6 +56,9 @@ Frame *frame_enter(Warp *warp, Function *function, const Op *call, u32 lanes) {
         function->spare_frames = frame->caller;
     else
         frame = create_frame(warp, function);
+    if (frame->has_taints)
+        memset(frame->taints, 0, taint_bytes(function));
+    frame->has_taints = false;
     Frame *caller = warp->frame;
     frame->caller = caller;
     frame->call = call;
@@ -93,6 +103,12 @@ void frame_leave(Frame *frame, u32 lanes) {
     }
 }
 
+static void copy_on_stack(const Warp *warp, uint8_t *to, const uint8_t *from, size_t size) {
+    memcpy(to, from, size);
+    if (warp->tainted)
+        memcpy(stack_marks(warp, to), stack_marks(warp, from), size);
+}
+
 static void call_builtin(Warp *warp, const Op *op, const Function *callee, u32 lanes) {
     const Call *call = op->detail;
     Builtin *builtin = builtin_named(callee->symbol->name);
@@ -109,6 +125,7 @@ static void call_builtin(Warp *warp, const Op *op, const Function *callee, u32 l
         if (call->result.size)
             memcpy(locals + call->result.offset, &result,
                    smaller(call->result.size, sizeof result));
+        taint_store(warp, op, lane, locals + call->result.offset, call->result.size, 0);
     }
     warp_add_group(warp, (Group){warp->frame, op + 1, lanes, GROUP_READY});
 }
@@ -123,9 +140,10 @@ static void call_function(Warp *warp, const Op *op, Function *callee, u32 lanes)
     for (size_t i = 0; i < smaller(call->argument_count, callee->parameters.count); i++) {
         const Symbol *parameter = &callee->parameters.items[i];
         FOR_LANES_IN (lane, lanes)
-            memcpy(lane_stack(warp, lane) + frame->stack_base + parameter->offset,
-                   lane_stack(warp, lane) + warp->frame->stack_base + call->arguments[i].offset,
-                   smaller(parameter->size, call->arguments[i].size));
+            copy_on_stack(warp, lane_stack(warp, lane) + frame->stack_base + parameter->offset,
+                          lane_stack(warp, lane) + warp->frame->stack_base +
+                              call->arguments[i].offset,
+                          smaller(parameter->size, call->arguments[i].size));
     }
     warp_add_group(warp, (Group){frame, callee->code.items, lanes, GROUP_READY});
 }
@@ -164,8 +182,9 @@ const Op *run_return(HANDLER) {
     const Call *call = frame->call->detail;
     size_t size = smaller(result->size, call->result.size);
     FOR_LANES_IN (lane, size ? warp->active : 0)
-        memcpy(lane_stack(warp, lane) + frame->caller->stack_base + call->result.offset,
-               lane_stack(warp, lane) + frame->stack_base + result->offset, size);
+        copy_on_stack(warp,
+                      lane_stack(warp, lane) + frame->caller->stack_base + call->result.offset,
+                      lane_stack(warp, lane) + frame->stack_base + result->offset, size);
     warp_add_group(warp, (Group){frame->caller, frame->call + 1, warp->active, GROUP_READY});
     frame_leave(frame, warp->active);
     return NULL;

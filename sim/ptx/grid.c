@@ -45,7 +45,7 @@ static Block *create_block(Grid *grid) {
     const unsigned *shape = grid->launch->block;
     size_t warp_bytes = grid->warps_per_block * sizeof(Warp);
     Block *block = NEW(Block);
-    block->shared = allocate_aligned(grid->shared_bytes);
+    block->shared = allocate_aligned(2 * grid->shared_bytes); // and its marks
     block->warps = memset(allocate_aligned(warp_bytes), 0, warp_bytes);
     history_extend(&block->history, grid->watched_shared_bytes / ROW_BYTES + 1);
     PUSH(grid->blocks, block);
@@ -171,7 +171,7 @@ static void finish_function(Function *function, PtxOutcome *outcome) {
         if (op->site->traffic.sectors)
             PUSH(outcome->traffic, op->site->traffic);
         op->site->traffic.bytes = op->site->traffic.sectors = 0;
-        op->site->region = NULL;
+        op->site->unwritten_region = op->site->region = NULL;
     }
 }
 

@@ -107,8 +107,21 @@ typedef struct {
     PtxRegion *region; // where the instruction pointed last time
     size_t reach;      // which of that region's is this line's
     PtxTraffic traffic;
-    size_t parameter_offset; // for a pure load
+    size_t parameter_offset;           // for a pure load
+    const PtxRegion *unwritten_region; // where it last loaded never-written bytes
+    Mark origin;                       // of those
 } Site;
+
+// How an operation's result depends on its inputs (taint.c).
+typedef enum {
+    FLOW_COMPUTE,
+    FLOW_MOVE,
+    FLOW_SELECT,
+    FLOW_AND,
+    FLOW_OR_TRUTH,
+    FLOW_OR_BITS,
+    FLOW_MERGE, // of parts of two words
+} Flow;
 
 typedef struct {
     Function *callee; // NULL for a call through a pointer
@@ -128,7 +141,7 @@ struct Op {
     bool ends_block : 1; // other lanes may run before the next operation does
     bool jumps : 1;      // `value` is the index of an operation
     bool strong : 1;     // a load or store that is meant for other threads to see
-    uint8_t space, size, count;
+    uint8_t space, size, count, flow;
     int64_t value;
     const void *detail;
     Site *site;

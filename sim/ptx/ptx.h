@@ -5,7 +5,7 @@
 #ifndef HALOLAB_SIM_PTX_H
 #define HALOLAB_SIM_PTX_H
 
-#include "sim/ptx/byte_set.h"
+#include "sim/ptx/unwritten.h"
 #include "support/list.h"
 
 #include <stdbool.h>
@@ -68,13 +68,14 @@ typedef struct {
 typedef struct {
     uint64_t base, size;
     uint8_t *bytes;
-    bool read_only;
+    bool read_only, on_host;
     // The interpreter's own notes on this launch: threads could race for it; a byte was written
     // twice.
     bool watched, rewritten;
     ByteSet read, written;
     ByteSet updated; // by atomics; if it was not created, they go in `written`
     LIST(PtxReach) reaches;
+    Unwritten unwritten;
 } PtxRegion;
 
 typedef struct {
@@ -105,6 +106,9 @@ typedef struct {
     bool same_block, same_warp;
 } PtxRace;
 
+// How a value from never-written memory has come to matter.
+typedef enum { PTX_USE_BRANCH, PTX_USE_ADDRESS, PTX_USE_HOST } PtxUse;
+
 typedef struct {
     void *context;
     // The region that holds `address`, if this launch may use it.
@@ -117,6 +121,9 @@ typedef struct {
     // Both or neither: without them the interpreter does not look.
     void (*race)(void *context, const PtxRace *race);
     void (*divergent_barrier)(void *context, const PtxThread *one, const PtxThread *other);
+    // Needed if a region has unwritten bytes. The first gives the mark for a load of them.
+    Mark (*unwritten_loaded)(void *context, const PtxThread *where, uint64_t address);
+    void (*unwritten_used)(void *context, Mark mark, const PtxThread *where, PtxUse use);
 } PtxHost;
 
 typedef struct {

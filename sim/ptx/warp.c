@@ -1,5 +1,6 @@
 // Runs a warp: picks which lanes go next, executes their operations, and follows their jumps.
 #include "sim/ptx/forms.h"
+#include "sim/ptx/taint.h"
 
 enum {
     LOOPS_PER_TURN = 32,
@@ -42,7 +43,7 @@ void warp_start(Warp *warp, u32 lanes) {
     warp->frame = NULL;
     warp->barrier = -1;
     warp->loops = 0;
-    warp->polled = warp->yields = false;
+    warp->polled = warp->yields = warp->tainted = false;
     warp->waited_cycles = warp->wait_began = 0;
     warp->group_count = 1;
     // The frame is taken when the warp first runs, so that warps that run in turn share one.
@@ -122,17 +123,19 @@ static void execute(Warp *warp, const Op *op, const Op *join) {
     char *registers = warp->frame->registers;
     const Op *last = op;
     warp->segment = op;
-    if (warp->active == warp->frame->lanes) {
-        do {
-            last = op;
-            op = op->run(warp, op, registers, registers + op->out[0]);
-        } while (op);
-    } else {
+    bool whole = warp->active == warp->frame->lanes;
+    while (whole && op && !warp->tainted) {
+        last = op;
+        op = op->run(warp, op, registers, registers + op->out[0]);
+    }
+    if (op) {
         _Alignas(64) u64 result[LANES];
         Handler *blend = blend_handler();
         do {
             last = op;
-            if (op->fills_lanes) {
+            if (warp->tainted)
+                taint_operation(warp, op);
+            if (op->fills_lanes && !whole) {
                 op->run(warp, op, registers, result);
                 op = blend(warp, op, registers, result);
             } else {

@@ -17,6 +17,14 @@ enum { BARRIERS = 16, WIDEST_ACCESS = 32 };
 #define HANDLER UNUSED Warp *warp, UNUSED const Op *op, UNUSED char *registers, UNUSED void *out
 #define INPUT(type, index) ((const type *)(registers + op->in[index]))
 
+// The lanes of a register whose values came from never-written memory.
+typedef struct {
+    u32 lanes;
+    Mark mark;
+} Taint;
+
+enum { REGISTER_UNIT = LANES * sizeof(u32) };
+
 typedef struct Frame {
     Function *function;
     struct Frame *caller; // or the next spare frame
@@ -24,6 +32,8 @@ typedef struct Frame {
     u32 lanes; // those that have not returned
     unsigned depth;
     size_t stack_base, allocated; // alloca adds to the function's own variables
+    Taint *taints;                // for each REGISTER_UNIT of the registers
+    bool has_taints;
     _Alignas(64) char registers[];
 } Frame;
 
@@ -79,6 +89,7 @@ struct Grid {
     const uint8_t *after_store;
     Table signals; // by address: what threads have passed on there
     LIST(PtxLine) racing_lines, divergent_lines;
+    bool origins_reported[MARK_ORIGIN + 1];
 };
 
 struct Warp {
@@ -104,6 +115,7 @@ struct Warp {
     u64 waited_cycles, wait_began, progress_at_clock;
 
     WarpOrder order;
+    bool tainted; // see taint.h
 };
 
 // A function from the toolchain's headers has no line of the user's; its caller has.

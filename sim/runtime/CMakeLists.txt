@@ -5,10 +5,10 @@ set(api_sources
 
 add_library(halolab-runtime OBJECT
     address_map.c allocation.c backing.c call.c callback.c clock.c compiler_calls.c compiler_notes.c
-    device.c event.c fatbin.c finding.c host_accesses.c host_atomics.c host_calls.c host_heap.c
+    constants.c device.c event.c fatbin.c finding.c host_accesses.c host_atomics.c host_calls.c host_heap.c
     host_hooks.c kernel_faults.c kernel_output.c kernel_races.c launch.c leftovers.c module.c
     openmp.c operation.c process.c pthreads.c real.c signals.c sparse_set.c stream.c threads.c
-    transfer.c ${api_sources})
+    transfer.c unwritten_on_host.c unwritten_values.c ${api_sources})
 target_link_libraries(halolab-runtime PRIVATE halolab::cuda-headers)
 
 add_library(halolab-runtime-per-thread OBJECT ${api_sources})
@@ -35,8 +35,8 @@ target_link_options(halolab-sim PRIVATE
 set_target_properties(halolab-sim PROPERTIES LINK_DEPENDS "${CMAKE_CURRENT_SOURCE_DIR}/exports.map")
 
 # Given to gcc as -specs, this adds the hooks of host_hooks.c when compiling, without linking libtsan.
-set(watch_host -fsanitize=thread -fno-plt -fno-builtin-memcpy -fno-builtin-memmove
-               -fno-builtin-memset -fno-builtin-memcmp)
+set(watch_host -fsanitize=thread -fno-plt -fno-inline-atomics -fno-builtin-memcpy
+               -fno-builtin-memmove -fno-builtin-memset -fno-builtin-memcmp)
 if(CMAKE_C_COMPILER_VERSION VERSION_GREATER_EQUAL 11)
     list(APPEND watch_host -Wno-tsan)
 endif()

@@ -2,6 +2,8 @@
 
 #include "sim/runtime/address_map.h"
 #include "sim/runtime/backing.h"
+#include "sim/runtime/unwritten_on_host.h"
+#include "sim/runtime/unwritten_values.h"
 #include "sim/trace/writer.h"
 
 enum { GRANULE_BYTES = 512, FREED_KEPT = 256 };
@@ -48,7 +50,10 @@ static Allocation *add(MemoryKind kind, const Device *device, uint8_t *bytes, ui
     uint64_t address = on_device(kind) ? take_device_addresses(size) : (uintptr_t)bytes;
     Allocation *allocation = NEW(Allocation);
     allocation->buffer = (Buffer){++last_id, kind, device->index, address, size, call_site(), 0};
-    allocation->region = (PtxRegion){.base = address, .size = size, .bytes = bytes};
+    allocation->region =
+        (PtxRegion){.base = address, .size = size, .bytes = bytes, .on_host = !on_device(kind)};
+    if ((kind == MEMORY_DEVICE || kind == MEMORY_HEAP) && follows_unwritten_values())
+        allocation->region.unwritten = unwritten_create(size);
     allocation->preferred_location = cudaInvalidDeviceId;
     address_map_add(allocation);
     trace_write_buffer(&allocation->buffer);
@@ -79,6 +84,7 @@ static void release_unless_held(Allocation *allocation) {
     byte_set_free(&allocation->region.read);
     byte_set_free(&allocation->region.written);
     byte_set_free(&allocation->region.updated);
+    unwritten_free(&allocation->region.unwritten);
     if (allocation->forgotten)
         free(allocation);
 }
@@ -91,6 +97,7 @@ void allocation_leave_launch(Allocation *allocation) {
 void allocation_free(Allocation *allocation) {
     const Buffer *buffer = &allocation->buffer;
     address_map_remove(allocation);
+    unwritten_on_host_forget((ByteRange){buffer->address, buffer->size, 0, 1});
     uint64_t room, *tally = tally_of(buffer->kind, device_at(buffer->device), &room);
     *tally -= charge_for(buffer->kind, buffer->size);
     if (buffer->kind != MEMORY_REGISTERED)

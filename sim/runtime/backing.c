@@ -7,7 +7,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-enum { POISON = 0xff, POISON_FILE_BYTES = 16 << 20 };
+enum { POISON_FILE_BYTES = 16 << 20 };
 
 // Linux allows a process about 65,000 mappings. So small device buffers share the heap, and only
 // the first host buffers have guard pages, which split a mapping.

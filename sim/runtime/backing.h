@@ -7,6 +7,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+enum { POISON = 0xff };
+
 // Device memory has every bit set, so that a float nobody wrote is a NaN. Host memory is zero, and
 // has an inaccessible page on either side. NULL if the computer refuses.
 uint8_t *backing_create(size_t size, bool device);

@@ -9,10 +9,20 @@
 
 enum { MOST_OF_A_SEVERITY = 50 };
 
-static int counts[SEVERITIES];
+typedef struct {
+    const char *_Atomic kind; // NULL until the rest is set
+    Site site;
+    int thread;
+} Seen;
 
-bool has_reported_error(void) {
-    return counts[SEVERITY_ERROR] > 0;
+static Seen seen[SEVERITIES][MOST_OF_A_SEVERITY];
+static _Atomic int counts[SEVERITIES];
+
+bool has_reported_error_besides(const char *kind) {
+    for (int i = 0; i < MOST_OF_A_SEVERITY; i++)
+        if (seen[SEVERITY_ERROR][i].kind && !equal(seen[SEVERITY_ERROR][i].kind, kind))
+            return true;
+    return false;
 }
 
 void locate(Finding *finding, Site site, const char *note) {
@@ -20,29 +30,25 @@ void locate(Finding *finding, Site site, const char *note) {
         finding->locations[finding->location_count++] = (Location){site, note};
 }
 
-static bool same_site(const Site *a, const Site *b) {
+bool same_site(const Site *a, const Site *b) {
     return a->file == b->file && a->line == b->line && a->frame_count == b->frame_count &&
            memcmp(a->frames, b->frames, (size_t)a->frame_count * sizeof a->frames[0]) == 0;
 }
 
+// It takes no lock, since a signal handler may call it.
 static bool is_news(const Finding *finding) {
-    static struct {
-        const char *kind;
-        Site site;
-        int thread;
-    } seen[SEVERITIES][MOST_OF_A_SEVERITY];
-    int *count = &counts[finding->severity];
+    Seen *first = seen[finding->severity];
     const Site *site = &finding->locations[0].site;
-    for (int i = 0; i < *count; i++)
-        if (equal(seen[finding->severity][i].kind, finding->kind) &&
-            seen[finding->severity][i].thread == finding->thread &&
-            same_site(&seen[finding->severity][i].site, site))
+    for (const Seen *old = first; old < first + MOST_OF_A_SEVERITY && old->kind; old++)
+        if (equal(old->kind, finding->kind) && old->thread == finding->thread &&
+            same_site(&old->site, site))
             return false;
-    if (*count == MOST_OF_A_SEVERITY)
+    if (counts[finding->severity] >= MOST_OF_A_SEVERITY)
         return false;
-    seen[finding->severity][*count].kind = finding->kind;
-    seen[finding->severity][*count].thread = finding->thread;
-    seen[finding->severity][(*count)++].site = *site;
+    Seen *slot = first + counts[finding->severity]++ % MOST_OF_A_SEVERITY;
+    slot->site = *site;
+    slot->thread = finding->thread;
+    slot->kind = finding->kind;
     return true;
 }
 

@@ -12,7 +12,8 @@ void locate(Finding *finding, Site site, const char *note);
 // Gives the finding its message and records it. Does not touch the heap itself.
 PRINTF_LIKE(2) void report(Finding *finding, const char *format, ...);
 
-bool has_reported_error(void);
+bool has_reported_error_besides(const char *kind);
+bool same_site(const Site *a, const Site *b);
 
 // The same for something that the simulator lacks; ends the process with status 2.
 PRINTF_LIKE(2) _Noreturn void stop_unsupported(Finding *finding, const char *format, ...);

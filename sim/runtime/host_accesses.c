@@ -2,6 +2,7 @@
 
 #include "sim/runtime/sparse_set.h"
 #include "sim/runtime/threads.h"
+#include "sim/runtime/unwritten_on_host.h"
 
 #include <string.h>
 
@@ -12,21 +13,22 @@ enum { MOST_CALLERS = 7 };
 typedef struct Trail {
     Site site;
     Use use;
-    Cursor *cursor; // NULL unless it is in `used`. Another trail may have taken it since
-    const void *const *first_word; // if its first access had the size of a pointer
+    Cursor *cursor;  // NULL unless it is in `used`. Another trail may have taken it since
+    ByteRange first; // access
     SparseSet earlier;
 } Trail;
 
 typedef struct {
     ByteRange range;
     Site site;
-} GivenBack;
+    bool freed; // or else allocated
+} Block;
 
 typedef struct {
     Watch watch;
     Table trails;
     LIST(Trail *) used;
-    LIST(GivenBack) given_back;
+    LIST(Block) blocks;
 } Collection;
 
 Watch no_watch;
@@ -56,7 +58,7 @@ static Trail *trail_at(Cursor *cursor, uintptr_t key, uintptr_t start, size_t si
         set_site(&trail->site, key / USES);
         trail->use = (Use)(key % USES);
         trail->cursor = cursor;
-        trail->first_word = size == sizeof(void *) ? (const void *const *)start : NULL;
+        trail->first = (ByteRange){start, size, 0, 1};
         PUSH(collection->used, trail);
     }
     return trail;
@@ -75,9 +77,17 @@ void host_access_elsewhere(Cursor *cursor, uintptr_t key, uintptr_t start, size_
 
 void host_gives_back(const void *code, const void *address, size_t size) {
     Collection *collection = (Collection *)watch_start();
-    PUSH(collection->given_back, {.range = {(uintptr_t)address, size, 0, 1}});
+    PUSH(collection->blocks, {.range = {(uintptr_t)address, size, 0, 1}, .freed = true});
     if (code)
-        set_site(&LAST(collection->given_back).site, (uintptr_t)code);
+        set_site(&LAST(collection->blocks).site, (uintptr_t)code);
+}
+
+void host_takes(Site site, const void *address, size_t size) {
+    Collection *collection = (Collection *)watch_start();
+    PUSH(collection->blocks, {.range = {(uintptr_t)address, size, 0, 1}});
+    Site *kept = memset(&LAST(collection->blocks).site, 0, sizeof site);
+    kept->frame_count = site.frame_count;
+    memcpy(kept->frames, site.frames, sizeof site.frames);
 }
 
 void host_accesses_pause(bool paused) {
@@ -87,7 +97,7 @@ void host_accesses_pause(bool paused) {
 
 bool host_accesses_pending(void) {
     const Collection *collection = (Collection *)watch;
-    return watch != &no_watch && collection->used.count + collection->given_back.count > 0;
+    return watch != &no_watch && collection->used.count + collection->blocks.count > 0;
 }
 
 static Footprint drain_trail(Trail *trail) {
@@ -111,7 +121,8 @@ void host_accesses_forget_stub(const void *kernel) {
     Collection *collection = (Collection *)watch;
     for (size_t i = watch == &no_watch ? 0 : collection->used.count; i-- > 0;) {
         Trail *trail = collection->used.items[i];
-        if (trail->use == USE_WRITE && trail->first_word && *trail->first_word == kernel) {
+        if (trail->use == USE_WRITE && trail->first.length == sizeof kernel &&
+            memcmp((void *)(uintptr_t)trail->first.offset, &kernel, sizeof kernel) == 0) {
             Footprint footprint = drain_trail(trail);
             LIST_FREE(footprint.ranges);
             collection->used.items[i] = collection->used.items[--collection->used.count];
@@ -138,6 +149,20 @@ static void count_bytes(Operation *operation, bool write) {
     LIST_FREE(unused);
 }
 
+// Which came first is not known, so bytes that were written too are not held against the program.
+static void check_unwritten(const Collection *collection, const Operation *operation) {
+    for (int reading = 0; reading < 2; reading++) {
+        for (size_t i = 0; i < operation->footprints.count; i++) {
+            const Footprint *footprint = &operation->footprints.items[i];
+            if (reading && !footprint->write && !footprint->allocation)
+                unwritten_on_host_check(footprint, collection->used.items[i]->first.length);
+            else if (footprint->write && reading == footprint->allocation)
+                FOR_EACH (range, footprint->ranges)
+                    unwritten_on_host_forget(*range);
+        }
+    }
+}
+
 void host_accesses_drain(Operation *operation) {
     if (!host_accesses_pending())
         return;
@@ -146,13 +171,15 @@ void host_accesses_drain(Operation *operation) {
         PUSH(operation->footprints, drain_trail(*trail));
     count_bytes(operation, false);
     count_bytes(operation, true);
-    FOR_EACH (memory, collection->given_back) {
-        PUSH(operation->footprints, {.write = true,
+    FOR_EACH (memory, collection->blocks) {
+        PUSH(operation->footprints, {.write = memory->freed,
                                      .allocation = true,
                                      .site = memory->site.frame_count ? &memory->site : NULL});
         PUSH(LAST(operation->footprints).ranges, memory->range);
     }
-    collection->used.count = collection->given_back.count = 0;
+    if (unwritten_on_host_exists())
+        check_unwritten(collection, operation);
+    collection->used.count = collection->blocks.count = 0;
 }
 
 void watch_end(void) {
@@ -162,6 +189,6 @@ void watch_end(void) {
     watch = &no_watch;
     table_free(&collection->trails);
     LIST_FREE(collection->used);
-    LIST_FREE(collection->given_back);
+    LIST_FREE(collection->blocks);
     free(collection);
 }

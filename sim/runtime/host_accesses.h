@@ -39,6 +39,7 @@ static inline void host_access(const void *code, const void *address, size_t siz
         cursor->end = start + size;
 }
 
+void host_takes(Site site, const void *address, size_t size);
 // The memory is about to be given back, so its next use has nothing to do with its last. Without
 // `code`, nothing that is still using it is reported.
 void host_gives_back(const void *code, const void *address, size_t size);

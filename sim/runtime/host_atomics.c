@@ -90,6 +90,18 @@ ATOMICS(16)
 ATOMICS(32)
 ATOMICS(64)
 
+// gcc has no hook for the compare-and-swap of `omp atomic` on a float. But told not to inline
+// atomics, it calls these, which are normally libatomic's.
+#define LIBRARY_COMPARE(bytes, bits)                                                               \
+    __typeof__(__tsan_atomic##bits##_compare_exchange_strong) compare_##bytes __asm__(             \
+        "__atomic_compare_exchange_" #bytes)                                                       \
+        __attribute__((alias("__tsan_atomic" #bits "_compare_exchange_strong")));
+
+LIBRARY_COMPARE(1, 8)
+LIBRARY_COMPARE(2, 16)
+LIBRARY_COMPARE(4, 32)
+LIBRARY_COMPARE(8, 64)
+
 // Not every processor has atomics this wide.
 typedef unsigned __int128 Wide;
 static mtx_t wide_lock;

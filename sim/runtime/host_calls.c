@@ -6,6 +6,7 @@
 #include "sim/runtime/finding.h"
 #include "sim/runtime/operation.h"
 #include "sim/runtime/process.h"
+#include "sim/runtime/unwritten_values.h"
 
 #include <link.h>
 #include <stdio.h>
@@ -71,14 +72,19 @@ static Site site_of(const Place *place) {
 static void add_spans(Operation *operation, const HostSpans *spans, bool write) {
     size_t before = operation->footprints.count;
     FOR_EACH (span, *spans) {
-        const Allocation *allocation = allocation_at(span->start);
+        Allocation *allocation = allocation_at(span->start);
         const Buffer *buffer = allocation ? &allocation->buffer : &(Buffer){0};
         if (operation->footprints.count == before ||
             LAST(operation->footprints).buffer != buffer->id)
             PUSH(operation->footprints, {.buffer = buffer->id, .write = write});
+        uint64_t offset = (uintptr_t)span->start - buffer->address;
+        Located place = {allocation,
+                         allocation ? allocation->region.bytes + offset : (uint8_t *)span->start};
+        if (!allocation || span->bytes <= buffer->size - offset)
+            (write ? follow_fill : follow_send)(place, span->bytes);
         Footprint *footprint = &LAST(operation->footprints);
         footprint->bytes += span->bytes;
-        byte_ranges_add(&footprint->ranges, (uintptr_t)span->start - buffer->address, span->bytes);
+        byte_ranges_add(&footprint->ranges, offset, span->bytes);
     }
 }
 

@@ -1,6 +1,7 @@
 #include "sim/runtime/host_heap.h"
 
 #include "sim/runtime/host_accesses.h"
+#include "sim/runtime/process.h"
 #include "sim/runtime/real.h"
 #include "sim/runtime/threads.h"
 
@@ -10,19 +11,34 @@
 // Large blocks go back at once, so that using one afterwards crashes as it would have.
 enum { MOST_HELD = 64, LARGE_BYTES = 64 << 10 };
 
+// A call stack is slow to take, so after this many only large blocks get one.
+enum { MOST_SMALL_PLACED = 1024 };
+
 #define QUICK_THREAD_LOCAL _Thread_local __attribute__((tls_model("initial-exec")))
 
 static QUICK_THREAD_LOCAL void *held[MOST_HELD];
 static QUICK_THREAD_LOCAL int held_count;
 
-static void really_free(void *block) {
-    static QUICK_THREAD_LOCAL bool looking; // dlsym may free
+// NULL while dlsym, which may itself allocate, is looking.
+static Function *find_allocator(Function **cache, const char *name) {
+    static QUICK_THREAD_LOCAL volatile bool looking;
     if (looking)
-        return;
+        return NULL;
     looking = true;
-    Function *real = REAL_IN("libc.so.6", free);
+    Function *real = find_real(cache, name, "libc.so.6");
     looking = false;
-    CALL_REAL(real, block, 0, 0, 0);
+    return real;
+}
+
+#define ALLOCATOR(name, a, b, c)                                                                   \
+    ({                                                                                             \
+        static Function *cache;                                                                    \
+        Function *real = find_allocator(&cache, #name);                                            \
+        real ? (void *)CALL_REAL(real, a, b, c, 0) : NULL;                                         \
+    })
+
+static void really_free(void *block) {
+    ALLOCATOR(free, block, 0, 0);
 }
 
 void host_heap_release(void) {
@@ -32,6 +48,28 @@ void host_heap_release(void) {
 
 static bool is_watched(const void *block, const void *caller) {
     return block && watch != &no_watch && is_programs_call(caller);
+}
+
+static void *note_block(const void *caller, void *block, size_t size) {
+    static QUICK_THREAD_LOCAL int placed;
+    if (size > 0 && (size >= LARGE_BYTES || placed < MOST_SMALL_PLACED) &&
+        is_watched(block, caller)) {
+        placed += size < LARGE_BYTES;
+        host_takes(program_stack(), block, size);
+    }
+    return block;
+}
+
+void *malloc(size_t size) {
+    return note_block(CALLER, ALLOCATOR(malloc, size, 0, 0), size);
+}
+
+void *calloc(size_t nmemb, size_t size) {
+    return note_block(CALLER, ALLOCATOR(calloc, nmemb, size, 0), nmemb * size);
+}
+
+void *aligned_alloc(size_t alignment, size_t size) {
+    return note_block(CALLER, ALLOCATOR(aligned_alloc, alignment, size, 0), size);
 }
 
 void free(void *ptr) {
@@ -61,7 +99,7 @@ void *realloc(void *ptr, size_t size) {
         if (usable > 0)
             give_back_now(CALLER, ptr, usable);
     }
-    return (void *)CALL_REAL(REAL_IN("libc.so.6", realloc), ptr, size, 0, 0);
+    return note_block(CALLER, ALLOCATOR(realloc, ptr, size, 0), size);
 }
 
 int __wrap_munmap(void *start, size_t size) {

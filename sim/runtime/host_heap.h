@@ -1,5 +1,6 @@
-// Stands between a program and free(). One thread's new block may be another's old one, which is no
-// race. So a block is held back until the trace says that it was freed.
+// Stands between a program and its heap, so that a finding can say where a block came from. One
+// thread's new block may be another's old one, which is no race. So a block is held back until the
+// trace says that it was freed.
 #ifndef HALOLAB_SIM_RUNTIME_HOST_HEAP_H
 #define HALOLAB_SIM_RUNTIME_HOST_HEAP_H
 

@@ -2,6 +2,8 @@
 // come from libtsan. The C library's functions arrive through the linker's --wrap.
 #include "sim/runtime/host_accesses.h"
 #include "sim/runtime/real.h"
+#include "sim/runtime/threads.h"
+#include "sim/runtime/unwritten_on_host.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -16,8 +18,9 @@ void __tsan_func_entry(const void *caller) {
 }
 
 void __tsan_func_exit(void) {
-    if (watch->depth > 0)
-        watch->depth--;
+    // main's variables will soon be overwritten.
+    if (watch->depth > 0 && --watch->depth == 0 && unwritten_on_host_exists())
+        thread_settle();
 }
 
 #define ACCESS(name, size, use)                                                                    \

@@ -1,10 +1,12 @@
 #include "sim/runtime/launch.h"
 
 #include "sim/runtime/clock.h"
+#include "sim/runtime/constants.h"
 #include "sim/runtime/finding.h"
 #include "sim/runtime/kernel_faults.h"
 #include "sim/runtime/kernel_output.h"
 #include "sim/runtime/kernel_races.h"
+#include "sim/runtime/unwritten_values.h"
 
 #include <stdio.h>
 
@@ -126,6 +128,7 @@ static double add_footprints(Operation *operation, Allocation *allocation) {
         PUSH(operation->reaches, {reach->line.file, reach->line.line, allocation->buffer.id,
                                   reach->write, reach->start, reach->end});
     LIST_FREE(region->reaches);
+    unwritten_tidy(&region->unwritten);
     allocation_leave_launch(allocation);
     return bytes;
 }
@@ -133,6 +136,7 @@ static double add_footprints(Operation *operation, Allocation *allocation) {
 static void describe_run(Operation *operation, Launch *launch, const PtxOutcome *outcome) {
     double memory = 0;
     FOR_EACH (used, launch->used) {
+        constant_is_read(*used, launch);
         Buffer buffer = (*used)->buffer; // the allocation may not outlive the next line
         memory += memory_seconds(launch->device, &buffer, add_footprints(operation, *used));
     }
@@ -161,18 +165,18 @@ static void run(Launch *launch, Shape shape, void **arguments, unsigned resident
     if (workspace)
         memset(workspace->region.bytes, 0, GRID_WORKSPACE_BYTES);
     uint8_t *parameters = pack_arguments(launch->kernel->ptx, arguments);
-    PtxLaunch request = {.kernel = launch->kernel->ptx,
-                         .grid = {shape.grid.x, shape.grid.y, shape.grid.z},
-                         .block = {shape.block.x, shape.block.y, shape.block.z},
-                         .dynamic_shared_bytes = shape.shared_bytes,
-                         .parameters = parameters,
-                         .variable_addresses =
-                             variable_addresses(launch->kernel->module, launch->device),
-                         .grid_workspace = workspace ? workspace->buffer.address : 0,
-                         .multiprocessors = (unsigned)launch->device->gpu->multiprocessors,
-                         .resident_blocks = resident,
-                         .host = {launch, find_region, report_bad_access, print, heap_allocate,
-                                  heap_free, NULL, NULL}};
+    PtxLaunch request = {
+        .kernel = launch->kernel->ptx,
+        .grid = {shape.grid.x, shape.grid.y, shape.grid.z},
+        .block = {shape.block.x, shape.block.y, shape.block.z},
+        .dynamic_shared_bytes = shape.shared_bytes,
+        .parameters = parameters,
+        .variable_addresses = variable_addresses(launch->kernel->module, launch->device),
+        .grid_workspace = workspace ? workspace->buffer.address : 0,
+        .multiprocessors = (unsigned)launch->device->gpu->multiprocessors,
+        .resident_blocks = resident,
+        .host = {launch, find_region, report_bad_access, print, heap_allocate, heap_free, NULL,
+                 NULL, note_unwritten_load, report_unwritten_use}};
     if (!getenv(UNCHECKED_VARIABLE)) {
         request.host.race = report_kernel_race;
         request.host.divergent_barrier = report_divergent_barrier;

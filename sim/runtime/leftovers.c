@@ -58,7 +58,7 @@ static void warn_of_unused_contexts(void) {
 }
 
 void warn_of_leftovers(void) {
-    if (has_reported_error())
+    if (has_reported_error_besides(""))
         return;
     warn_of_unused_contexts();
     warn_of_leaks();

@@ -1,6 +1,7 @@
 #include "sim/runtime/module.h"
 
 #include "sim/runtime/address_map.h"
+#include "sim/runtime/constants.h"
 #include "sim/runtime/fatbin.h"
 
 #include <ctype.h>
@@ -11,6 +12,7 @@ struct Module {
     const void *fatbin;
     PtxModule *ptx;
     Allocation **managed;           // for each variable, or NULL
+    Constant **constants;           // likewise
     uint64_t *addresses[MOST_GPUS]; // of each variable, once the module is loaded there
 };
 
@@ -76,6 +78,7 @@ static PtxModule *parsed(Module *module) {
             stop_at_call(NULL, "%s", error);
     LIST_FREE(texts);
     module->managed = allocate(ptx_variable_count(module->ptx) + 1, sizeof(Allocation *));
+    module->constants = allocate(ptx_variable_count(module->ptx) + 1, sizeof(Constant *));
     return module->ptx;
 }
 
@@ -88,6 +91,14 @@ static Allocation *create_variable(PtxVariable variable, Device *device) {
     allocation->permanent = true;
     allocation->region.read_only = variable.constant;
     return allocation;
+}
+
+static void watch_constant(Constant **shared, Allocation *copy) {
+    if (!*shared)
+        *shared = NEW(Constant);
+    copy->constant = *shared;
+    for (uint64_t i = 0; i < copy->buffer.size; i++)
+        copy->constant->has_first_value |= copy->region.bytes[i] != 0;
 }
 
 const uint64_t *variable_addresses(Module *module, Device *device) {
@@ -105,9 +116,12 @@ const uint64_t *variable_addresses(Module *module, Device *device) {
             module->managed[i] = allocation;
         addresses[i] = allocation->buffer.address;
     }
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < count; i++) {
         if (fresh[i])
             ptx_variable_initialise(module->ptx, i, fresh[i]->region.bytes, addresses);
+        if (fresh[i] && fresh[i]->region.read_only)
+            watch_constant(&module->constants[i], fresh[i]);
+    }
     free(fresh);
     return module->addresses[device->index] = addresses;
 }

@@ -2,14 +2,16 @@
 
 #include "sim/runtime/address_map.h"
 #include "sim/runtime/clock.h"
+#include "sim/runtime/constants.h"
 #include "sim/runtime/finding.h"
+#include "sim/runtime/unwritten_values.h"
 
 #include <inttypes.h>
 
 // One end of a transfer, once it is known to be valid.
 typedef struct {
     Placement placement;
-    const Allocation *allocation; // NULL for pageable memory
+    Allocation *allocation; // NULL for pageable memory
     uint8_t *bytes;
 } End;
 
@@ -50,7 +52,7 @@ static cudaError_t find_end(End *end, Placement placement, struct cudaExtent ext
                             const char *verb) {
     uint64_t address = (uintptr_t)placement.start;
     size_t span = span_of(placement, extent);
-    const Allocation *allocation = allocation_at(placement.start);
+    Allocation *allocation = allocation_at(placement.start);
     *end = (End){placement, allocation, (uint8_t *)placement.start};
     if (allocation) {
         uint64_t offset = address - allocation->buffer.address;
@@ -78,8 +80,19 @@ static cudaError_t check_direction(enum cudaMemcpyKind kind, const End *to, cons
                   to_device && !to->allocation ? "destination" : "source");
 }
 
-static uint8_t *row_of(const End *end, size_t row, size_t slice) {
-    return end->bytes + row * end->placement.row_pitch + slice * end->placement.slice_pitch;
+static Located row_of(const End *end, size_t row, size_t slice) {
+    return (Located){end->allocation, end->bytes + row * end->placement.row_pitch +
+                                          slice * end->placement.slice_pitch};
+}
+
+static void copy_row(Located to, Located from, size_t size) {
+    memmove(to.bytes, from.bytes, size);
+    follow_copy(to, from, size);
+}
+
+static void fill_row(Located to, int value, size_t size) {
+    memset(to.bytes, value, size);
+    follow_fill(to, size);
 }
 
 static void add_footprint(Operation *operation, const End *end, struct cudaExtent extent,
@@ -172,7 +185,8 @@ static Moment enqueue_copy(Stream *stream, const Copy *copy, const End *to, cons
 
     for (size_t slice = 0; slice < copy->extent.depth; slice++)
         for (size_t row = 0; row < copy->extent.height; row++)
-            memmove(row_of(to, row, slice), row_of(from, row, slice), copy->extent.width);
+            copy_row(row_of(to, row, slice), row_of(from, row, slice), copy->extent.width);
+    constant_is_set(to->allocation);
     add_footprint(&operation, from, copy->extent, false);
     LAST(operation.footprints).in_call = only_stages(copy, to, from);
     add_footprint(&operation, to, copy->extent, true);
@@ -232,7 +246,8 @@ cudaError_t transfer_fill(Stream *stream, Placement placement, struct cudaExtent
     Operation operation = stream_begin(stream, OPERATION_FILL);
     for (size_t slice = 0; slice < extent.depth; slice++)
         for (size_t row = 0; row < extent.height; row++)
-            memset(row_of(&to, row, slice), value, extent.width);
+            fill_row(row_of(&to, row, slice), value, extent.width);
+    constant_is_set(to.allocation);
     add_footprint(&operation, &to, extent, true);
     Device *device = device_of(&to, stream);
     bool local = on_device(kind_of(&to)) || kind_of(&to) == MEMORY_MANAGED;

@@ -50,7 +50,8 @@ static void move_operation(Merge *merge, Source *from) {
         if (!id)
             continue;
         PUSH(operation.after, id);
-        PUSH(operation.met, id);
+        if (operation.kind != OPERATION_NOTE) // which only says what MPI might have waited for
+            PUSH(operation.met, id);
         if (operation.request)
             operation.matched = id;
     }

@@ -22,24 +22,35 @@ static bool is_mpi(const Operation *operation) {
     return operation->kind >= OPERATION_SEND;
 }
 
-static const Buffer *buffer_at(const Trace *trace, const Operation *user, uint64_t address) {
-    const Buffer *found = trace->buffers.items;
-    for (const Operation *operation = trace->operations.items; operation < user; operation++) {
+// The host memory that holds an address, by the last that the trace says of it before `user`.
+static Buffer buffer_at(const Trace *trace, const Operation *user, uint64_t address) {
+    Buffer found = {0};
+    for (const Operation *operation = trace->operations.items; operation <= user; operation++) {
         FOR_EACH (footprint, operation->footprints) {
-            const Buffer *buffer = &trace->buffers.items[footprint->buffer];
-            if (!on_device(buffer->kind) && buffer->site.process == user->site.process &&
-                address - buffer->address < buffer->size)
-                found = operation->kind == OPERATION_FREE ? trace->buffers.items : buffer;
+            Buffer buffer = trace->buffers.items[footprint->buffer];
+            if (footprint->allocation && footprint->site)
+                buffer = (Buffer){
+                    .address = footprint->ranges.items[0].offset,
+                    .size = footprint->ranges.items[0].length,
+                    .site = site_of(&(Access){.operation = operation, .footprint = footprint})};
+            if (on_device(buffer.kind) || operation->site.process != user->site.process ||
+                address - buffer.address >= buffer.size)
+                continue;
+            if (!footprint->allocation || !footprint->write)
+                found = buffer;
+            else if (operation != user)
+                found = (Buffer){0};
         }
     }
     return found;
 }
 
 // Host code's footprints name no buffer, so it is found from the other access, or by its address.
-static const Buffer *buffer_of(const Trace *trace, const Race *race) {
+static Buffer buffer_of(const Trace *trace, const Race *race) {
     uint32_t id = race->first.footprint->buffer ? race->first.footprint->buffer
                                                 : race->second.footprint->buffer;
-    return id ? &trace->buffers.items[id] : buffer_at(trace, race->second.operation, race->byte);
+    const Operation *a = race->first.operation, *b = race->second.operation;
+    return id ? trace->buffers.items[id] : buffer_at(trace, a < b ? a : b, race->byte);
 }
 
 static Phrase name_memory(const Buffer *buffer) {
@@ -167,7 +178,7 @@ static void report(Trace *trace, const Race *race) {
                            [RACE_CERTAIN] =
                                race->second.footprint->allocation ? "use-after-free" : "race"};
     Arena *strings = &trace->strings;
-    const Buffer *buffer = buffer_of(trace, race);
+    const Buffer memory = buffer_of(trace, race), *buffer = &memory;
     uint64_t offset = race->byte - (on_device(buffer->kind) ? 0 : buffer->address);
     Phrase rank =
         trace->ranks > 1 ? phrase("rank %d: ", race->first.operation->rank) : (Phrase){""};
@@ -180,7 +191,7 @@ static void report(Trace *trace, const Race *race) {
         .distinct = true};
     locate(&finding, strings, &race->first, offset);
     locate(&finding, strings, &race->second, offset);
-    if (buffer->id)
+    if (buffer->size > 0)
         finding.locations[finding.location_count++] =
             (Location){buffer->site,
                        arena_format(strings, "allocated here; both use byte %llu of %llu",
@@ -198,10 +209,18 @@ static int compare_places(const PlacedRace *a, const PlacedRace *b) {
     return order ? order : compare_lines(a->lines[1], b->lines[1]);
 }
 
-// Gravest first, then a read that comes too early, which is the easiest to understand.
+static bool is_on_a_variable(const Race *race) {
+    const Access *a = &race->first, *b = &race->second;
+    return a->footprint->site && b->footprint->site && a->range.count + b->range.count == 2 &&
+           a->range.length <= sizeof(void *) && b->range.length <= sizeof(void *);
+}
+
+// Gravest first. Then threads that race for a variable, which may cause any other race. Then a read
+// that comes too early, which is the easiest to understand.
 static int compare_placed(const void *first, const void *second) {
     const PlacedRace *a = first, *b = second;
     int order = (int)b->race.certainty - (int)a->race.certainty;
+    order = order ? order : is_on_a_variable(&b->race) - is_on_a_variable(&a->race);
     order = order ? order : a->race.second.footprint->write - b->race.second.footprint->write;
     order = order ? order : compare_places(a, b);
     return order ? order : compare_races(&a->race, &b->race);
@@ -217,6 +236,19 @@ static PlacedRace place(const Trace *trace, const Race *race) {
     return compare_lines(a, b) <= 0 ? (PlacedRace){*race, {a, b}} : (PlacedRace){*race, {b, a}};
 }
 
+// On another run the write may come first, and the findings must be the same.
+static void drop_unwritten_values(Trace *trace, const Races *races) {
+    bool by_luck = false;
+    FOR_EACH (race, *races)
+        by_luck |= race->certainty == RACE_CERTAIN &&
+                   race->first.operation->thread != race->second.operation->thread;
+    size_t kept = 0;
+    FOR_EACH (finding, trace->findings)
+        if (!by_luck || !equal(finding->kind, UNWRITTEN_VALUE))
+            trace->findings.items[kept++] = *finding;
+    trace->findings.count = kept;
+}
+
 void find_races(Trace *trace) {
     if (trace->full)
         PUSH(trace->findings,
@@ -229,6 +261,7 @@ void find_races(Trace *trace) {
     Races races = races_in(trace);
     if (!races.items)
         return;
+    drop_unwritten_values(trace, &races);
     qsort(races.items, races.count, sizeof(Race), compare_unplaced);
     size_t count = races.count < MOST_PLACED ? races.count : MOST_PLACED;
     PlacedRace *placed = allocate(count, sizeof *placed);

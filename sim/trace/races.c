@@ -188,6 +188,8 @@ static const void *origin_of(Search *search, const Operation *operation) {
 static void for_each_access(Search *search, const Operation *operation, void (*take)(Search *)) {
     const Trace *trace = search->trace;
     FOR_EACH (footprint, operation->footprints) {
+        if (footprint->allocation && !footprint->write)
+            continue;
         const Buffer *buffer = &trace->buffers.items[footprint->buffer];
         bool on_host = !on_device(buffer->kind);
         search->space =

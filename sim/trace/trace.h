@@ -64,7 +64,7 @@ typedef struct {
     bool write;
     bool atomic;     // by atomics, which do not race with each other
     bool in_call;    // finished when the call returns, though the rest of the work is not
-    bool allocation; // the bytes are allocated or freed, which counts as a write
+    bool allocation; // the bytes are allocated or freed: a write, unless malloc did it
     uint64_t bytes;  // distinct ones; host code has its total in the first of each direction
     ByteRanges ranges;
     const Site *site; // for host code, the instruction; otherwise NULL
@@ -124,6 +124,9 @@ typedef struct {
     OperationId operation;
     double time;
 } Stamp;
+
+// The kind of a finding which a race between threads can cause, by luck.
+#define UNWRITTEN_VALUE "unwritten-value"
 
 // The name of an operation which says that luck decided this thread's part of its team's work.
 #define SHARED_WORK "shared work"

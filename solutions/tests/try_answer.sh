@@ -127,8 +127,8 @@ mutations)
         [[ $status != 2 && $stage != build ]] || fail "without $name:${calls[i]}, there is no grade"
         case $stage in
         safety) verdict="caught by safety, as $(first_kind)" ;;
-        result) verdict="caught by result" ;;
-        *) verdict="SURVIVES safety and result" survivors=$((survivors + 1)) ;;
+        result | technique) verdict="caught by $stage" ;;
+        *) verdict="SURVIVES" survivors=$((survivors + 1)) ;;
         esac
         echo "without $name:${calls[i]}: $verdict"
     done

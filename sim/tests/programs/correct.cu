@@ -137,8 +137,7 @@ SCENARIO(constants_of_each_device) {
     int *memory[GPUS];
     for (int device = 0; device < GPUS; device++) {
         memory[device] = holding(device, 10);
-        if (device > 0)
-            MUST(cudaMemcpyToSymbol(constant, &device, sizeof device));
+        MUST(cudaMemcpyToSymbol(constant, &device, sizeof device));
     }
     for (int device = 0; device < GPUS; device++) {
         MUST(cudaSetDevice(device));
@@ -244,8 +243,10 @@ SCENARIO(huge_buffers_until_the_gpu_is_full) {
     int *memory, *more;
     MUST(cudaMalloc(&memory, bytes));
     int *last = memory + count - 1;
-    add<<<1, 1>>>(last, 8);
-    EXPECT(value_of(last) == 7 && value_of(memory) == -1);
+    MUST(cudaMemset(last, 0, sizeof *last));
+    add<<<1, 1>>>(last, 7);
+    add<<<1, 1>>>(last - 1, 7); // never written, and never used
+    EXPECT(value_of(last) == 7);
     EXPECT(cudaMalloc(&more, bytes) == cudaErrorMemoryAllocation);
     MUST(cudaFree(memory));
     MUST(cudaMalloc(&more, bytes));

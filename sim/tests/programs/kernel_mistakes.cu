@@ -253,7 +253,9 @@ SCENARIO(endless_kernel) {
 
 // => 2 : error unsupported @spin @launch
 SCENARIO(waiting_for_later_work) {
-    wait_for_flag<<<1, 1>>>(on_gpu(0)); // @launch
+    int *flag = (int *)on_gpu(0);
+    MUST(cudaMemset(flag, 0xff, sizeof *flag));
+    wait_for_flag<<<1, 1>>>(flag); // @launch
     return cudaDeviceSynchronize();
 }
 

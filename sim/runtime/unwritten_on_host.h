@@ -1,0 +1,18 @@
+// Never-written device bytes that a copy has brought to the host. They are harmless, as padding is,
+// until host code reads them.
+#ifndef HALOLAB_SIM_RUNTIME_UNWRITTEN_ON_HOST_H
+#define HALOLAB_SIM_RUNTIME_UNWRITTEN_ON_HOST_H
+
+#include "sim/ptx/unwritten.h"
+#include "sim/trace/trace.h"
+
+// The call in progress has brought these.
+void unwritten_on_host_add(const void *start, size_t size, Mark mark);
+// Forgets all that came with any of these bytes.
+void unwritten_on_host_forget(ByteRange range);
+
+bool unwritten_on_host_exists(void);
+// One instruction of host code has read the footprint, `size` bytes at a time.
+void unwritten_on_host_check(const Footprint *footprint, size_t size);
+
+#endif
