@@ -12,7 +12,7 @@ add_library(halolab-grader STATIC
     system/supervisor.c system/words.c
     explanations.c findings.c mpirun.c nvcc.c simulation.c terminal.c)
 target_include_directories(halolab-grader PUBLIC "${CMAKE_CURRENT_BINARY_DIR}")
-target_link_libraries(halolab-grader PUBLIC halolab-trace halolab-machine halolab-problems)
+target_link_libraries(halolab-grader PUBLIC halolab-clock halolab-trace halolab-machine halolab-problems)
 
 # gcc runs each of its steps through this, when `halolab cc` gives it the specs file.
 add_executable(halolab-compiler-step compiler/pragmas.c compiler/step.c)
@@ -27,3 +27,6 @@ target_link_libraries(halolab PRIVATE halolab-grader)
 add_dependencies(halolab halolab-sim halolab-harnesses halolab-probe halolab-compiler-step)
 
 add_subdirectory(tests)
+add_subdirectory(bench)
+add_subdirectory(calibrate)
+add_subdirectory(pictures)

@@ -8,8 +8,9 @@ int main(int count, char **arguments) {
     static const struct {
         const char *name;
         int (*run)(int, char **);
-    } commands[] = {
-        {"check", command_check}, {"run", command_run}, {"cc", command_cc}, {"sim", command_sim}};
+    } commands[] = {{"check", command_check}, {"run", command_run},
+                    {"bench", command_bench}, {"calibrate", command_calibrate},
+                    {"cc", command_cc},       {"sim", command_sim}};
     if (equal(file_name(arguments[0]), "nvcc"))
         return command_cc(count, arguments);
     if (count < 2) {

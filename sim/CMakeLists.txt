@@ -1,5 +1,6 @@
 add_subdirectory(machine)
 add_subdirectory(trace)
+add_subdirectory(clock)
 add_subdirectory(ptx)
 add_subdirectory(runtime)
 add_subdirectory(tests)

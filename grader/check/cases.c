@@ -3,6 +3,7 @@
 #include "grader/check/random_machine.h"
 #include "grader/check/technique.h"
 #include "grader/check/timing.h"
+#include "grader/pictures/page.h"
 
 // Every case of an endless loop would take the whole time limit, so the rest are not tried.
 enum { MOST_OVERRUNS = 2, MOST_AT_ONCE = 4 };
@@ -168,6 +169,7 @@ void judge_on_simulator(Grade *grade, const char *program) {
             trial_load(&trials[i]);
             judge_case(grade, &lab->cases.items[i], &trials[i]);
             note_safety(&safety, grade, &lab->cases.items[i], &trials[i]);
+            page_note_trial(grade, lab->cases.items[i].name, &trials[i]);
             failed |= case_check(grade, &lab->cases.items[i])->status == CHECK_FAILED;
         } else {
             text_add(&case_check(grade, &lab->cases.items[i])->message,

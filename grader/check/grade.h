@@ -38,6 +38,8 @@ typedef struct {
     LIST(Check) checks;             // the build, each case, safety, then each technique
     const Check *trouble;           // the first that the simulator could not run
     json_t *findings[FOUND_GROUPS]; // arrays of the distinct ones, over all cases
+    const char *page_path;          // NULL unless a page is wanted
+    struct Page *page;
 } Grade;
 
 // Every check starts out blocked.

@@ -2,6 +2,7 @@
 
 #include "grader/check/build.h"
 #include "grader/check/cases.h"
+#include "grader/pictures/page.h"
 #include "grader/system/files.h"
 #include "grader/terminal.h"
 
@@ -72,8 +73,9 @@ static void restore_paths_in_findings(const Build *build, const json_t *findings
     }
 }
 
-static Grade judge(const Answer *answer, const Hardware *hardware) {
+static Grade judge(const Answer *answer, const Hardware *hardware, const char *page) {
     Grade grade = grade_create(&answer->lab, answer->seed);
+    grade.page_path = page;
     Text *message = &build_check(&grade)->message;
     Build build;
     bool prepared = build_prepare(&build, &answer->lab, answer->folder, message);
@@ -91,25 +93,28 @@ static Grade judge(const Answer *answer, const Hardware *hardware) {
     }
     for (int group = 0; group < FOUND_GROUPS; group++)
         restore_paths_in_findings(&build, grade.findings[group]);
+    page_write(&grade, &build);
     build_free(&build);
     free(program);
     return grade;
 }
 
 int command_check(int count, char **arguments) {
-    static const struct option options[] = {
-        ANSWER_OPTIONS, {"json", required_argument, NULL, 'j'}, {0}};
+    static const struct option options[] = {ANSWER_OPTIONS,
+                                            {"json", required_argument, NULL, 'j'},
+                                            {"html", required_argument, NULL, 'w'},
+                                            {0}};
     Answer answer = {0};
-    const char *json = NULL;
+    const char *json = NULL, *page = NULL;
     for (int option; (option = next_option(count, arguments, options, false)) != -1;)
         if (!answer_option(&answer, option))
-            check_writable(json = optarg);
+            check_writable(*(option == 'j' ? &json : &page) = optarg);
     if (count - optind > 1)
         give_up("check takes one lab, and does not understand '%s'", arguments[optind + 1]);
     answer_open(&answer, arguments[optind]);
 
     Hardware hardware = answer.on_hardware ? hardware_probe(&answer.lab) : (Hardware){0};
-    Grade grade = judge(&answer, answer.on_hardware ? &hardware : NULL);
+    Grade grade = judge(&answer, answer.on_hardware ? &hardware : NULL, page);
     char *again = command_to_repeat(&answer);
     grade_print(&grade, again);
     if (json)

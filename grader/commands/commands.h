@@ -9,6 +9,8 @@
 
 int command_check(int count, char **arguments);
 int command_run(int count, char **arguments);
+int command_bench(int count, char **arguments);
+int command_calibrate(int count, char **arguments);
 int command_cc(int count, char **arguments);
 int command_sim(int count, char **arguments);
 

@@ -86,11 +86,12 @@ static void read_mpi(YamlFile *file, YamlNode node, Machine *machine) {
 static char *read_machine(Machine *machine, const char *path) {
     YamlFile file;
     YamlNode top = yaml_open(&file, path, 1);
-    yaml_allow_keys(&file, top, "format nodes mpi host_memory_mib gpus links");
+    yaml_allow_keys(&file, top, "format scale nodes mpi host_memory_mib gpus links");
     YamlNode host_memory = yaml_optional(&file, top, "host_memory_mib");
     *machine =
         (Machine){.host_memory_bytes =
                       (uint64_t)(yaml_number(&file, host_memory, 1, 1 << 24, 1 << 18) * MIB)};
+    machine->scale = yaml_integer(&file, yaml_optional(&file, top, "scale"), 1, 1 << 16, 1);
     machine->nodes = yaml_integer(&file, yaml_optional(&file, top, "nodes"), 1, MOST_NODES, 1);
     read_mpi(&file, yaml_optional(&file, top, "mpi"), machine);
     YamlNode gpus = yaml_required(&file, top, "gpus");
@@ -187,8 +188,8 @@ bool machine_save(const Machine *machine, const char *path) {
     FILE *file = fopen(path, "w");
     if (!file)
         return false;
-    fprintf(file, "format: 1\nhost_memory_mib: %.17g\ngpus:\n",
-            (double)machine->host_memory_bytes / MIB);
+    fprintf(file, "format: 1\nscale: %d\nhost_memory_mib: %.17g\ngpus:\n",
+            machine->scale > 1 ? machine->scale : 1, (double)machine->host_memory_bytes / MIB);
     for (int gpu = 0; gpu < machine->gpu_count; gpu++)
         save_gpu(file, &machine->gpus[gpu]);
     save_mpi(file, machine);

@@ -27,6 +27,7 @@ typedef struct {
 
 // One node, and how many of it there are.
 typedef struct {
+    int scale; // from 1: every throughput, and the resident threads, are this many times less
     int nodes;
     bool round_robin; // ranks are dealt to the nodes in turn, not in blocks
     bool cuda_aware;

@@ -37,6 +37,14 @@ void clock_occupy(Operation *operation, Device *device, Engine engine, double se
     operation->end = device->engine_free[engine] = operation->start + seconds;
 }
 
+void clock_run_kernel(Operation *operation, Device *device) {
+    clock_occupy(operation, device, ENGINE_COMPUTE, LATENCY_SECONDS + operation->cost.seconds);
+}
+
+void clock_run_host_code(Operation *operation) {
+    (void)operation;
+}
+
 void clock_note_end(double time) {
     latest_end = fmax(latest_end, time);
 }

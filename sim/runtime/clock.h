@@ -21,6 +21,8 @@ void clock_note_seen(double time);
 
 // Delays the operation until the engine is free, and keeps the engine for `seconds`.
 void clock_occupy(Operation *operation, Device *device, Engine engine, double seconds);
+// The same for a kernel whose cost and footprints are set.
+void clock_run_kernel(Operation *operation, Device *device);
 void clock_note_end(double time);
 
 double copy_seconds(Route route, const Device *from, const Device *to, bool pageable, double bytes);
@@ -28,6 +30,9 @@ double copy_seconds(Route route, const Device *from, const Device *to, bool page
 double memory_seconds(const Device *device, const Buffer *buffer, double bytes);
 // `memory` is the sum of those.
 double kernel_seconds(const Device *device, const PtxOutcome *outcome, double memory);
+
+// Moves the thread's clock past an operation of its own code, whose footprints are set.
+void clock_run_host_code(Operation *operation);
 
 double clock_latest_call(void); // of any thread
 double clock_latest(void);      // of anything

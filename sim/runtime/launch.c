@@ -1,5 +1,6 @@
 #include "sim/runtime/launch.h"
 
+#include "sim/clock/kernel_cost.h"
 #include "sim/runtime/clock.h"
 #include "sim/runtime/constants.h"
 #include "sim/runtime/finding.h"
@@ -134,11 +135,14 @@ static double add_footprints(Operation *operation, Allocation *allocation) {
 }
 
 static void describe_run(Operation *operation, Launch *launch, const PtxOutcome *outcome) {
-    double memory = 0;
+    KernelWork work = {0, (double)outcome->instructions, (double)outcome->waited_cycles};
     FOR_EACH (used, launch->used) {
         constant_is_read(*used, launch);
         Buffer buffer = (*used)->buffer; // the allocation may not outlive the next line
-        memory += memory_seconds(launch->device, &buffer, add_footprints(operation, *used));
+        double bytes = add_footprints(operation, *used);
+        if (buffer.kind == MEMORY_MANAGED ||
+            (on_device(buffer.kind) && buffer.device == launch->device->index))
+            work.local_bytes += bytes;
     }
     FOR_EACH (access, outcome->traffic) {
         Traffic *sum = NULL;
@@ -153,8 +157,8 @@ static void describe_run(Operation *operation, Launch *launch, const PtxOutcome 
         sum->bytes += access->bytes;
         sum->sectors += access->sectors;
     }
-    clock_occupy(operation, launch->device, ENGINE_COMPUTE,
-                 kernel_seconds(launch->device, outcome, memory));
+    operation->cost = kernel_cost(launch->device->gpu, machine()->scale, &work);
+    clock_run_kernel(operation, launch->device);
 }
 
 static void run(Launch *launch, Shape shape, void **arguments, unsigned resident,

@@ -1,5 +1,6 @@
 #include "sim/runtime/threads.h"
 
+#include "sim/runtime/clock.h"
 #include "sim/runtime/host_accesses.h"
 #include "sim/runtime/host_heap.h"
 #include "sim/runtime/operation.h"
@@ -56,6 +57,7 @@ static void record_own_code(void) {
     own.met.count = 0;
     own.undo.possible = false;
     host_accesses_drain(&operation);
+    clock_run_host_code(&operation);
     this_thread.now.operation = operation_record(&operation).operation;
     host_heap_release();
 }

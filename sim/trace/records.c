@@ -142,6 +142,8 @@ void code_operation(Coder *coder, Operation *operation, size_t buffers) {
     INT(operation->stream_number);
     operation->start = code_double(coder, operation->start);
     operation->end = code_double(coder, operation->end);
+    operation->cost.seconds = code_double(coder, operation->cost.seconds);
+    operation->cost.share = code_double(coder, operation->cost.share);
     BELOW(operation->route, ROUTES);
     code_order(coder, operation);
     uint64_t previous = 0;

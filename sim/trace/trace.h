@@ -87,6 +87,12 @@ typedef struct {
     uint64_t start, end; // offsets
 } Reach;
 
+// Of a kernel or a fill that has its GPU to itself, without starting it or crossing any link.
+typedef struct {
+    double seconds;
+    double share; // of the GPU that it keeps busy meanwhile, above 0 and up to 1
+} KernelCost;
+
 typedef enum {
     OPERATION_KERNEL,
     OPERATION_COPY, // its first footprint is the source, its second the destination
@@ -174,6 +180,11 @@ typedef struct {
     LIST(QueueUse) queues;
     bool unpromised;   // a wait that CUDA makes only in practice, or the free that makes it
     double start, end; // simulated seconds
+    double called;     // when its thread made the call
+    // What let it start, or for a wait end: the operation that it last had to wait for, in its
+    // queues or for an engine. If its call came later than that, its thread's previous operation.
+    OperationId held_by;
+    KernelCost cost;
     Route route;
     LIST(Footprint) footprints;
     LIST(Traffic) traffic;

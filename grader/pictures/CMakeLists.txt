@@ -1,0 +1,1 @@
+target_sources(halolab-grader PRIVATE page.c text_timeline.c)
