@@ -54,8 +54,11 @@ Solver *solver_create(const Problem *problem, const float *initial, int ranks) {
     if (initial)
         field.assign(initial, initial + field.size());
     MPI_Bcast(field.data(), (int)field.size(), MPI_FLOAT, 0, MPI_COMM_WORLD);
+    size_t bytes = field.size() * sizeof(float);
+    CUDA_CHECK(cudaHostRegister(field.data(), bytes, cudaHostRegisterDefault));
     copy(s, s->now + s->plane, &field[(size_t)first_plane(s, s->rank) * s->plane], s->planes);
     CUDA_CHECK(cudaStreamSynchronize(s->stream));
+    CUDA_CHECK(cudaHostUnregister(field.data()));
 
     for (int side = 0; side < 2; side++) {
         int other = s->rank + 2 * side - 1;
@@ -91,8 +94,9 @@ void solver_advance(Solver *s, int steps) {
 
 void solver_fetch(Solver *s, float *field) {
     std::vector<float> own((size_t)s->planes * s->plane);
-    copy(s, field ? field : own.data(), s->now + s->plane, s->planes);
     CUDA_CHECK(cudaStreamSynchronize(s->stream));
+    CUDA_CHECK(cudaMemcpy(field ? field : own.data(), s->now + s->plane, own.size() * sizeof(float),
+                          cudaMemcpyDeviceToHost));
     if (!field)
         MPI_Send(own.data(), (int)own.size(), MPI_FLOAT, 0, 2, MPI_COMM_WORLD);
     for (int got = 1; field && got < s->ranks; got++) {
