@@ -49,3 +49,17 @@ foreach(solution IN LISTS solutions)
     add_test(NAME mine/${lab} CONFIGURATIONS Mine COMMAND halolab check ${lab})
     set_tests_properties(mine/${lab} PROPERTIES LABELS mine)
 endforeach()
+
+# Mistakes whose threads or ranks interleave differently on each run.
+set(repeated 01-cpu-openmp/no-barrier 05-openmp/wait-before-record 05-openmp/barrier-not-reached)
+if(HALOLAB_MPICXX)
+    list(APPEND repeated 06-mpi/receive-before-send 06-mpi/upload-before-receive-ends)
+endif()
+foreach(mistake IN LISTS repeated)
+    string(REPLACE / /same-findings/ name ${mistake})
+    string(REPLACE / /mistakes/ patch ${mistake}.patch)
+    add_test(NAME ${name}
+             COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/repeat_mistake.sh" $<TARGET_FILE:halolab>
+                     "${HALOLAB_MPICXX}" "${PROJECT_SOURCE_DIR}/solutions/${patch}")
+    set_tests_properties(${name} PROPERTIES LABELS labs TIMEOUT 300)
+endforeach()
