@@ -2,6 +2,7 @@
 
 #include "grader/check/build.h"
 #include "grader/check/timing.h"
+#include "grader/pictures/text_timeline.h"
 #include "grader/system/files.h"
 #include "grader/terminal.h"
 
@@ -51,6 +52,8 @@ static int add_verdict(Text *text, const ProblemKind *problem, const Trial *tria
     }
     text_add(text, "The result is right.\n");
     add_timing(text, problem, trial);
+    if (problem->unit && !trial->on_hardware)
+        add_timeline(text, &trial->trace, "work");
     if (problem->unit && setting(&trial->settings, "threads") == 0 && !trial->on_hardware &&
         !trial->trace.full)
         add_measures(text, problem, trial);

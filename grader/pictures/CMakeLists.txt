@@ -1,1 +1,3 @@
-target_sources(halolab-grader PRIVATE page.c text_timeline.c)
+target_sources(halolab-grader PRIVATE excerpt.c page.c steps.c text_timeline.c)
+
+add_subdirectory(tests)
