@@ -14,22 +14,27 @@ enum { LARGEST_PROGRAM_READ = 64 << 20, STATUS_NOT_FOUND = 127 };
 
 typedef struct {
     const char *machine, *json, *timeline;
-    int ranks;
+    int ranks, scale; // 0 if not given
     double seconds;
     char **program;
 } Request;
 
 static Request read_request(int count, char **arguments) {
-    static const struct option options[] = {
-        {"machine", required_argument, NULL, 'm'},    {"ranks", required_argument, NULL, 'r'},
-        {"json", required_argument, NULL, 'j'},       {"trace", required_argument, NULL, 't'},
-        {"time-limit", required_argument, NULL, 'l'}, {0}};
+    static const struct option options[] = {{"machine", required_argument, NULL, 'm'},
+                                            {"ranks", required_argument, NULL, 'r'},
+                                            {"json", required_argument, NULL, 'j'},
+                                            {"trace", required_argument, NULL, 't'},
+                                            {"time-limit", required_argument, NULL, 'l'},
+                                            {"scale", required_argument, NULL, 's'},
+                                            {0}};
     Request request = {.machine = DEFAULT_MACHINE, .seconds = DEFAULT_TIME_LIMIT};
     for (int option; (option = next_option(count, arguments, options, true)) != -1;) {
         if (option == 'm')
             request.machine = optarg;
         else if (option == 'r')
             request.ranks = (int)whole_number("--ranks", optarg, 1, MOST_RANKS);
+        else if (option == 's')
+            request.scale = (int)whole_number("--scale", optarg, 1, LARGEST_SCALE);
         else if (option == 'l')
             request.seconds = (double)whole_number("--time-limit", optarg, 0, 1000000);
         else
@@ -121,6 +126,8 @@ int command_sim(int count, char **arguments) {
     Request request = read_request(count, arguments);
     char *folder = scratch_folder("sim");
     Machine machine = machine_named(request.machine);
+    if (request.scale > 0)
+        machine.scale = request.scale;
     explain_program(&request);
     Ending ending = run_program(&request, &machine, folder);
     Trace trace;

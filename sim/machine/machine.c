@@ -86,14 +86,16 @@ static void read_mpi(YamlFile *file, YamlNode node, Machine *machine) {
 static char *read_machine(Machine *machine, const char *path) {
     YamlFile file;
     YamlNode top = yaml_open(&file, path, 1);
-    yaml_allow_keys(&file, top, "format scale nodes mpi host_memory_mib gpus links");
+    yaml_allow_keys(&file, top, "format scale nodes mpi overheads host host_memory_mib gpus links");
     YamlNode host_memory = yaml_optional(&file, top, "host_memory_mib");
     *machine =
         (Machine){.host_memory_bytes =
                       (uint64_t)(yaml_number(&file, host_memory, 1, 1 << 24, 1 << 18) * MIB)};
-    machine->scale = yaml_integer(&file, yaml_optional(&file, top, "scale"), 1, 1 << 16, 1);
+    machine->scale = yaml_integer(&file, yaml_optional(&file, top, "scale"), 1, LARGEST_SCALE, 1);
     machine->nodes = yaml_integer(&file, yaml_optional(&file, top, "nodes"), 1, MOST_NODES, 1);
     read_mpi(&file, yaml_optional(&file, top, "mpi"), machine);
+    machine->overheads = overheads_read(&file, yaml_optional(&file, top, "overheads"));
+    machine->host = host_rates_read(&file, yaml_optional(&file, top, "host"));
     YamlNode gpus = yaml_required(&file, top, "gpus");
     for (size_t i = 0; i < yaml_length(&file, gpus); i++)
         read_gpus(&file, yaml_item(&file, gpus, i), machine);
@@ -193,6 +195,7 @@ bool machine_save(const Machine *machine, const char *path) {
     for (int gpu = 0; gpu < machine->gpu_count; gpu++)
         save_gpu(file, &machine->gpus[gpu]);
     save_mpi(file, machine);
+    overheads_save(file, &machine->overheads, &machine->host);
     fputs("links: [\n", file);
     for (int a = 0; a < machine->gpu_count; a++)
         for (int b = a + 1; b < machine->gpu_count; b++)

@@ -3,11 +3,13 @@
 #define HALOLAB_SIM_MACHINE_H
 
 #include "sim/machine/architecture.h"
+#include "sim/machine/overheads.h"
 
 #include <stdbool.h>
 #include <stdint.h>
 
 enum { MOST_GPUS = 16, MOST_NODES = 16, MOST_RANKS = 64 }; // GPUs in one node
+enum { LARGEST_SCALE = 1 << 16 };
 
 // Rates are in bytes a second, one way.
 typedef struct {
@@ -32,6 +34,8 @@ typedef struct {
     bool round_robin; // ranks are dealt to the nodes in turn, not in blocks
     bool cuda_aware;
     Network within_node, between_nodes;
+    Overheads overheads;
+    HostRates host;
     uint64_t host_memory_bytes;
     int gpu_count;
     Gpu gpus[MOST_GPUS];

@@ -54,7 +54,24 @@ START_TEST(figures_are_converted_from_their_units) {
 }
 END_TEST
 
+START_TEST(overheads_have_defaults_and_survive_saving) {
+    static const char file[] =
+        TOP GPU "}\noverheads: {wake_us: 7}\nhost: {pageable_down_gb_per_s: 2}\n";
+    write_file("m.yml", file, strlen(file));
+    Machine machine = loaded("m.yml");
+    for (int saved = 0; saved < 2; saved++) {
+        ck_assert_double_eq_tol(machine.overheads.wake, 7e-6, 1e-18);
+        ck_assert_double_eq_tol(machine.overheads.launch, 4.3e-6, 1e-18);
+        ck_assert(machine.host.down.rest == 2e9 && machine.host.up.rest == 4.25e9);
+        ck_assert(machine_save(&machine, "m.yml"));
+        machine = loaded("m.yml");
+    }
+}
+END_TEST
+
 static const char *const mistakes[][2] = {
+    {TOP GPU "}\noverheads: {wake_us: -1}\n",
+     "m.yml:4: expected a number from 0 to 1000000, not `-1`"},
     {"format: 1\ngpus: []\n", "m.yml:2: a machine needs a GPU"},
     {TOP "  - name: G\n", "m.yml:3: `compute_capability` is missing"},
     {TOP GPU ", count: 9}\n" GPU ", count: 8}\n", "m.yml:4: a machine has at most 16 GPUs"},
@@ -178,6 +195,7 @@ Suite *test_suite(void) {
     tcase_add_loop_test(tests, shipped_machines_have_their_links, 0, COUNT_OF(shipped));
     tcase_add_loop_test(tests, ranks_fill_the_nodes_evenly, 0, 10);
     tcase_add_test(tests, figures_are_converted_from_their_units);
+    tcase_add_test(tests, overheads_have_defaults_and_survive_saving);
     tcase_add_loop_test(tests, mistakes_are_refused_with_their_line, 0, COUNT_OF(mistakes));
     tcase_add_loop_test(tests, a_saved_machine_loads_as_itself, 0, 30);
     tcase_add_loop_test(tests, resizing_repeats_gpus_and_their_links, 0, 30);

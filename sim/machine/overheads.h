@@ -1,0 +1,45 @@
+// What calls cost on a machine, and how fast its host is. Every figure is an optional key of the
+// machine file: docs/clock.md lists them.
+#ifndef HALOLAB_SIM_MACHINE_OVERHEADS_H
+#define HALOLAB_SIM_MACHINE_OVERHEADS_H
+
+#include "support/yaml_file.h"
+
+#include <stdio.h>
+
+// In seconds. An empty launch and its synchronise take launch + kernel_latency + wake, and a tiny
+// blocking copy takes copy_call + copy_latency + wake.
+typedef struct {
+    double call;           // of a thread, for a call that enqueues no work
+    double launch;         // of a thread, to enqueue a kernel, a fill or a host function
+    double copy_call;      // of a thread, to enqueue a copy
+    double allocate;       // of a thread, to allocate or to free
+    double kernel_latency; // of a GPU, before a kernel does any work
+    double copy_latency;   // of a copy engine, before any byte moves
+    double staged_latency; // the same between GPUs, through the host
+    double wake;           // from the end of work until a thread that waits for it goes on
+    double turn;           // for a GPU to go from one process's kernels to another's
+} Overheads;
+
+enum { PAGEABLE_FIRST_BYTES = 1 << 20 };
+
+// A pageable copy goes through the driver's own buffer, and its start has a rate of its own.
+typedef struct {
+    double first, rest;
+} PageableRates;
+
+// In bytes a second.
+typedef struct {
+    double thread, memory; // read plus written: by one thread's code, and by all of a node's
+    double pin;            // to pin memory, and again to unpin it
+    PageableRates up, down;
+} HostRates;
+
+// Either node may be missing. The defaults are fitted to an H100's measurements.
+Overheads overheads_read(YamlFile *file, YamlNode node);
+HostRates host_rates_read(YamlFile *file, YamlNode node);
+
+// A rate of 0 is left out, and so reads back as its default.
+void overheads_save(FILE *file, const Overheads *overheads, const HostRates *host);
+
+#endif
