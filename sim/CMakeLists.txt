@@ -5,6 +5,7 @@ add_subdirectory(ptx)
 add_subdirectory(runtime)
 add_subdirectory(tests)
 add_subdirectory(benchmark)
+add_subdirectory(accuracy)
 
 # nvcc skips the device link that -rdc needs unless it is told to link a CUDA runtime. With this
 # linker script first on the search path, that runtime is the simulator. It has no soname, so a

@@ -47,7 +47,7 @@ static const Op *run_copy(HANDLER) {
         }
         put_piece(warp, op, lane, piece, 0, mark);
     }
-    request_finish(&request, &op->site->traffic);
+    request_finish(warp, &request, &op->site->traffic);
     warp->grid->progress++;
     return op + 1;
 }
@@ -68,7 +68,7 @@ static const Op *run_bulk_copy(HANDLER) {
         request_start(&request);
         if (length > 0)
             request_add(&request, sectors_of(address, length), length);
-        request_finish(&request, &op->site->traffic);
+        request_finish(warp, &request, &op->site->traffic);
         memory_barrier_deliver(warp, op, lane, INPUT(u32, IN_BARRIER)[lane], length);
     }
     return op + 1;

@@ -93,6 +93,8 @@ const Op *run_atomic(HANDLER) {
         warp->grid->progress += new != old;
         set_lane(out, wide, lane, old);
     }
-    request_finish(&request, &op->site->traffic);
+    bool combined = !TYPES[atomic->type].is_float && request.count > 0;
+    warp->grid->outcome->counts.atomics += combined ? 1 : request.count;
+    request_finish(warp, &request, &op->site->traffic);
     return op + 1;
 }

@@ -32,6 +32,15 @@ void byte_set_free(ByteSet *set) {
     *set = (ByteSet){0};
 }
 
+Bursts byte_set_bursts(const ByteSet *set) {
+    Bursts bursts = {0};
+    for (size_t index = set->first_word; set->words && index <= set->last_word; index++) {
+        bursts.touched += set->words[index] != 0;
+        bursts.partly += set->words[index] != 0 && set->words[index] != ~0ULL;
+    }
+    return bursts;
+}
+
 uint64_t byte_set_drain(ByteSet *set, ByteRanges *ranges) {
     if (byte_set_is_empty(set))
         return 0;

@@ -21,6 +21,15 @@ void free_lazily_allocated(void *memory, size_t mapped_bytes);
 ByteSet byte_set_create(uint64_t size);
 void byte_set_free(ByteSet *set);
 
+// Memory moves in bursts of this many bytes, which is one word of a set.
+enum { BURST_BYTES = 64 };
+
+typedef struct {
+    uint64_t touched, partly; // the second counts those that the set does not fill
+} Bursts;
+
+Bursts byte_set_bursts(const ByteSet *set);
+
 // Appends the set to `ranges` in rising order, empties it, and returns how many bytes it held.
 uint64_t byte_set_drain(ByteSet *set, ByteRanges *ranges);
 

@@ -2,6 +2,7 @@
 #include "sim/ptx/decode.h"
 
 #include "sim/ptx/declaration.h"
+#include "sim/ptx/effort.h"
 #include "sim/ptx/warp.h"
 #include "support/text.h"
 
@@ -37,6 +38,8 @@ static void decode_known(Decoder *decoder, Reg branch_condition) {
     parse_instruction(decoder, &instruction);
     take(&instruction, "uni");
     decoder->first_temporary = (Reg)decoder->wide.count;
+    size_t first_op = decoder->function->code.count;
+    Price price = price_of(&instruction);
     if (!equal(instruction.opcode, "bra"))
         family_of(instruction.opcode)(decoder, &instruction);
     else if (instruction.operand_count == 1 && instruction.operands[0].name)
@@ -45,6 +48,7 @@ static void decode_known(Decoder *decoder, Reg branch_condition) {
         refuse(decoder);
     if (instruction.modifier_count > 0)
         refuse(decoder);
+    charge(decoder->function, first_op, price);
 }
 
 static void decode_or_defer_failure(Decoder *decoder, Reg branch_condition) {

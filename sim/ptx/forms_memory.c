@@ -189,7 +189,7 @@ ALWAYS_INLINE void access_runs(Warp *warp, const Op *op, char *registers, Shape 
         left &= (u32)(~0ULL << (run.first + run.lanes));
     }
     if (shape.space == SPACE_GLOBAL)
-        request_finish(&request, &op->site->traffic);
+        request_finish(warp, &request, &op->site->traffic);
 }
 
 // The commonest case by far: the whole warp, at consecutive addresses.

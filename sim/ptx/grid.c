@@ -67,6 +67,7 @@ static Block *create_block(Grid *grid) {
 static void start_block(Grid *grid, Block *block, const unsigned index[3], u32 number) {
     memcpy(block->index, index, sizeof block->index);
     block->number = number;
+    block->longest = (PtxEffort){0};
     if (grid->checks)
         order_reset_block(block, grid);
     memset(block->shared, 0xff, grid->shared_bytes); // unwritten floats read as NaN
@@ -165,6 +166,8 @@ static void run_blocks(Grid *grid) {
 // Reports what each memory instruction did, and forgets this launch's regions and frames.
 static void finish_function(Function *function, PtxOutcome *outcome) {
     function->spare_frames = NULL;
+    if (function->gpu_registers > outcome->counts.registers)
+        outcome->counts.registers = function->gpu_registers;
     FOR_EACH (op, function->code) {
         if (!op->site)
             continue;
@@ -213,6 +216,8 @@ void ptx_run(const PtxLaunch *launch, PtxOutcome *outcome) {
         run_blocks(grid);
     fesetenv(&host_environment);
     forget_current_line();
+    outcome->instructions = outcome->counts.all.of[PTX_SLOTS];
+    outcome->waited_cycles = outcome->counts.waited_cycles;
 
     FOR_EACH (symbol, kernel->reachable)
         if ((*symbol)->function)

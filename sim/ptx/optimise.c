@@ -3,7 +3,7 @@
 // nvcc assigns most registers once. That allows two things. A value that follows from the launch
 // alone is computed once, in the prologue. And a value that never leaves its basic block needs no
 // blending under divergence, and shares its storage with others, which keeps a frame in cache.
-#include "sim/ptx/decode.h"
+#include "sim/ptx/effort.h"
 #include "sim/ptx/warp.h"
 
 typedef struct {
@@ -142,6 +142,8 @@ void optimise_function(Function *function, const bool *wide, size_t register_cou
     count_definitions(&optimiser);
     hoist_invariants(&optimiser);
     shorten_exits(function);
+    add_up_effort(function, register_count);
+    function->gpu_registers = estimate_registers(function, wide, register_count);
     find_escaping(&optimiser);
 
     // Register 0 takes offset 0, with room for whatever an unused operand reads or writes.

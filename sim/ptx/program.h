@@ -130,6 +130,14 @@ typedef struct {
     PtxParameter result;
 } Call;
 
+// What a GPU spends on an instruction (effort.h).
+typedef struct {
+    uint8_t slots, cycles; // to issue it, and until its result is ready
+    bool on_doubles : 1, on_predicates : 1;
+    bool on_cache : 1;  // it takes a turn of the first cache, though it is no access
+    bool read_only : 1; // a load that no store can affect
+} Price;
+
 // While a function is decoded, `in` and `out` number its registers from 1. Afterwards they are
 // byte offsets into a frame.
 struct Op {
@@ -142,10 +150,12 @@ struct Op {
     bool jumps : 1;      // `value` is the index of an operation
     bool strong : 1;     // a load or store that is meant for other threads to see
     uint8_t space, size, count, flow;
+    Price price;
     int64_t value;
     const void *detail;
     Site *site;
     PtxLine line;
+    uint32_t effort_before[PTX_EFFORT_KINDS];
 };
 
 struct Function {
@@ -163,6 +173,7 @@ struct Function {
     LIST(Op) code;
     LIST(Symbol *) uses; // the functions and shared variables that the code names
     size_t register_bytes, local_bytes;
+    unsigned gpu_registers; // an estimate, for a thread
     uint64_t store_targets; // for a kernel: the parameters that its stores go through
 
     PtxKernel *kernel;          // once asked for

@@ -5,6 +5,7 @@
 #ifndef HALOLAB_SIM_PTX_H
 #define HALOLAB_SIM_PTX_H
 
+#include "sim/ptx/counts.h"
 #include "sim/ptx/unwritten.h"
 #include "support/list.h"
 
@@ -162,8 +163,8 @@ typedef struct {
     PtxStatus status;
     PtxThread where;
     char message[PTX_MESSAGE_SIZE];
-    uint64_t instructions;  // counted once a warp
-    uint64_t waited_cycles; // the longest that one warp slept or watched the clock
+    PtxCounts counts;
+    uint64_t instructions, waited_cycles; // as in `counts`
     LIST(PtxTraffic) traffic;
 } PtxOutcome;
 

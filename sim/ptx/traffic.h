@@ -2,9 +2,9 @@
 #ifndef HALOLAB_SIM_PTX_TRAFFIC_H
 #define HALOLAB_SIM_PTX_TRAFFIC_H
 
-#include "sim/ptx/lanes.h"
+#include "sim/ptx/warp.h"
 
-enum { SECTOR_BYTES = 32 };
+enum { SECTOR_BYTES = 32, LINE_BYTES = 128 };
 
 typedef struct {
     u64 first, last;
@@ -34,7 +34,9 @@ static inline void request_add(Request *request, Sectors span, u64 bytes) {
     request->bytes += bytes;
 }
 
-static inline void request_finish(const Request *request, PtxTraffic *traffic) {
+void count_scattered(const Warp *warp, const Request *request, bool write);
+
+static inline void request_finish(const Warp *warp, const Request *request, PtxTraffic *traffic) {
     u64 sectors = 0, uncounted = 0;
     for (const Sectors *span = request->spans; span < request->spans + request->count; span++) {
         if (span->last >= uncounted) {
@@ -45,6 +47,8 @@ static inline void request_finish(const Request *request, PtxTraffic *traffic) {
     u64 fetched = sectors * SECTOR_BYTES;
     traffic->sectors += sectors;
     traffic->bytes += request->bytes < fetched ? request->bytes : fetched;
+    if (fetched > 2 * request->bytes + LINE_BYTES)
+        count_scattered(warp, request, traffic->write);
 }
 
 #endif

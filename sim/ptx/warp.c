@@ -45,6 +45,7 @@ void warp_start(Warp *warp, u32 lanes) {
     warp->loops = 0;
     warp->polled = warp->yields = warp->tainted = false;
     warp->waited_cycles = warp->wait_began = 0;
+    warp->effort = (PtxEffort){0};
     warp->group_count = 1;
     // The frame is taken when the warp first runs, so that warps that run in turn share one.
     warp->groups[0] = (Group){NULL, kernel->code.items, lanes, GROUP_READY};
@@ -88,6 +89,12 @@ static bool should_give_way(Warp *warp) {
     return idle || yields || warp->loops % (LOOPS_PER_TURN * TURNS_BEFORE_GIVING_WAY) == 0;
 }
 
+static inline void count_segment(Warp *warp, const Op *last) {
+#pragma GCC unroll 8
+    for (int kind = 0; kind < PTX_EFFORT_KINDS; kind++)
+        warp->effort.of[kind] += last[1].effort_before[kind] - warp->segment->effort_before[kind];
+}
+
 static u32 jumping_lanes(const Warp *warp, const Op *op, const char *registers) {
     return op->count ? true_lanes(INPUT(u32, 0)) & warp->active : warp->active;
 }
@@ -100,7 +107,7 @@ const Op *run_jump(HANDLER) {
     last_jump = op;
     GroupState state = target <= op && should_give_way(warp) ? GROUP_SPINNING : GROUP_READY;
     if (jumping == warp->alive && state == GROUP_READY) {
-        warp->grid->outcome->instructions += (u64)(op + 1 - warp->segment);
+        count_segment(warp, op);
         warp->segment = target;
         return target;
     }
@@ -145,7 +152,7 @@ static void execute(Warp *warp, const Op *op, const Op *join) {
         if (op)
             warp_park(warp, op, GROUP_READY);
     }
-    warp->grid->outcome->instructions += (u64)(last + 1 - warp->segment);
+    count_segment(warp, last);
 }
 
 static bool runs_before(const Group *a, const Group *b) {
@@ -187,6 +194,23 @@ static bool wake_spinning(Warp *warp) {
     return any;
 }
 
+static void count_warp(const Warp *warp) {
+    PtxCounts *counts = &warp->grid->outcome->counts;
+    if (warp->waited_cycles > counts->waited_cycles)
+        counts->waited_cycles = warp->waited_cycles;
+#pragma GCC unroll 8
+    for (int kind = 0; kind < PTX_EFFORT_KINDS; kind++) {
+        u64 effort = warp->effort.of[kind], *in_block = &warp->block->longest.of[kind];
+        counts->all.of[kind] += effort;
+        if (effort <= *in_block)
+            continue;
+        counts->blocks.of[kind] += effort - *in_block;
+        *in_block = effort;
+        if (effort > counts->longest.of[kind])
+            counts->longest.of[kind] = effort;
+    }
+}
+
 bool warp_run(Warp *warp) {
     if (!warp->groups[0].frame)
         warp->groups[0].frame =
@@ -196,9 +220,7 @@ bool warp_run(Warp *warp) {
     if (warp->alive)
         return wake_spinning(warp);
 
-    PtxOutcome *outcome = warp->grid->outcome;
-    if (warp->waited_cycles > outcome->waited_cycles)
-        outcome->waited_cycles = warp->waited_cycles;
+    count_warp(warp);
     barrier_warp_left(warp->block, warp->grid);
     return false;
 }

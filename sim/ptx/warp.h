@@ -10,7 +10,7 @@
 
 #include <setjmp.h>
 
-enum { BARRIERS = 16, WIDEST_ACCESS = 32 };
+enum { BARRIERS = 16, WIDEST_ACCESS = 32, CACHED_SECTORS = 1024 };
 
 #define UNUSED __attribute__((unused))
 // The parameters of a Handler.
@@ -67,6 +67,7 @@ struct Block {
     Warp *warps;
     unsigned live_warps;
     Barrier barriers[BARRIERS];
+    PtxEffort longest; // of its warps that have left
     BlockOrder order;
     History history; // of its shared memory, since its last barrier
 };
@@ -81,6 +82,7 @@ struct Grid {
     LIST(Block *) blocks;
     LIST(Frame *) frames;
     jmp_buf on_stop;
+    u32 cached[CACHED_SECTORS]; // what scattered loads have lately fetched (traffic.c)
 
     bool checks; // for races and divergent barriers
     size_t watched_shared_bytes;
@@ -101,7 +103,7 @@ struct Warp {
 
     Frame *frame; // of the running lanes
     u32 active;
-    const Op *segment; // where the running lanes last jumped to, for counting instructions
+    const Op *segment; // where the running lanes last jumped to, for counting effort
     Group groups[LANES];
     unsigned group_count;
     int barrier; // the one at which the whole warp has arrived, or -1
@@ -112,6 +114,7 @@ struct Warp {
     unsigned loops;
     bool polled, yields; // it has looked at what others may change; it has nothing better to do
     u64 polled_address, seen_progress;
+    PtxEffort effort;
     u64 waited_cycles, wait_began, progress_at_clock;
 
     WarpOrder order;

@@ -9,6 +9,7 @@
 #include "sim/runtime/kernel_races.h"
 #include "sim/runtime/unwritten_values.h"
 
+#include <math.h>
 #include <stdio.h>
 
 enum { MOST_NESTED_CHEVRONS = 16, GRID_WORKSPACE_BYTES = 64 };
@@ -110,9 +111,22 @@ static uint8_t *pack_arguments(const PtxKernel *kernel, void **arguments) {
     return bytes;
 }
 
-// Returns how many bytes of the allocation the kernel touched.
-static double add_footprints(Operation *operation, Allocation *allocation) {
-    double bytes = 0;
+static void count_memory(KernelWork *work, const Allocation *allocation, const Device *device) {
+    const PtxRegion *region = &allocation->region;
+    const Buffer *buffer = &allocation->buffer;
+    Bursts read = byte_set_bursts(&region->read), written = byte_set_bursts(&region->written),
+           updated = byte_set_bursts(&region->updated);
+    work->fetches += (double)(read.touched + updated.touched);
+    if (buffer->kind != MEMORY_MANAGED &&
+        !(on_device(buffer->kind) && buffer->device == device->index))
+        return;
+    // To change a part of a burst, memory reads the rest.
+    uint64_t bursts = read.touched + written.touched + written.partly + 2 * updated.touched;
+    work->moved_bytes += (double)bursts * BURST_BYTES;
+    work->buffer_bytes += (double)buffer->size;
+}
+
+static void add_footprints(Operation *operation, Allocation *allocation, KernelWork *work) {
     PtxRegion *region = &allocation->region;
     ByteSet *sets[] = {&region->read, &region->written, &region->updated};
     for (size_t i = 0; i < COUNT_OF(sets); i++) {
@@ -123,7 +137,8 @@ static double add_footprints(Operation *operation, Allocation *allocation) {
         footprint.bytes = byte_set_drain(set, &footprint.ranges);
         if (footprint.bytes > 0)
             PUSH(operation->footprints, footprint);
-        bytes += (double)footprint.bytes;
+        if (footprint.atomic)
+            work->atomic_bytes += (double)footprint.bytes;
     }
     FOR_EACH (reach, region->reaches)
         PUSH(operation->reaches, {reach->line.file, reach->line.line, allocation->buffer.id,
@@ -131,18 +146,18 @@ static double add_footprints(Operation *operation, Allocation *allocation) {
     LIST_FREE(region->reaches);
     unwritten_tidy(&region->unwritten);
     allocation_leave_launch(allocation);
-    return bytes;
 }
 
-static void describe_run(Operation *operation, Launch *launch, const PtxOutcome *outcome) {
-    KernelWork work = {0, (double)outcome->instructions, (double)outcome->waited_cycles};
+static void describe_run(Operation *operation, Launch *launch, Shape shape, unsigned resident,
+                         const PtxOutcome *outcome) {
+    KernelWork work = {.counts = outcome->counts,
+                       .blocks = volume(shape.grid),
+                       .block_warps = ceil(volume(shape.block) / WARP_THREADS),
+                       .resident_blocks = resident};
     FOR_EACH (used, launch->used) {
         constant_is_read(*used, launch);
-        Buffer buffer = (*used)->buffer; // the allocation may not outlive the next line
-        double bytes = add_footprints(operation, *used);
-        if (buffer.kind == MEMORY_MANAGED ||
-            (on_device(buffer.kind) && buffer.device == launch->device->index))
-            work.local_bytes += bytes;
+        count_memory(&work, *used, launch->device);
+        add_footprints(operation, *used, &work); // the allocation may not outlive this
     }
     FOR_EACH (access, outcome->traffic) {
         Traffic *sum = NULL;
@@ -191,7 +206,7 @@ static void run(Launch *launch, Shape shape, void **arguments, unsigned resident
     in_progress = NULL;
     report_outcome(launch, &outcome);
     launch->device->context.fault = launch->fault;
-    describe_run(operation, launch, &outcome);
+    describe_run(operation, launch, shape, resident, &outcome);
     if (workspace)
         allocation_free(workspace);
     LIST_FREE(outcome.traffic);

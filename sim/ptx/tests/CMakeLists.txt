@@ -1,5 +1,6 @@
 halolab_unit_test(ptx-byte-set SOURCES byte_set_test.c rig.c LIBRARIES halolab-ptx)
 halolab_unit_test(ptx-access SOURCES access_test.c rig.c LIBRARIES halolab-ptx)
+halolab_unit_test(ptx-counts SOURCES counts_test.c rig.c LIBRARIES halolab-ptx)
 halolab_unit_test(ptx-races SOURCES races_test.c random_kernel.c rig.c LIBRARIES halolab-ptx)
 halolab_unit_test(ptx-vector-clock SOURCES vector_clock_test.c rig.c LIBRARIES halolab-ptx)
 halolab_unit_test(ptx-stops SOURCES stops_test.c rig.c LIBRARIES halolab-ptx)
