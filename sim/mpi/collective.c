@@ -91,12 +91,14 @@ static int leave_after(const Collective *collective, RankSet sources) {
         if (i == collective->rank)
             continue;
         Stamp arrival = collective->stamps[i];
-        arrival.time += travel_seconds(arrival.rank, collective->received.bytes);
         if (sources & only(i))
             needed[wait.after_count++] = arrival;
         else
             unneeded[note.after_count++] = arrival;
     }
+    for (Stamp *source = needed; source < needed + wait.after_count; source++)
+        source->time = collective_arrival(delivery_from(source->rank, collective->received.bytes),
+                                          source->time, wait.after_count);
     if (note.after_count > 0)
         halolab_sim_record(&note);
     record_touching(wait, (Data){0}, collective->received);

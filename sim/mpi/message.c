@@ -21,26 +21,29 @@ static void note_if_wildcard(const Message *receive) {
         halolab_sim_record(&(HostCall){OPERATION_NOTE, FROM_ANY_RANK, .aside = true});
 }
 
-static Origin record_post(const char *call, OperationKind kind, Data read, Data written) {
-    Origin origin = {.call = phrase("%s", call)};
-    origin.stamp = record_touching((HostCall){kind, call, .place = &origin.place}, read, written);
+static Origin record_post(HostCall call, Data read, Data written) {
+    Origin origin = {.call = phrase("%s", call.name)};
+    call.place = &origin.place;
+    origin.stamp = record_touching(call, read, written);
     return origin;
 }
 
 static void post_receive(const char *call, Message *message, Data data) {
     note_if_wildcard(message);
     message->expected = message_for(message);
-    message->expected.origin = record_post(call, OPERATION_RECEIVE, (Data){0}, data);
+    message->expected.origin =
+        record_post((HostCall){OPERATION_RECEIVE, .name = call}, (Data){0}, data);
 }
 
 static void post_send(const char *call, Message *message, Data data) {
     static uint64_t sends;
     int to = message->members.ranks[message->peer], position = 0;
     message->number = __atomic_add_fetch(&sends, 1, __ATOMIC_RELAXED);
-    message->expected = (Expected){.envelope = {PACKET_RECEIPT, .context = message->number},
-                                   .senders = only(to),
-                                   .named_tag = message->tag,
-                                   .origin = record_post(call, OPERATION_SEND, data, (Data){0})};
+    message->expected = (Expected){
+        .envelope = {PACKET_RECEIPT, .context = message->number},
+        .senders = only(to),
+        .named_tag = message->tag,
+        .origin = record_post((HostCall){OPERATION_SEND, call, .peer = to}, data, (Data){0})};
     Packet *packet =
         packet_like(&(Packet){.envelope = {PACKET_MESSAGE, message->tag, message->members.context},
                               .origin = message->expected.origin,
@@ -136,14 +139,14 @@ static void status_set(MPI_Status *status, const Message *receive, const Packet 
 }
 
 // With no bytes for a packet of which only the header matters.
-static Stamp arrival_of(const Packet *packet, size_t bytes) {
+static Stamp arrival_of(const Packet *packet, size_t bytes, double posted) {
     Stamp arrival = packet->origin.stamp;
-    arrival.time += travel_seconds(arrival.rank, bytes);
+    arrival.time = message_arrival(delivery_from(arrival.rank, bytes), arrival.time, posted);
     return arrival;
 }
 
 static void record_header(const char *call, const Packet *packet) {
-    Stamp arrival = arrival_of(packet, 0);
+    Stamp arrival = arrival_of(packet, 0, 0);
     halolab_sim_record(&(HostCall){OPERATION_WAIT, call, .after = &arrival, .after_count = 1});
 }
 
@@ -152,14 +155,15 @@ void message_finish(const char *call, Message *message, MPI_Status *status) {
     if (message->peer == MPI_PROC_NULL)
         return;
     HostCall wait = {OPERATION_WAIT, message->cancelled ? "MPI_Cancel" : call,
-                     .request = message->expected.origin.stamp.operation};
+                     .request = message->expected.origin.stamp.operation,
+                     .until = message->expected.origin.stamp.time};
     Packet *packet = message->expected.packet;
     Data written = {0};
     Stamp arrival;
     if (packet && message->receive) {
         written = unpack(call, message, packet);
         status_set(status, message, packet);
-        arrival = arrival_of(packet, packet->bytes);
+        arrival = arrival_of(packet, packet->bytes, wait.until);
         wait.after = &arrival;
         wait.after_count = 1;
     } else if (message->receive) {

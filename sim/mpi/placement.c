@@ -17,10 +17,8 @@ int this_node(void) {
     return node_of_rank(machine, rank, ranks);
 }
 
-double travel_seconds(int from, size_t bytes) {
-    bool near = node_of_rank(machine, from, ranks) == this_node();
-    const Network *network = near ? &machine->within_node : &machine->between_nodes;
-    return network->latency + (double)bytes / network->rate;
+Delivery delivery_from(int from, size_t bytes) {
+    return (Delivery){machine, node_of_rank(machine, from, ranks), this_node(), (double)bytes};
 }
 
 // Programs read these variables to choose a GPU before MPI_Init. Open MPI itself asks mpirun.

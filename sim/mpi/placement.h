@@ -2,11 +2,11 @@
 #ifndef HALOLAB_SIM_MPI_PLACEMENT_H
 #define HALOLAB_SIM_MPI_PLACEMENT_H
 
-#include <stddef.h>
+#include "sim/clock/network.h"
 
 int this_node(void);
 
-// How long `bytes` take to come here from a rank of MPI_COMM_WORLD.
-double travel_seconds(int from, size_t bytes);
+// The way here, from a rank of MPI_COMM_WORLD.
+Delivery delivery_from(int from, size_t bytes);
 
 #endif

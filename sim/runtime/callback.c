@@ -28,6 +28,7 @@ static void *run(void *argument) {
 
 void callback_run(Stream *stream, cudaHostFn_t function, void *data) {
     Operation operation = stream_begin(stream, OPERATION_CALLBACK);
+    clock_run(&operation);
     kernel_output_flush(stream->device);
     Callback callback = {function, data,
                          .start = {this_thread.id, stream_finish(stream, &operation)}};

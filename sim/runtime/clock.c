@@ -1,17 +1,28 @@
 #include "sim/runtime/clock.h"
 
+#include "sim/runtime/address_map.h"
+#include "sim/runtime/bookings.h"
+#include "sim/runtime/process.h"
+#include "sim/runtime/sparse_set.h"
+
 #include <math.h>
 
-#define PAGEABLE_RATE 8e9 // through the driver's staging buffer
 #define POLL_SECONDS 2e-6
 
-enum { SCHEDULERS_PER_MULTIPROCESSOR = 4 };
+// An instruction that touches less is taken to hit the cache. So flags and counters cost nothing,
+// however often a thread polls them, and wherever its accesses are cut into operations.
+enum { LEAST_TIMED_BYTES = 512 };
 
-static double latest_call, latest_seen, latest_end;
+static _Atomic double latest_call, latest_seen, latest_end;
+
+static void raise_to(_Atomic double *latest, double time) {
+    if (*latest < time)
+        *latest = time;
+}
 
 void clock_reach(double time) {
     this_thread.now.time = fmax(this_thread.now.time, time);
-    latest_call = fmax(latest_call, this_thread.now.time);
+    raise_to(&latest_call, this_thread.now.time);
 }
 
 void clock_spend(double seconds) {
@@ -20,72 +31,97 @@ void clock_spend(double seconds) {
 
 // Real polling loops often sleep between tries, so long waits must take few of them.
 bool clock_poll(double time) {
-    if (time <= fmax(latest_call, latest_seen))
-        clock_reach(time);
     double remaining = time - this_thread.now.time;
-    if (remaining > 0)
-        clock_spend(fmax(POLL_SECONDS, remaining / 8));
-    return remaining <= 0;
+    if (remaining <= 0 || time <= fmax(latest_call, latest_seen))
+        return true;
+    clock_reach(fmin(time, this_thread.now.time + fmax(POLL_SECONDS, remaining / 8)));
+    return false;
 }
 
 void clock_note_seen(double time) {
-    latest_seen = fmax(latest_seen, time);
-}
-
-void clock_occupy(Operation *operation, Device *device, Engine engine, double seconds) {
-    operation->start = fmax(operation->start, device->engine_free[engine]);
-    operation->end = device->engine_free[engine] = operation->start + seconds;
-}
-
-void clock_run_kernel(Operation *operation, Device *device) {
-    clock_occupy(operation, device, ENGINE_COMPUTE, LATENCY_SECONDS + operation->cost.seconds);
-}
-
-void clock_run_host_code(Operation *operation) {
-    (void)operation;
+    raise_to(&latest_seen, time);
 }
 
 void clock_note_end(double time) {
-    latest_end = fmax(latest_end, time);
+    raise_to(&latest_end, time);
 }
 
-static double route_rate(Route route, const Device *from, const Device *to) {
-    switch (route) {
-    case ROUTE_UP:
-        return to->gpu->host_rate;
-    case ROUTE_DOWN:
-        return from->gpu->host_rate;
-    case ROUTE_LOCAL:
-        return to->gpu->memory_rate / 2;
-    case ROUTE_PEER:
-        return machine()->link_rate[from->index][to->index];
-    case ROUTE_STAGED:
-        return fmin(from->gpu->host_rate, to->gpu->host_rate);
-    default:
-        return PAGEABLE_RATE;
+// A buffer that is gone already was a kernel's own, and so costs no link anything.
+static const Home *homes_for(const Operation *operation) {
+    static LIST(Home) homes;
+    size_t known = homes.count;
+    FOR_EACH (footprint, operation->footprints)
+        while (homes.count <= footprint->buffer)
+            PUSH(homes, homes.count ? HOME_MANAGED : HOME_PAGEABLE);
+    if (homes.count == known)
+        return homes.items;
+    Allocations live = address_map_list();
+    FOR_EACH (allocation, live) {
+        const Buffer *buffer = &(*allocation)->buffer;
+        while (homes.count <= buffer->id)
+            PUSH(homes, HOME_MANAGED);
+        homes.items[buffer->id] = home_of(buffer);
     }
+    LIST_FREE(live);
+    return homes.items;
 }
 
-double copy_seconds(Route route, const Device *from, const Device *to, bool pageable,
-                    double bytes) {
-    double rate = fmin(route_rate(route, from, to), pageable ? PAGEABLE_RATE : INFINITY);
-    return (route == ROUTE_STAGED ? 2 : 1) * LATENCY_SECONDS + bytes / rate;
+// The sender cannot know where its message will be put, and takes that to be like its source.
+static Destination destination_of(Operation *send, const Home *homes) {
+    send->node = node_of_rank(machine(), this_rank(), rank_count());
+    return (Destination){node_of_rank(machine(), send->peer, rank_count()),
+                         send->footprints.count ? homes[send->footprints.items[0].buffer]
+                                                : (Home)HOME_PAGEABLE};
 }
 
-double memory_seconds(const Device *device, const Buffer *buffer, double bytes) {
-    if (buffer->kind == MEMORY_MANAGED ||
-        (on_device(buffer->kind) && buffer->device == device->index))
-        return bytes / device->gpu->memory_rate;
-    double link = on_device(buffer->kind) ? machine()->link_rate[device->index][buffer->device] : 0;
-    return bytes / (link > 0 ? link : device->gpu->host_rate);
+void clock_run(Operation *operation) {
+    const Home *homes = homes_for(operation);
+    Destination to =
+        operation->kind == OPERATION_SEND ? destination_of(operation, homes) : (Destination){0};
+    Demand demand = demand_of(machine(), operation, homes, to);
+    operation->end = book(operation, &demand, this_thread.now.time, operation->start);
+    if (demand.blocks)
+        clock_reach(operation->end);
 }
 
-double kernel_seconds(const Device *device, const PtxOutcome *outcome, double memory) {
-    const Gpu *gpu = device->gpu;
-    double cycles =
-        (double)outcome->instructions / gpu->multiprocessors / SCHEDULERS_PER_MULTIPROCESSOR;
-    return LATENCY_SECONDS +
-           fmax(memory, fmax(cycles, (double)outcome->waited_cycles) / gpu->clock_hz);
+void clock_run_kernel(Operation *operation, Device *device) {
+    operation->device = device->index;
+    clock_run(operation);
+}
+
+static bool is_timed(const Footprint *footprint) {
+    uint64_t bytes = 0;
+    FOR_EACH (range, footprint->ranges)
+        bytes += range->length * range->count;
+    return bytes >= LEAST_TIMED_BYTES && !footprint->atomic && !footprint->allocation;
+}
+
+static double timed_bytes(const Operation *operation, bool write) {
+    SparseSet all = {0};
+    FOR_EACH (footprint, operation->footprints)
+        if (footprint->write == write && is_timed(footprint))
+            FOR_EACH (range, footprint->ranges)
+                for (uint64_t piece = 0; piece < range->count; piece++)
+                    sparse_set_add(&all, range->offset + piece * range->stride, range->length);
+    ByteRanges unused = {0};
+    uint64_t bytes = sparse_set_drain(&all, &unused);
+    LIST_FREE(unused);
+    return (double)bytes;
+}
+
+void clock_run_host_code(Operation *operation) {
+    operation->busy =
+        host_code_seconds(machine(), timed_bytes(operation, false) + timed_bytes(operation, true));
+    operation->end = operation->start + operation->busy;
+    clock_reach(operation->end);
+}
+
+void clock_run_allocation(MemoryKind kind, uint64_t bytes) {
+    Operation note = operation_begin(OPERATION_NOTE, this_thread.device, HOST);
+    note.busy = allocation_seconds(machine(), kind, (double)bytes);
+    clock_spend(note.busy);
+    note.end = this_thread.now.time;
+    operation_record(&note);
 }
 
 double clock_latest_call(void) {

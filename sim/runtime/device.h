@@ -6,8 +6,6 @@
 
 typedef struct Stream Stream;
 
-typedef enum { ENGINE_COMPUTE, ENGINE_IN, ENGINE_OUT, ENGINES } Engine;
-
 enum { LIMITS = cudaLimitPersistingL2CacheSize + 1 };
 
 // Everything that a reset takes away.
@@ -35,7 +33,6 @@ typedef struct {
     bool used; // for work or memory
     bool lost; // reset after a fault, which hardware does not recover from
     uint64_t used_bytes;
-    double engine_free[ENGINES];
     Context context;
 } Device;
 

@@ -1,5 +1,7 @@
 #include "sim/runtime/host_calls.h"
 
+#include "sim/clock/demand.h"
+#include "sim/clock/network.h"
 #include "sim/runtime/address_map.h"
 #include "sim/runtime/allocation.h"
 #include "sim/runtime/clock.h"
@@ -96,6 +98,7 @@ Stamp halolab_sim_record(const HostCall *call) {
     if (call->place)
         *call->place = place_of(call_site());
     operation.request = call->request;
+    operation.peer = call->peer;
     add_spans(&operation, &call->read, false);
     add_spans(&operation, &call->written, true);
     for (size_t i = 0; i < call->after_count; i++)
@@ -104,10 +107,21 @@ Stamp halolab_sim_record(const HostCall *call) {
         return (Stamp){this_rank(), operation_record(&operation).operation, this_thread.now.time};
     for (size_t i = 0; i < call->after_count; i++)
         clock_reach(call->after[i].time);
-    clock_spend(call->seconds);
+    clock_reach(call->until);
+    if (call->kind == OPERATION_HOST)
+        operation.busy = host_code_seconds(machine(), bytes_moved(&operation));
+    clock_spend(call_seconds(machine(), &operation) + operation.busy);
     operation.end = this_thread.now.time;
-    this_thread.now = operation_record(&operation);
-    return (Stamp){this_rank(), this_thread.now.operation, this_thread.now.time};
+    if (call->kind == OPERATION_SEND) {
+        operation.start = this_thread.now.time;
+        clock_run(&operation);
+    }
+    Moment end = operation_record(&operation);
+    this_thread.now.operation = end.operation;
+    // So that a thread which meets this one next does not wait for the message to leave.
+    if (call->kind == OPERATION_SEND)
+        this_thread.latest = 0;
+    return (Stamp){this_rank(), end.operation, end.time};
 }
 
 // Real MPI would crash here, or corrupt memory.

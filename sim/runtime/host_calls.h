@@ -34,12 +34,14 @@ typedef struct {
     const Stamp *after;      // their times hold the thread back
     size_t after_count;
     OperationId request;
-    double seconds; // that it takes, once those have come
-    bool aside;     // a note for buffering.h, which nothing follows and which takes no time
-    Place *place;   // filled in, if given
+    int peer;     // the rank that a send goes to
+    double until; // the thread is held until then too
+    bool aside;   // a note for buffering.h, which nothing follows and which takes no time
+    Place *place; // filled in, if given
 } HostCall;
 
-// Adds an operation, which the calling thread's later ones follow.
+// Adds an operation, which the calling thread's later ones follow. A send's stamp has the time at
+// which its last byte leaves.
 Stamp halolab_sim_record(const HostCall *call);
 
 // Where host code finds a span's bytes. For device memory on a machine whose MPI is not CUDA-aware,

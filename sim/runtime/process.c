@@ -121,6 +121,20 @@ int this_rank(void) {
     return rank ? (int)strtol(rank, NULL, 10) : 0;
 }
 
+int rank_count(void) {
+    const char *ranks = getenv("OMPI_COMM_WORLD_SIZE");
+    return ranks ? (int)strtol(ranks, NULL, 10) : 1;
+}
+
+static void load_machine(void) {
+    const char *name = getenv(MACHINE_VARIABLE);
+    char *error = devices_create(name ? name : DEFAULT_MACHINE);
+    if (error) {
+        fprintf(stderr, "halolab: %s\n", error);
+        _exit(2);
+    }
+}
+
 static void open_trace(void) {
     if (trace_folder && !trace_open(trace_folder, this_rank())) {
         fprintf(stderr, "halolab: cannot write a trace in %s: %s\n", trace_folder, strerror(errno));
@@ -153,6 +167,7 @@ __attribute__((constructor)) static void on_load(void) {
     const char *folder = getenv(TRACE_FOLDER_VARIABLE);
     trace_folder = folder ? copy_string(folder) : NULL;
     open_trace();
+    load_machine(); // host code takes time even in a program that never calls CUDA
     dl_iterate_phdr(refuse_gpu_library, NULL);
     program_stack(); // the first use loads the unwinder, which a signal handler must not do
     signals_install();
@@ -162,15 +177,7 @@ __attribute__((constructor)) static void on_load(void) {
 }
 
 void process_start(void) {
-    if (started)
-        return;
     started = true;
-    const char *name = getenv(MACHINE_VARIABLE);
-    char *error = devices_create(name ? name : DEFAULT_MACHINE);
-    if (error) {
-        fprintf(stderr, "halolab: %s\n", error);
-        _exit(2);
-    }
 }
 
 bool forked_after_start(void) {

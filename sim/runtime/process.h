@@ -4,12 +4,13 @@
 
 #include "sim/trace/trace.h"
 
-// Sets the machine up, on the first call.
+// For each call.
 void process_start(void);
 
 // Whether mpirun started it. If not, its rank is 0.
 bool is_rank(void);
 int this_rank(void);
+int rank_count(void);
 
 // As on hardware, a child cannot use CUDA if its parent already had.
 bool forked_after_start(void);

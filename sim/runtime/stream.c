@@ -1,5 +1,6 @@
 #include "sim/runtime/stream.h"
 
+#include "sim/clock/demand.h"
 #include "sim/runtime/clock.h"
 #include "sim/runtime/finding.h"
 #include "sim/runtime/handle.h"
@@ -107,10 +108,12 @@ void device_follow(Device *device, Moment moment) {
 }
 
 Operation stream_begin(const Stream *stream, OperationKind kind) {
-    clock_spend(kind == OPERATION_ORDER ? EVENT_SECONDS : LAUNCH_SECONDS);
     Operation operation = operation_begin(kind, stream->device->index, stream->id);
     operation.stream_number = stream->number;
+    operation.priority = stream->priority;
     follow_stream(&operation, stream);
+    clock_spend(call_seconds(machine(), &operation));
+    operation_follow(&operation, this_thread.now);
     return operation;
 }
 
@@ -137,16 +140,29 @@ double stream_idle_time(const Stream *stream) {
     return probe.start;
 }
 
-static void finish_wait(Operation *wait) {
+// Until it is finished, its times are only those of the work that it waits for.
+static Operation begin_wait(OperationKind kind, const Device *device) {
+    Operation wait = operation_begin(kind, device->index, HOST);
+    wait.start = wait.end = 0;
+    return wait;
+}
+
+static void record_wait(Operation *wait) {
     wait->start = this_thread.now.time;
-    this_thread.now.operation = operation_record(wait).operation;
-    clock_reach(wait->end);
-    clock_spend(EVENT_SECONDS);
+    clock_spend(call_seconds(machine(), wait));
+    if (wait->end > 0)
+        clock_reach(wait->end + machine()->overheads.wake);
+    wait->end = this_thread.now.time;
+    this_thread.now = operation_record(wait);
+}
+
+static void finish_wait(Operation *wait) {
+    record_wait(wait);
     kernel_output_flush(device_at(wait->device));
 }
 
 void wait_for(const Device *device, Moment moment) {
-    Operation wait = operation_begin(OPERATION_WAIT, device->index, HOST);
+    Operation wait = begin_wait(OPERATION_WAIT, device);
     operation_meet(&wait, moment);
     finish_wait(&wait);
 }
@@ -157,25 +173,25 @@ void operation_follow_event(Operation *operation, const Event *event) {
 }
 
 void wait_for_event(const Event *event) {
-    Operation wait = operation_begin(OPERATION_WAIT, event->device->index, HOST);
+    Operation wait = begin_wait(OPERATION_WAIT, event->device);
     operation_follow_event(&wait, event);
     finish_wait(&wait);
 }
 
 void note_event_done(const Event *event) {
-    Operation note = operation_begin(OPERATION_NOTE, event->device->index, HOST);
+    Operation note = begin_wait(OPERATION_NOTE, event->device);
     operation_follow_event(&note, event);
-    this_thread.now.operation = operation_record(&note).operation;
+    record_wait(&note);
 }
 
 void wait_for_stream(const Stream *stream) {
-    Operation wait = operation_begin(OPERATION_WAIT, stream->device->index, HOST);
+    Operation wait = begin_wait(OPERATION_WAIT, stream->device);
     follow_stream(&wait, stream);
     finish_wait(&wait);
 }
 
 void wait_for_device(const Device *device, bool promised) {
-    Operation wait = operation_begin(OPERATION_WAIT, device->index, HOST);
+    Operation wait = begin_wait(OPERATION_WAIT, device);
     wait.unpromised = !promised;
     operation_follow_device(&wait, device);
     finish_wait(&wait);

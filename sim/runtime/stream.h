@@ -7,8 +7,6 @@
 
 #include "sim/runtime/event.h"
 
-enum { HIGHEST_PRIORITY = -5 };
-
 struct Stream {
     int id;
     int number; // among its device's

@@ -1,5 +1,6 @@
 #include "sim/runtime/transfer.h"
 
+#include "sim/clock/demand.h"
 #include "sim/runtime/address_map.h"
 #include "sim/runtime/clock.h"
 #include "sim/runtime/constants.h"
@@ -192,13 +193,7 @@ static Moment enqueue_copy(Stream *stream, const Copy *copy, const End *to, cons
     add_footprint(&operation, to, copy->extent, true);
 
     operation.route = route;
-    double seconds = copy_seconds(route, source, destination, !to->allocation || !from->allocation,
-                                  (double)LAST(operation.footprints).bytes);
-    if (route == ROUTE_UP)
-        clock_occupy(&operation, destination, ENGINE_IN, seconds);
-    else
-        clock_occupy(&operation, source, route == ROUTE_LOCAL ? ENGINE_COMPUTE : ENGINE_OUT,
-                     seconds);
+    clock_run(&operation);
     Moment done = stream_finish(stream, &operation);
     for (size_t i = 0; fences && i < COUNT_OF(involved); i++)
         device_follow(involved[i], done);
@@ -229,8 +224,6 @@ cudaError_t transfer_copy(Stream *stream, const Copy *copy) {
     Moment done = enqueue_copy(stream, copy, &to, &from);
     if (waits && !only_stages(copy, &to, &from))
         wait_for(stream->device, done);
-    else if (!to.allocation || !from.allocation)
-        clock_reach(done.time); // it may block, so it costs time but orders nothing
     return cudaSuccess;
 }
 
@@ -249,12 +242,10 @@ cudaError_t transfer_fill(Stream *stream, Placement placement, struct cudaExtent
             fill_row(row_of(&to, row, slice), value, extent.width);
     constant_is_set(to.allocation);
     add_footprint(&operation, &to, extent, true);
-    Device *device = device_of(&to, stream);
     bool local = on_device(kind_of(&to)) || kind_of(&to) == MEMORY_MANAGED;
     double bytes = (double)LAST(operation.footprints).bytes;
-    clock_occupy(&operation, device, ENGINE_COMPUTE,
-                 kernel_seconds(device, &(PtxOutcome){0},
-                                memory_seconds(device, &to.allocation->buffer, bytes)));
+    operation.cost = fill_cost(machine(), stream->device->index, bytes);
+    clock_run(&operation);
     Moment done = stream_finish(stream, &operation);
     if (manner != ASYNCHRONOUS && !local)
         wait_for(stream->device, done);

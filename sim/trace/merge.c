@@ -1,5 +1,6 @@
 #include "sim/trace/merge.h"
 
+#include "sim/clock/schedule.h"
 #include "sim/trace/buffering.h"
 #include "sim/trace/races.h"
 #include "sim/trace/requests.h"
@@ -155,6 +156,7 @@ char *trace_of_run(Trace *trace, const char *folder, const Machine *machine) {
     Traces traces = {0};
     char *error = traces_read(&traces, folder);
     *trace = traces_merge(&traces, machine);
+    schedule_trace(trace, machine);
     find_unfinished_request(trace);
     find_needed_buffering(trace);
     if (!getenv(UNCHECKED_VARIABLE))

@@ -9,8 +9,8 @@
 // follows in any rank. Findings name their rank, if there are several.
 Trace traces_merge(Traces *traces, const Machine *machine);
 
-// Reads and merges a run's traces, and adds the findings that only the whole can show. Returns
-// NULL, or an error for the caller to free. Free the trace in either case.
+// Reads, merges and schedules a run's traces, and adds the findings that only the whole can show.
+// Returns NULL, or an error for the caller to free. Free the trace in either case.
 char *trace_of_run(Trace *trace, const char *folder, const Machine *machine);
 
 #endif

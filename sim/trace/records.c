@@ -144,6 +144,11 @@ void code_operation(Coder *coder, Operation *operation, size_t buffers) {
     operation->end = code_double(coder, operation->end);
     operation->cost.seconds = code_double(coder, operation->cost.seconds);
     operation->cost.share = code_double(coder, operation->cost.share);
+    if (code_number(coder, operation->busy != 0))
+        operation->busy = code_double(coder, operation->busy);
+    operation->priority =
+        -(int)code_below(coder, (uint64_t)-operation->priority, 1 - HIGHEST_PRIORITY);
+    BELOW(operation->peer, MOST_RANKS);
     BELOW(operation->route, ROUTES);
     code_order(coder, operation);
     uint64_t previous = 0;

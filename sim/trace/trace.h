@@ -21,6 +21,7 @@ enum {
     TRACE_MOST_BYTES = 64 << 20,
     SITE_FRAMES = 10,
     FINDING_LOCATIONS = 8,
+    HIGHEST_PRIORITY = -5,
     HOST = -1, // in place of a device or stream
 };
 
@@ -185,6 +186,9 @@ typedef struct {
     // queues or for an engine. If its call came later than that, its thread's previous operation.
     OperationId held_by;
     KernelCost cost;
+    double busy;  // seconds that host code, or a note of allocating or freeing, takes alone
+    int priority; // of its stream: from HIGHEST_PRIORITY up to 0
+    int peer;     // the rank that a send goes to
     Route route;
     LIST(Footprint) footprints;
     LIST(Traffic) traffic;

@@ -85,7 +85,7 @@ static void describe(Text *text, int rank, const Operation *operation) {
 static double first_travel_time(int rank) {
     FOR_EACH (operation, traces.items[rank].operations)
         FOR_EACH (stamp, operation->remote)
-            return operation->end - operation_at(stamp->rank, stamp->operation)->end;
+            return operation->end - operation_at(stamp->rank, stamp->operation)->start;
     return NAN;
 }
 
@@ -104,7 +104,8 @@ START_TEST(calls_are_recorded) {
         ck_assert_str_eq(text_string(&text), expected[rank]);
     }
     ck_assert_double_eq_tol(first_travel_time(1), 2.5e-6 + 8 / 91e9, 1e-11);
-    ck_assert_double_eq_tol(first_travel_time(2), 4.3e-6 + 8 / 25e9, 1e-11);
+    // This one is from device memory, whose link to the host is slower than the network.
+    ck_assert_double_eq_tol(first_travel_time(2), 4.3e-6 + 8 / 24e9, 1e-11);
 }
 END_TEST
 

@@ -1,8 +1,6 @@
 // Choosing, configuring, waiting for and resetting devices, and access between them.
 #include "sim/runtime/api/api.h"
 
-#include "sim/runtime/clock.h"
-
 enum { MOST_STACK_BYTES = 512 << 10 };
 
 API cudaError_t cudaGetDeviceCount(int *count) {
@@ -19,7 +17,6 @@ API cudaError_t cudaSetDevice(int device) {
     ENTER(NO_CONTEXT);
     TRY(check_device(device));
     this_thread.device = device;
-    clock_spend(EVENT_SECONDS);
     return current_device()->context.open ? cudaSuccess : device_open(current_device());
 }
 

@@ -2,16 +2,24 @@
 #include "sim/runtime/api/api.h"
 
 #include "sim/runtime/address_map.h"
+#include "sim/runtime/clock.h"
 #include "sim/runtime/finding.h"
 
 enum { PITCH_BYTES = 512 };
 
-static cudaError_t give_memory(void **pointer, MemoryKind kind, Device *device, size_t size) {
+static cudaError_t give_at_once(void **pointer, MemoryKind kind, Device *device, size_t size) {
     VALID(pointer);
     const Allocation *allocation = size ? allocation_create(kind, device, size) : NULL;
     device->used |= allocation && kind == MEMORY_DEVICE;
     *pointer = allocation ? allocation_pointer(allocation) : NULL;
     return size && !allocation ? fail_quietly(cudaErrorMemoryAllocation) : cudaSuccess;
+}
+
+static cudaError_t give_memory(void **pointer, MemoryKind kind, Device *device, size_t size) {
+    TRY(give_at_once(pointer, kind, device, size));
+    if (size > 0)
+        clock_run_allocation(kind, size);
+    return cudaSuccess;
 }
 
 API cudaError_t cudaMalloc(void **devPtr, size_t size) {
@@ -28,7 +36,7 @@ static void add_whole(Operation *operation, const Allocation *allocation) {
 API cudaError_t cudaMallocAsync(void **devPtr, size_t size, cudaStream_t hStream) {
     ENTER(USES_CONTEXT);
     GET_STREAM(hStream);
-    TRY(give_memory(devPtr, MEMORY_DEVICE, stream->device, size));
+    TRY(give_at_once(devPtr, MEMORY_DEVICE, stream->device, size));
     if (size == 0)
         return cudaSuccess;
     allocation_at(*devPtr)->pooled = true;
@@ -124,6 +132,8 @@ static cudaError_t wait_and_free(const void *pointer, MemoryKind kind) {
         add_whole(&operation, allocation);
         operation_record(&operation);
     }
+    if (!allocation->pooled)
+        clock_run_allocation(kind, allocation->buffer.size);
     allocation_free(allocation);
     return cudaSuccess;
 }
@@ -160,6 +170,7 @@ API cudaError_t cudaHostRegister(void *ptr, size_t size, unsigned flags) {
     REQUIRE(!taken, taken->buffer.kind == MEMORY_REGISTERED ? cudaErrorHostMemoryAlreadyRegistered
                                                             : cudaErrorInvalidValue);
     allocation_register(ptr, size)->flags = flags & cudaHostRegisterPortable;
+    clock_run_allocation(MEMORY_REGISTERED, size);
     return cudaSuccess;
 }
 
