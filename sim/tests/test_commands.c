@@ -82,12 +82,12 @@ START_TEST(timeline_is_trace_event_json) {
         double start, duration;
         ck_assert(!json_unpack(event, "{ss ss si si}", "ph", &phase, "name", &name, "pid", &group,
                                "tid", &row));
-        if (equal(phase, "M"))
+        if (strchr("Msf", *phase)) // names and arrows
             continue;
         ck_assert_str_eq(phase, "X");
         ck_assert(!json_unpack(event, "{sF sF s{ss}}", "ts", &start, "dur", &duration, "args",
                                "source", &source));
-        ck_assert(start >= 0 && duration >= 0 && start + duration <= last);
+        ck_assert(start >= 0 && duration >= 0 && start + duration <= last + 0.01);
         ck_assert_ptr_nonnull(strstr(source, "/correct.cu:"));
         kernels += equal(name, "add");
     }

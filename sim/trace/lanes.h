@@ -19,6 +19,10 @@ Lane caller_of(const Operation *operation);
 // By rank, and in each the host before the GPUs. For qsort, on anything that starts with a Lane.
 int lane_compare(const void *one, const void *other);
 
+static inline bool same_owner(Lane one, Lane other) {
+    return one.rank == other.rank && one.device == other.device;
+}
+
 // "rank 1 GPU 2" or "host"; and within that, "stream 1" or "thread 0".
 Phrase lane_owner(const Trace *trace, Lane lane);
 Phrase lane_name(Lane lane);
