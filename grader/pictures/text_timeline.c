@@ -57,8 +57,7 @@ static void add_ruler(Text *text, const Excerpt *excerpt, Layout layout) {
 static void add_row(Text *text, const Trace *trace, const Row *row, bool first, Layout layout) {
     char line[WIDTH];
     paint(line, layout.cells, row);
-    bool same =
-        !first && row[-1].lane.rank == row->lane.rank && row[-1].lane.device == row->lane.device;
+    bool same = !first && same_owner(row[-1].lane, row->lane);
     text_add(text, "  %-*s %-*s |%.*s|", layout.owner,
              same ? "" : lane_owner(trace, row->lane).text, layout.name, lane_name(row->lane).text,
              layout.cells, line);
