@@ -1,6 +1,179 @@
-#include "grader/commands/commands.h"
+// `halolab bench`: a lab's experiment, or the course's ladder.
+#include "grader/commands/answer.h"
+
+#include "config.h"
+#include "grader/bench/report.h"
+#include "grader/bench/runner.h"
+#include "grader/check/hardware.h"
+#include "grader/system/files.h"
+#include "grader/terminal.h"
+
+#include <errno.h>
+#include <unistd.h>
+
+#define LADDER KIT_FOLDER "/labs/bench/ladder.yml"
+
+typedef struct {
+    Answer answer;
+    const char *lab, *experiment, *csv, *plot;
+} Request;
+
+static Request read_request(int count, char **arguments) {
+    static const struct option options[] = {ANSWER_OPTIONS,
+                                            {"experiment", required_argument, NULL, 'e'},
+                                            {"csv", required_argument, NULL, 'c'},
+                                            {"plot", required_argument, NULL, 'p'},
+                                            {0}};
+    Request request = {.answer.seed = 1};
+    for (int option; (option = next_option(count, arguments, options, false)) != -1;) {
+        if (option == 'e')
+            request.experiment = optarg;
+        else if (!answer_option(&request.answer, option))
+            check_writable(*(option == 'c' ? &request.csv : &request.plot) = optarg);
+    }
+    if (count - optind > 1)
+        give_up("bench takes one lab, not '%s' too. See `halolab bench --help`.",
+                arguments[optind + 1]);
+    if (request.answer.solution && request.answer.from)
+        give_up("give --solution or --from, not both");
+    if (request.plot && !ends_with(request.plot, ".svg"))
+        give_up("--plot writes SVG, so give a name that ends in .svg");
+    if (request.csv && request.plot && equal(request.csv, request.plot))
+        give_up("--csv and --plot need a file each");
+    request.answer.seeded = true; // so that a bench can be repeated
+    if (optind < count) {
+        answer_open(&request.answer, arguments[optind]);
+        request.lab = request.answer.lab.name;
+    }
+    return request;
+}
+
+static void load(Experiment *experiment, const Request *request) {
+    char *path = request->experiment ? copy_string(request->experiment)
+                 : request->lab ? format_string(KIT_FOLDER "/labs/%s/experiment.yml", request->lab)
+                                : copy_string(LADDER);
+    char *error = NULL;
+    if (request->lab && !request->experiment && access(path, F_OK) != 0)
+        *experiment = (Experiment){.instead = "It has no experiment.yml."};
+    else
+        error = experiment_load(experiment, path, request->lab);
+    if (error)
+        give_up("%s", shown_path(error));
+    free(path);
+}
+
+static char *answers_folder(const Answer *answer) {
+    if (!answer->from)
+        return copy_string(answer->solution ? KIT_FOLDER "/solutions" : KIT_FOLDER "/labs");
+    char *folder = realpath(answer->from, NULL);
+    if (!folder)
+        give_up("--from %s: %s", answer->from, strerror(errno));
+    return folder;
+}
+
+// Better now than after the CPU's runs.
+static void need_gpu(const Experiment *experiment) {
+    FOR_EACH (lab, experiment->labs)
+        if (hardware_probe(*lab).gpus > 0)
+            return;
+}
+
+static void run_sweep(Runner *runner, Sweep *sweep) {
+    bool watched = isatty(STDERR_FILENO);
+    for (size_t i = 0; i < sweep->points.count; i++) {
+        if (watched)
+            fprintf(stderr, "\rRun %zu of %zu", i + 1, sweep->points.count);
+        run_point(runner, sweep, &sweep->points.items[i]);
+    }
+    if (watched)
+        fprintf(stderr, "\r%20s\r", "");
+    Text table = {0};
+    add_table(&table, sweep);
+    if (runner->on_hardware && sweep->compares_machines)
+        text_add(&table, "\nOnly the simulator can compare machines.\n");
+    fputs(text_string(&table), stdout);
+    fflush(stdout);
+    text_free(&table);
+}
+
+// Of one lab, or of any.
+static bool has_outcome(const Experiment *experiment, const char *lab, Outcome outcome) {
+    FOR_EACH (sweep, experiment->sweeps)
+        FOR_EACH (point, sweep->points)
+            if (point->outcome == outcome && (!lab || equal(lab, point->lab->name)))
+                return true;
+    return false;
+}
+
+static void add_undone_labs(Text *text, const Experiment *experiment) {
+    size_t count = 0;
+    FOR_EACH (lab, experiment->labs)
+        if (has_outcome(experiment, (*lab)->name, POINT_NOT_DONE))
+            text_add(text, "%s%s", count++ ? ", " : "\nNot done yet: ", (*lab)->name);
+    if (count > 0)
+        text_add(text, ". With --solution, the solutions run instead.\n");
+}
+
+static int status_of(const Experiment *experiment, const char *lab) {
+    if (has_outcome(experiment, NULL, POINT_UNSUPPORTED))
+        return STATUS_TROUBLE;
+    if (has_outcome(experiment, NULL, POINT_FAILED) ||
+        (lab && has_outcome(experiment, lab, POINT_NOT_DONE)))
+        return STATUS_FAILED;
+    return has_outcome(experiment, NULL, POINT_TIMED)      ? STATUS_PASSED
+           : has_outcome(experiment, NULL, POINT_NOT_DONE) ? STATUS_FAILED
+                                                           : STATUS_TROUBLE;
+}
+
+static void write_report(const char *path, void (*add)(Text *, const Experiment *),
+                         const Experiment *experiment) {
+    Text text = {0};
+    add(&text, experiment);
+    FILE *file = open_to_write(path);
+    fputs(text_string(&text), file);
+    close_written(file, path);
+    text_free(&text);
+}
+
+static int run_experiment(Experiment *experiment, const Request *request) {
+    char *folder = answers_folder(&request->answer);
+    Runner runner = {.folder = folder,
+                     .own_lab = request->lab,
+                     .on_hardware = request->answer.on_hardware,
+                     .seed = request->answer.seed};
+    if (runner.on_hardware)
+        need_gpu(experiment);
+    FOR_EACH (sweep, experiment->sweeps) {
+        if (sweep > experiment->sweeps.items)
+            putchar('\n');
+        run_sweep(&runner, sweep);
+    }
+    add_undone_labs(&runner.messages, experiment);
+    print_message(stdout, text_string(&runner.messages), 0, 0);
+    if (request->csv)
+        write_report(request->csv, add_csv, experiment);
+    if (request->plot)
+        write_report(request->plot, add_plot, experiment);
+    runner_free(&runner);
+    free(folder);
+    return status_of(experiment, request->lab);
+}
 
 int command_bench(int count, char **arguments) {
-    (void)count, (void)arguments;
-    give_up("bench is not written yet");
+    Request request = read_request(count, arguments);
+    Experiment experiment;
+    load(&experiment, &request);
+    int status = STATUS_PASSED;
+    if (experiment.instead) {
+        char *message = format_string("This lab has no experiment to sweep%s. %s\n",
+                                      request.csv || request.plot ? ", so no file is written" : "",
+                                      experiment.instead);
+        print_message(stdout, message, 0, 0);
+        free(message);
+    } else {
+        status = run_experiment(&experiment, &request);
+    }
+    experiment_free(&experiment);
+    answer_free(&request.answer);
+    return status;
 }
