@@ -11,6 +11,7 @@ typedef enum {
     POINT_NOT_DONE, // the answer has a TODO, or is not there
     POINT_FAILED,   // it does not compile, is wrong, or has an error finding
     POINT_UNSUPPORTED,
+    POINT_NO_MPI,
     POINT_TOO_LARGE,
     POINT_SHARED_GPU, // ranks take turns on one, so a time would mean nothing
 } Outcome;

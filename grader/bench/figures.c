@@ -17,6 +17,7 @@ const char *outcome_words(Outcome outcome) {
                                         [POINT_NOT_DONE] = "not done yet",
                                         [POINT_FAILED] = "failed",
                                         [POINT_UNSUPPORTED] = "cannot be simulated",
+                                        [POINT_NO_MPI] = "needs Open MPI",
                                         [POINT_TOO_LARGE] = "too large for this computer",
                                         [POINT_SHARED_GPU] = "needs a GPU for each rank"};
     return words[outcome];

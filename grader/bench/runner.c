@@ -1,5 +1,6 @@
 #include "grader/bench/runner.h"
 
+#include "config.h"
 #include "grader/bench/figures.h"
 #include "grader/check/build.h"
 #include "grader/system/files.h"
@@ -32,7 +33,7 @@ static void add_message(Runner *runner, const Program *program, const Point *poi
     if ((own || point->outcome != POINT_NOT_DONE) &&
         !strstr(text_string(&runner->messages), text_string(cause)))
         text_add(&runner->messages, "\nNo figure from lab %s for %s%s%s%s:\n%s", point->lab->number,
-                 point->x > 0 ? "x = " : "", point->place, *point->series ? ", " : "",
+                 point->x > 0 ? "the value " : "", point->place, *point->series ? ", " : "",
                  point->series, text_string(cause));
     text_free(cause);
 }
@@ -66,14 +67,25 @@ static void adapt_source(Runner *runner, Program *program) {
     text_free(&source);
 }
 
+static bool is_missing(const char *folder, const char *name, Text *cause) {
+    char *path = format_string("%s/%s", folder, name);
+    bool missing = access(path, F_OK) != 0;
+    if (missing)
+        text_add(cause, "There is no %s.\n", shown_path(path));
+    free(path);
+    return missing;
+}
+
 static Outcome build_answer(Runner *runner, Program *program, Text *cause) {
     const Lab *lab = program->lab;
     const char *folder = arena_format(&runner->strings, "%s/%s", runner->folder, lab->name);
     folder = access(folder, F_OK) == 0 ? folder : runner->folder;
-    const char *source = arena_format(&runner->strings, "%s/%s", folder, lab->source);
-    if (access(source, F_OK) != 0) {
-        text_add(cause, "There is no %s.\n", shown_path(source));
+    if (is_missing(folder, lab->source, cause) ||
+        (lab->has_makefile && is_missing(folder, "Makefile", cause)))
         return POINT_NOT_DONE;
+    if (lab->uses_mpi && !*MPICXX) {
+        text_add(cause, "Open MPI is not installed. See docs/install.md.\n");
+        return POINT_NO_MPI;
     }
     if (!build_prepare(&program->build, lab, folder, cause))
         return POINT_FAILED;
