@@ -154,6 +154,9 @@ static void read_point(Reader *reader, Sweep *sweep, Point point) {
         return;
     point.machine = machine_resized(&point.machine, (int)setting(&point.size, "gpus"));
     shrink(reader, &point);
+    point.name = arena_format(&reader->experiment->strings, "%s%s%s%s%s",
+                              sweep->numeric ? sweep->axis : "", sweep->numeric ? " = " : "",
+                              point.place, *point.series ? "; " : "", point.series);
     PUSH(sweep->points, point);
 }
 

@@ -19,6 +19,7 @@ typedef enum {
 // One run of one answer.
 typedef struct {
     const char *series, *place; // their names; the series' may be empty
+    const char *name;           // both, for a message
     double x;                   // if the sweep is numeric
     const Lab *lab;
     const char *header; // the path of one to include before the answer, or NULL

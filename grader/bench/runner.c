@@ -32,9 +32,8 @@ static void add_message(Runner *runner, const Program *program, const Point *poi
     bool own = runner->own_lab && equal(runner->own_lab, point->lab->name);
     if ((own || point->outcome != POINT_NOT_DONE) &&
         !strstr(text_string(&runner->messages), text_string(cause)))
-        text_add(&runner->messages, "\nNo figure from lab %s for %s%s%s%s:\n%s", point->lab->number,
-                 point->x > 0 ? "the value " : "", point->place, *point->series ? ", " : "",
-                 point->series, text_string(cause));
+        text_add(&runner->messages, "\nNo figure from lab %s (%s):\n%s", point->lab->number,
+                 point->name, text_string(cause));
     text_free(cause);
 }
 

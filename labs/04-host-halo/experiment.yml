@@ -2,7 +2,7 @@
 format: 1
 sweeps:
   - title: When do more GPUs win?
-    axis: n, for a grid of n³
+    axis: cells along each side
     values: [64, 128, 256, 384, 512]
     size: {nx: x, ny: x, nz: x, steps: 5}
     shrink: {ny: 16}

@@ -2,7 +2,7 @@
 format: 1
 sweeps:
   - title: Copies against peer access, on four GPUs
-    axis: n, for a grid of n³
+    axis: cells along each side
     values: [64, 128, 256, 512]
     size: {gpus: 4, nx: x, ny: x, nz: x, steps: 9}
     shrink: {ny: 16}

@@ -76,7 +76,7 @@ START_TEST(only_right_answers_are_timed) {
                 "{name: absent, lab: 07-p2p-halo}]");
     EXPECT(1, "Not done yet: 04-host-halo, 07-p2p-halo.", "04", "--from", ".", "--experiment",
            "e.yml", "--csv", "b.csv");
-    SAYS("No figure from lab 04 for racy:");
+    SAYS("No figure from lab 04 (racy):");
     SAYS("host_halo.cu:");
     SAYS("The field is first wrong after step 3.");
     SAYS("Free it.");
