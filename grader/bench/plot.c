@@ -80,7 +80,7 @@ static bool survey(Panel *panel) {
     }
     if (most == 0)
         return false;
-    bool logarithmic = most / least > (panel->sweep->numeric ? 3 : 40);
+    bool logarithmic = most / least > (panel->sweep->numeric ? 7 : 100);
     // The shortest bar needs a length.
     panel->axis = axis_over(panel->sweep->numeric ? least : least / 2, most, logarithmic);
     return true;
@@ -142,7 +142,7 @@ static void add_legend(Panel *panel) {
 enum { LINES_LEFT = 90, LINES_WIDTH = WIDTH - LINES_LEFT - MARGIN, INSET = 30 };
 
 static bool x_is_logarithmic(const Sweep *sweep) {
-    return LAST(sweep->points).x >= 4 * sweep->points.items[0].x;
+    return LAST(sweep->points).x >= 8 * sweep->points.items[0].x;
 }
 
 static double x_of(const Sweep *sweep, const Point *point) {
@@ -170,7 +170,7 @@ static void add_line(Panel *panel, size_t series, bool ideal) {
         text_add(panel->svg, "<circle cx='%.1f' cy='%.1f' r='4' fill='%s'/>\n", x, y,
                  colours[series]);
         if (panel->sources.count > 1)
-            add_label(panel, x + 6, y - 6, FAINT, source_mark(panel, point).text);
+            add_label(panel, x + 6, y + 14, FAINT, source_mark(panel, point).text);
     }
     if (path.length > 0 && ideal)
         text_add(panel->svg, "<path d='%s' " IDEAL_STROKE "/>\n", path.bytes);

@@ -3,8 +3,8 @@ format: 1
 sweeps:
   - title: The bandwidth wall
     axis: threads
-    values: [1, 2, 4, 8, 16, 32, 64]
-    up_to: 2 * cores
+    values: [1, 2, 4, 6, 8, 12, 16, 32, 64]
+    up_to: cores
     show: speed-up
     size: {threads: x, steps: 3}
     shrink: {ny: 2}

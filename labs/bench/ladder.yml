@@ -19,7 +19,9 @@ sweeps:
         size: {gpus: 1, threads: cores, steps: 3}
         shrink: {ny: 1}
         hardware_size: {steps: 3}
-      - {name: 02 one GPU, lab: 02-single-gpu, size: {gpus: 1}}
+      - {name: "02 one GPU, tuned kernel", lab: 02-single-gpu, size: {gpus: 1}}
+      # The kernel that all the rest use.
+      - {name: "04 one GPU, plain kernel", lab: 04-host-halo, size: {gpus: 1}}
       - {name: "04 four GPUs, host halos", lab: 04-host-halo}
       - {name: "05 four GPUs, a thread each", lab: 05-openmp}
       - {name: "06 four GPUs, a rank each", lab: 06-mpi, size: {ranks: 4}}
