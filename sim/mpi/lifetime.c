@@ -58,6 +58,7 @@ __attribute__((destructor)) static void report_early_exit(void) {
 }
 
 static int start_rank(int error, ThreadIds *earlier_threads) {
+    halolab_sim_blocked_in(NULL);
     if (error == MPI_SUCCESS)
         sleepers_start(earlier_threads);
     LIST_FREE(*earlier_threads);
@@ -75,11 +76,13 @@ static int start_rank(int error, ThreadIds *earlier_threads) {
 
 int MPI_Init(int *count, char ***arguments) {
     ThreadIds threads = threads_of_rank();
+    halolab_sim_blocked_in(__func__);
     return start_rank(PMPI_Init(count, arguments), &threads);
 }
 
 int MPI_Init_thread(int *count, char ***arguments, int required, int *provided) {
     ThreadIds threads = threads_of_rank();
+    halolab_sim_blocked_in(__func__);
     return start_rank(PMPI_Init_thread(count, arguments, required, provided), &threads);
 }
 
@@ -92,6 +95,10 @@ int MPI_Finalize(void) {
     report_leftovers();
     initialised_in = 0;
     return PMPI_Finalize();
+}
+
+double MPI_Wtime(void) {
+    return halolab_sim_time();
 }
 
 int MPI_Abort(MPI_Comm comm, int code) {

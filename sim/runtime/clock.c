@@ -2,6 +2,7 @@
 
 #include "sim/runtime/address_map.h"
 #include "sim/runtime/bookings.h"
+#include "sim/runtime/host_accesses.h"
 #include "sim/runtime/process.h"
 #include "sim/runtime/sparse_set.h"
 
@@ -114,6 +115,13 @@ void clock_run_host_code(Operation *operation) {
         host_code_seconds(machine(), timed_bytes(operation, false) + timed_bytes(operation, true));
     operation->end = operation->start + operation->busy;
     clock_reach(operation->end);
+}
+
+bool clock_has_host_code(void) {
+    for (const Cursor *cursor = watch->cursors; cursor < watch->cursors + CURSORS; cursor++)
+        if (cursor->end - cursor->start >= LEAST_TIMED_BYTES)
+            return true;
+    return false;
 }
 
 void clock_run_allocation(MemoryKind kind, uint64_t bytes) {

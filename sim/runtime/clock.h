@@ -19,6 +19,8 @@ void clock_run(Operation *operation);
 void clock_run_kernel(Operation *operation, Device *device);
 // Moves the thread's clock past an operation of its own code, whose footprints are set.
 void clock_run_host_code(Operation *operation);
+// A quick look at the accesses that the thread has not recorded yet. It can miss scattered ones.
+bool clock_has_host_code(void);
 // Records what it costs the thread to allocate or to free that memory.
 void clock_run_allocation(MemoryKind kind, uint64_t bytes);
 void clock_note_end(double time);

@@ -53,6 +53,9 @@ void halolab_sim_blocked_in(const char *call);
 
 const Machine *halolab_sim_machine(void);
 
+// Reads the calling thread's clock for the program, in simulated seconds.
+double halolab_sim_time(void);
+
 // Where the program made the call in progress.
 Place halolab_sim_place(void);
 
