@@ -2,17 +2,21 @@ configure_file(config.h.in config.h @ONLY ESCAPE_QUOTES)
 
 add_library(halolab-grader STATIC
     check/build.c check/cases.c check/grade.c check/hardware.c
-    check/random_machine.c check/technique.c check/timing.c check/trial.c
-    lab/expression.c lab/lab.c
+    check/random_machine.c check/safety.c check/technique.c check/timing.c check/trial.c
+    check/holdups.c check/lost_time.c check/measured_speed.c check/speed.c check/stopwatch.c
+    check/timed_work.c
+    lab/expression.c lab/lab.c lab/limit.c
     measures/bytes.c measures/measures.c measures/order.c measures/overlap.c measures/routes.c
     measures/scope.c measures/workers.c
     problems/convolution.c problems/diffusion.c problems/owners.c problems/problem.c
-    problems/survey.c problems/wrong_causes.c problems/wrong_field.c problems/wrong_places.c
+    problems/reference.c problems/survey.c problems/wrong_causes.c problems/wrong_field.c
+    problems/wrong_places.c
     system/explainer.c system/family.c system/files.c system/job.c system/relay.c system/status.c
     system/supervisor.c system/words.c
     explanations.c findings.c mpirun.c nvcc.c simulation.c terminal.c)
 target_include_directories(halolab-grader PUBLIC "${CMAKE_CURRENT_BINARY_DIR}")
-target_link_libraries(halolab-grader PUBLIC halolab-clock halolab-trace halolab-machine halolab-problems)
+target_link_libraries(halolab-grader PUBLIC
+                      halolab-clock halolab-trace halolab-machine halolab-problems Threads::Threads)
 
 # gcc runs each of its steps through this, when `halolab cc` gives it the specs file.
 add_executable(halolab-compiler-step compiler/pragmas.c compiler/step.c)
@@ -21,8 +25,8 @@ set_target_properties(halolab-compiler-step PROPERTIES
                       RUNTIME_OUTPUT_DIRECTORY "${CMAKE_LIBRARY_OUTPUT_DIRECTORY}")
 
 add_executable(halolab
-    main.c commands/answer.c commands/cc.c commands/check.c commands/help.c commands/options.c
-    commands/run.c commands/sim.c)
+    main.c commands/answer.c commands/cc.c commands/check.c commands/check_all.c
+    commands/help.c commands/options.c commands/run.c commands/sim.c)
 target_link_libraries(halolab PRIVATE halolab-grader)
 add_dependencies(halolab halolab-sim halolab-harnesses halolab-probe halolab-compiler-step)
 

@@ -11,4 +11,13 @@ void team_wait(const Settings *settings, const char *after) {
         harness_wait((int)setting(settings, "gpus"), after);
 }
 
+bool team_agree(bool answer) {
+    return answer;
+}
+
+bool team_pass_on(const void *sent, void *received, size_t bytes) {
+    (void)sent, (void)received, (void)bytes;
+    return false;
+}
+
 void team_finish(void) {}

@@ -1,40 +1,56 @@
 // The harness for convolution.h.
 #include "common/harness/harness.h"
 
+#include "common/harness/rates.h"
+#include "common/harness/rounds.h"
 #include "common/problems/convolution_problem.h"
 
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
 
+static const float *filter_once(Filter *filter, Rounds *rounds) {
+    round_start(rounds);
+    const float *output = filter_run(filter);
+    round_stop(rounds);
+    if (!output) {
+        fputs("filter_run returned NULL\n", stderr);
+        exit(1);
+    }
+    return output;
+}
+
 int main(int count, char **arguments) {
     const Settings *settings = harness_start(count, arguments);
     FilterJob job = convolution_job(settings);
     int gpus = (int)setting(settings, "gpus");
-    float *signal = harness_floats(job.samples), *kept = harness_floats(output_count(&job));
+    size_t outputs = output_count(&job);
+    float *signal = harness_floats(job.samples), *kept = harness_floats(FILTER_RUNS * outputs);
     memset(signal, 0, job.samples * sizeof *signal);
 
     harness_phase("create");
     Filter *filter = filter_create(&job, signal, gpus);
     harness_wait(gpus, "filter_create");
-    for (int run = 0; run < FILTER_RUNS; run++) {
-        convolution_signal(settings, run, signal);
-        double start = harness_phase("work");
-        const float *output = filter_run(filter);
-        harness_report("work_seconds", harness_phase("harness") - start);
-        if (!output) {
-            fputs("filter_run returned NULL\n", stderr);
-            exit(1);
+    bool steady = setting(settings, "steady") != 0;
+    Rounds rounds = rounds_create(steady);
+    do {
+        for (int run = 0; run < FILTER_RUNS; run++) {
+            convolution_signal(settings, run, signal);
+            Rounds untimed = rounds_create(false);
+            const float *output = filter_once(filter, run == FILTER_RUNS - 1 ? &rounds : &untimed);
+            // Taken before waiting: the outputs must be complete on return.
+            memcpy(kept + run * outputs, output, outputs * sizeof *kept);
+            harness_wait(gpus, "filter_run");
+            harness_report("output_address", (double)(uintptr_t)output);
         }
-        // Taken before waiting: the outputs must be complete on return.
-        memcpy(kept, output, output_count(&job) * sizeof *kept);
-        harness_wait(gpus, "filter_run");
-        harness_output(kept, output_count(&job));
-        harness_report("output_address", (double)(uintptr_t)output);
-    }
+    } while (steady && !rounds_are_enough(&rounds));
+    harness_output(kept, FILTER_RUNS * outputs);
     harness_phase("destroy");
     filter_destroy(filter);
     harness_wait(gpus, "filter_destroy");
+    if (steady)
+        report_rates(settings, job.samples / (size_t)gpus * sizeof *signal, true);
+    rounds_report(&rounds);
     harness_report("work_units", 1);
     harness_report("finished", 1);
     free(signal);

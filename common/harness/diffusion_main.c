@@ -1,6 +1,8 @@
 // The harness for diffusion.h.
 #include "common/harness/harness.h"
 
+#include "common/harness/rates.h"
+#include "common/harness/rounds.h"
 #include "common/harness/team.h"
 #include "common/problems/diffusion_problem.h"
 
@@ -31,11 +33,11 @@ static void measure_copy(size_t bytes) {
     CUDA_CHECK(cudaFree(to));
 }
 
-static double advance(Solver *solver, int steps, const Settings *settings) {
-    double start = harness_phase("work");
+static void advance(Solver *solver, int steps, const Settings *settings, Rounds *rounds) {
+    round_start(rounds);
     solver_advance(solver, steps);
     team_wait(settings, "solver_advance");
-    return harness_phase("harness") - start;
+    round_stop(rounds);
 }
 
 static float ask_residual(Solver *solver, const Settings *settings) {
@@ -70,10 +72,15 @@ int main(int count, char **arguments) {
     harness_phase("create");
     Solver *solver = solver_create(&problem, initial, workers_in(settings));
     team_wait(settings, "solver_create");
-    advance(solver, first_steps, settings);
+    Rounds untimed = rounds_create(false);
+    advance(solver, first_steps, settings, &untimed);
     ask_residual(solver, settings);
     fetch(solver, field, cells, settings);
-    double seconds = advance(solver, steps - first_steps, settings);
+    bool steady = setting(settings, "steady") != 0;
+    Rounds rounds = rounds_create(steady && leads);
+    do
+        advance(solver, steps - first_steps, settings, &rounds);
+    while (steady && team_agree(!leads || !rounds_are_enough(&rounds)));
     float residual = ask_residual(solver, settings);
     fetch(solver, field, cells, settings);
     if (leads)
@@ -86,9 +93,11 @@ int main(int count, char **arguments) {
     if (setting(settings, "timed") != 0 && setting(settings, "threads") == 0 &&
         workers_in(settings) == 1)
         measure_copy(cells * sizeof(float));
+    if (steady)
+        report_rates(settings, plane_cells(&problem) * sizeof(float), leads);
     if (leads) {
         harness_report("residual", residual);
-        harness_report("work_seconds", seconds);
+        rounds_report(&rounds);
         harness_report("work_units", steps - first_steps);
         harness_report("output_address", (double)(uintptr_t)field);
         harness_report("finished", 1);

@@ -92,6 +92,10 @@ void harness_close(FILE *file) {
         stop("write its results");
 }
 
+int harness_stopwatch(void) {
+    return openat(folder, STOPWATCH_FILE, O_WRONLY | O_NONBLOCK | O_CLOEXEC);
+}
+
 void harness_output(const float *values, size_t count) {
     FILE *file = harness_open(OUTPUT_FILE);
     fwrite(values, sizeof *values, count, file);

@@ -23,6 +23,8 @@ void harness_wait_current(const char *after);
 float *harness_floats(size_t count);
 FILE *harness_open(const char *file);
 void harness_close(FILE *file);
+// A descriptor for the grader's stopwatch, or -1 if it has none.
+int harness_stopwatch(void);
 // Adds to the output file.
 void harness_output(const float *values, size_t count);
 void harness_report(const char *name, double value);

@@ -52,15 +52,22 @@ static void step_row(Weights w, Rows rows, int nx, float *restrict out) {
     out[nx - 1] = weigh(w, rows, nx - 1, nx - 1 - (nx > 1), nx - 1);
 }
 
-void diffusion_step(const Problem *problem, const float *in, float *out) {
+void diffusion_step_planes(const Problem *problem, const float *in, float *out, int first_z,
+                           int end_z) {
     size_t row = (size_t)problem->nx, plane = plane_cells(problem);
-    for (int z = 0; z < problem->nz; z++) {
+    in += plane * (size_t)first_z;
+    out += plane * (size_t)first_z;
+    for (int z = first_z; z < end_z; z++) {
         for (int y = 0; y < problem->ny; y++, in += row, out += row) {
             Rows rows = {in, y > 0 ? in - row : in, y < problem->ny - 1 ? in + row : in,
                          z > 0 ? in - plane : in, z < problem->nz - 1 ? in + plane : in};
             step_row(problem->weights, rows, problem->nx, out);
         }
     }
+}
+
+void diffusion_step(const Problem *problem, const float *in, float *out) {
+    diffusion_step_planes(problem, in, out, 0, problem->nz);
 }
 
 // Summing seven products in any order, fused or not, errs by at most 7 units of 2^-24 of the

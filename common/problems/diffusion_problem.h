@@ -19,6 +19,9 @@ void diffusion_initial_field(const Settings *settings, float *field);
 
 // Sums in double precision, so each cell is rounded once.
 void diffusion_step(const Problem *problem, const float *in, float *out);
+// The same, from plane first_z up to end_z of the whole field.
+void diffusion_step_planes(const Problem *problem, const float *in, float *out, int first_z,
+                           int end_z);
 
 // How far a cell of a correct answer may be from the reference, for such weights and such a field.
 double diffusion_tolerance(int steps);

@@ -13,6 +13,15 @@ enum { MOST_SETTINGS = 24, SETTING_NAME_SIZE = 24 };
 #define EXPECTED_FILE "expected" // the truth, where only the harness can know it
 #define REPORT_FILE "report"     // NAME=VALUE lines
 #define TODO_FILE "todo"         // the line, the file and the text of a TODO, a line each
+// A pipe that the grader may put there, to time the rounds itself. It gets a byte as each starts
+// and stops.
+#define STOPWATCH_FILE "stopwatch"
+enum { ROUND_STARTS = '(', ROUND_STOPS = ')' };
+
+// A harness that is given `steady=1` repeats its timed work, until half of the rounds lie within
+// this share of their median.
+#define STEADY_SPREAD 0.02
+enum { WARM_UP_ROUNDS = 1, FEWEST_ROUNDS = 5, MOST_ROUNDS = 15 };
 
 // Starts as {0}.
 typedef struct {

@@ -1,6 +1,7 @@
 #include "grader/check/cases.h"
 
 #include "grader/check/random_machine.h"
+#include "grader/check/safety.h"
 #include "grader/check/technique.h"
 #include "grader/check/timing.h"
 #include "grader/pictures/page.h"
@@ -8,7 +9,7 @@
 // Every case of an endless loop would take the whole time limit, so the rest are not tried.
 enum { MOST_OVERRUNS = 2, MOST_AT_ONCE = 4 };
 
-static Trial simulated_trial(const Grade *grade, const Case *test, const char *program) {
+Trial simulated_trial(const Grade *grade, const Case *test, const char *program) {
     Trial trial = {.program = program, .settings = test->size, .machine = test->machine};
     settings_set(&trial.settings, "seed", grade->seed);
     if (test->random_machine)
@@ -42,13 +43,7 @@ static void run_all(Trial *trials, size_t count) {
     free(jobs);
 }
 
-static void add_problem(Text *message, const Grade *grade, const Settings *size) {
-    text_add(message, "The problem: ");
-    add_size(message, grade->lab->problem, size);
-    text_add(message, ", seed %u\n", grade->seed);
-}
-
-static bool judge_result(const Grade *grade, const Case *test, const Trial *trial, Text *message) {
+bool judge_result(const Grade *grade, const char *hint, const Trial *trial, Text *message) {
     const ProblemKind *problem = grade->lab->problem;
     if (!trial_completed(trial))
         explain_unfinished(message, trial);
@@ -56,8 +51,8 @@ static bool judge_result(const Grade *grade, const Case *test, const Trial *tria
         problem->explain(message, trial);
     else
         return true;
-    if (test->hint && !trial_reached_todo(trial))
-        text_add(message, "%s\n", test->hint);
+    if (hint && !trial_reached_todo(trial))
+        text_add(message, "%s\n", hint);
     add_problem(message, grade, &trial->settings);
     return false;
 }
@@ -70,86 +65,24 @@ static void note_trouble(Grade *grade, Check *check) {
         grade->trouble = check;
 }
 
-static void judge_case(Grade *grade, const Case *test, const Trial *trial) {
-    Check *check = case_check(grade, test);
+bool judge_run(Grade *grade, Check *check, const char *hint, const Trial *trial) {
     if (trial_unsupported(trial)) {
         finding_describe(&check->message, &trial->findings.items[0]);
-        return note_trouble(grade, check);
+        note_trouble(grade, check);
+        return false;
     }
-    settle(check, judge_result(grade, test, trial, &check->message));
-    if (check->status != CHECK_PASSED)
-        return;
-    if (trial->trace.full) {
+    settle(check, judge_result(grade, hint, trial, &check->message));
+    if (check->status == CHECK_PASSED && trial->trace.full) {
         text_add(&check->message,
                  "The program did more than a trace can hold, so it was not fully checked.\n");
-        return note_trouble(grade, check);
+        note_trouble(grade, check);
     }
-    if (test->shows_technique)
+    return check->status == CHECK_PASSED;
+}
+
+static void judge_case(Grade *grade, const Case *test, const Trial *trial) {
+    if (judge_run(grade, case_check(grade, test), test->hint, trial) && test->shows_technique)
         judge_techniques(grade, test, trial);
-}
-
-// What the cases so far have shown.
-typedef struct {
-    const Case *first_unsafe;
-    size_t unsafe_cases, safe_cases;
-    Text warnings;
-} Safety;
-
-// A hint is about what sets its case apart, which is to blame only if the simpler cases passed.
-static bool hint_applies(const Grade *grade, const Case *test) {
-    for (const Case *simpler = grade->lab->cases.items; simpler < test; simpler++)
-        if (case_check(grade, simpler)->status != CHECK_PASSED)
-            return false;
-    return test->hint != NULL;
-}
-
-static void note_safety(Safety *safety, Grade *grade, const Case *test, const Trial *trial) {
-    note_findings(grade, trial, &safety->warnings);
-    safety->safe_cases += trial_completed(trial) && !trial->trace.full;
-    if (!trial_mistake(trial) || safety->unsafe_cases++ > 0)
-        return;
-    safety->first_unsafe = test;
-    Text *message = &safety_check(grade)->message;
-    explain_mistake(message, trial);
-    if (trial_finished(trial))
-        text_add(message, grade->lab->problem->right_share(trial) < 1
-                              ? "This run got a wrong answer too.\n"
-                              : "This run got the right answer by luck.\n");
-    if (hint_applies(grade, test))
-        text_add(message, "%s\n", test->hint);
-}
-
-static void add_extent(Text *message, const Safety *safety, const Grade *grade) {
-    size_t others = json_array_size(grade->findings[FOUND_MISTAKE]) - 1;
-    text_add(message, "\n");
-    if (others > 0)
-        text_add(message, "The simulator found %s, which may have the same cause.\n",
-                 counted(others, "other error").text);
-    text_add(message, "An error fails its case whatever the output: here `%s`",
-             safety->first_unsafe->name);
-    if (safety->unsafe_cases > 1)
-        text_add(message, " and %zu more", safety->unsafe_cases - 1);
-    text_add(message, ".\n");
-    add_problem(message, grade, &safety->first_unsafe->size);
-}
-
-static void judge_safety(Safety *safety, Grade *grade) {
-    Check *check = safety_check(grade);
-    if (safety->first_unsafe) {
-        settle(check, false);
-        add_extent(&check->message, safety, grade);
-    } else if (safety->safe_cases == grade->lab->cases.count) {
-        settle(check, true);
-    } else {
-        check->status = grade->trouble ? CHECK_NOT_MEASURED : CHECK_BLOCKED;
-        text_add(&check->message, "Not judged until the simulator sees every case to its end.\n");
-    }
-    text_add(&check->message, "%s", text_string(&safety->warnings));
-    size_t warnings = json_array_size(grade->findings[FOUND_WARNING]);
-    if (warnings > SHOWN_WARNINGS)
-        text_add(&check->message, "And %s, which --json lists.\n",
-                 counted(warnings - SHOWN_WARNINGS, "more warning").text);
-    text_free(&safety->warnings);
 }
 
 void judge_on_simulator(Grade *grade, const char *program) {
@@ -199,7 +132,7 @@ static bool judge_case_on_hardware(Grade *grade, const Case *test, const char *p
     settings_set(&trial.settings, "timed", test->has_hardware_size);
     trial_run(&trial);
     Text verdict = {0};
-    settle(check, judge_result(grade, test, &trial, &verdict));
+    settle(check, judge_result(grade, test->hint, &trial, &verdict));
     if (check->status == CHECK_FAILED) {
         text_free(&check->message);
         text_add(&check->message, "This passes on the simulator, but not on ");

@@ -5,6 +5,14 @@
 #include "grader/check/grade.h"
 #include "grader/check/hardware.h"
 
+// Not yet run.
+Trial simulated_trial(const Grade *grade, const Case *test, const char *program);
+// Whether the run ended well with the right output. If not, the message says why, and gives
+// the hint unless that is NULL.
+bool judge_result(const Grade *grade, const char *hint, const Trial *trial, Text *message);
+// The same for a simulated run, whose check it settles.
+bool judge_run(Grade *grade, Check *check, const char *hint, const Trial *trial);
+
 void judge_on_simulator(Grade *grade, const char *program);
 
 // Afterwards: a result case that passed there must pass here too, at its hardware size.

@@ -4,7 +4,7 @@
 #include "grader/system/status.h"
 #include "grader/terminal.h"
 
-static const char *const stage_names[] = {"build", "result", "safety", "technique"};
+static const char *const stage_names[] = {"build", "result", "safety", "technique", "speed"};
 
 static const struct {
     const char *json, *shown;
@@ -25,6 +25,9 @@ Grade grade_create(const Lab *lab, uint32_t seed) {
     FOR_EACH (technique, lab->techniques)
         PUSH(grade.checks,
              {.name = technique->name, .stage = STAGE_TECHNIQUE, .max_points = technique->points});
+    FOR_EACH (speed, lab->speeds)
+        PUSH(grade.checks,
+             {.name = speed->run.name, .stage = STAGE_SPEED, .max_points = speed->run.points});
     for (int group = 0; group < FOUND_GROUPS; group++)
         grade.findings[group] = json_array();
     return grade;
@@ -54,55 +57,20 @@ Check *technique_check(const Grade *grade, const Technique *technique) {
     return safety_check(grade) + 1 + (technique - grade->lab->techniques.items);
 }
 
+Check *speed_check(const Grade *grade, const Speed *speed) {
+    const Lab *lab = grade->lab;
+    return safety_check(grade) + 1 + lab->techniques.count + (speed - lab->speeds.items);
+}
+
 void settle(Check *check, bool passed) {
     check->status = passed ? CHECK_PASSED : CHECK_FAILED;
     check->points = passed ? check->max_points : 0;
 }
 
-static bool same_place(const json_t *a, size_t a_index, const json_t *b, size_t b_index) {
-    const json_t *one = json_array_get(json_object_get(a, "locations"), a_index);
-    const json_t *other = json_array_get(json_object_get(b, "locations"), b_index);
-    return one == other || json_equal(one, other);
-}
-
-// Messages name sizes and devices, which differ from case to case. So may the order of two lines.
-static bool is_among(const json_t *finding, const json_t *known, size_t count) {
-    for (size_t i = 0; i < count; i++) {
-        const json_t *other = json_array_get(known, i);
-        if (json_equal(json_object_get(finding, "kind"), json_object_get(other, "kind")) &&
-            (same_place(finding, 0, other, 0) ||
-             (same_place(finding, 0, other, 1) && same_place(finding, 1, other, 0))))
-            return true;
-    }
-    return false;
-}
-
-static FindingGroup group_of(const Finding *finding) {
-    return finding->severity == SEVERITY_WARNING ? FOUND_WARNING
-           : is_mistake(finding)                 ? FOUND_MISTAKE
-                                                 : FOUND_STOP;
-}
-
-void note_findings(Grade *grade, const Trial *trial, Text *warnings) {
-    // A run that was cut short leaks what it would have freed.
-    FindingGroup last = trial_finished(trial) ? FOUND_WARNING : FOUND_STOP;
-    for (FindingGroup group = 0; group <= last; group++) {
-        json_t *known = grade->findings[group];
-        size_t from_earlier_cases = json_array_size(known);
-        FOR_EACH (placed, trial->findings) {
-            json_t *finding = finding_json(placed);
-            if (group_of(placed->finding) != group ||
-                is_among(finding, known, from_earlier_cases)) {
-                json_decref(finding);
-                continue;
-            }
-            json_array_append_new(known, finding);
-            if (group == FOUND_WARNING && json_array_size(known) <= SHOWN_WARNINGS) {
-                text_add(warnings, WARNING_LABEL);
-                finding_describe(warnings, placed);
-            }
-        }
-    }
+void add_problem(Text *message, const Grade *grade, const Settings *size) {
+    text_add(message, "The problem: ");
+    add_size(message, grade->lab->problem, size);
+    text_add(message, ", seed %u\n", grade->seed);
 }
 
 static const Check *first_with(const Grade *grade, CheckStatus status) {
@@ -185,6 +153,12 @@ void grade_print(const Grade *grade, const char *again) {
         printf("\nScore: %d/%d\n", score, max_score);
 }
 
+static json_t *pace_json(const Pace *pace) {
+    return json_pack("{ss sf sf sf sf sf}", "on", pace->measured ? "gpu" : "sim", "seconds",
+                     pace->seconds, "limit_seconds", pace->limit, "fraction",
+                     pace->limit / pace->seconds, "floor", pace->floor, "full", pace->full);
+}
+
 json_t *grade_json(const Grade *grade) {
     json_t *checks = json_array();
     FOR_EACH (check, grade->checks) {
@@ -197,6 +171,9 @@ json_t *grade_json(const Grade *grade) {
                                                 check->points, "max_points", check->max_points,
                                                 "message", json_text(trimmed)));
         free(trimmed);
+        if (check->pace.seconds > 0)
+            json_object_set_new(json_array_get(checks, json_array_size(checks) - 1), "speed",
+                                pace_json(&check->pace));
     }
     json_t *findings = json_array();
     for (int group = 0; group < FOUND_GROUPS; group++)

@@ -11,15 +11,21 @@ typedef enum {
     CHECK_NOT_MEASURED, // the hardware could not show it, or the simulator could not run it
 } CheckStatus;
 
+// What a speed check found, for one step or run. All 0 if it has no figure.
+typedef struct {
+    double seconds, limit;
+    double floor, full; // of limit / seconds
+    bool measured;      // or else simulated
+} Pace;
+
 typedef struct {
     const char *name;
     Stage stage;
     CheckStatus status;
     int points, max_points;
     Text message;
+    Pace pace;
 } Check;
-
-enum { SHOWN_WARNINGS = 3 };
 
 // In the order that the JSON lists them.
 typedef enum {
@@ -35,7 +41,7 @@ typedef enum {
 typedef struct {
     const Lab *lab;
     uint32_t seed;
-    LIST(Check) checks;             // the build, each case, safety, then each technique
+    LIST(Check) checks;             // the build, each case, safety, each technique, each speed
     const Check *trouble;           // the first that the simulator could not run
     json_t *findings[FOUND_GROUPS]; // arrays of the distinct ones, over all cases
     const char *page_path;          // NULL unless a page is wanted
@@ -50,10 +56,11 @@ Check *build_check(const Grade *grade);
 Check *case_check(const Grade *grade, const Case *test);
 Check *safety_check(const Grade *grade);
 Check *technique_check(const Grade *grade, const Technique *technique);
+Check *speed_check(const Grade *grade, const Speed *speed);
 // Sets the status, and all of the points or none.
 void settle(Check *check, bool passed);
-// Keeps those of a case's findings that no earlier case had, and describes the first few warnings.
-void note_findings(Grade *grade, const Trial *trial, Text *warnings);
+// "The problem: nx=37 ny=5 nz=11, seed 7", as a line.
+void add_problem(Text *message, const Grade *grade, const Settings *size);
 
 int grade_exit_status(const Grade *grade);
 // A line for each check, and the first thing to fix. `again` is the command that repeats it.

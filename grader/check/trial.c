@@ -9,6 +9,8 @@
 #define MIB (1ULL << 20)
 
 enum { LAST_LINES = 4, SHOWN_WAITS = 3 };
+// A run on a scaled machine is a much larger problem than a case.
+enum { SCALED_ALLOWANCE = 4 };
 
 // A right answer needs a small fraction of each.
 static const Limits simulated_limits = {.processor_seconds = 5,
@@ -37,6 +39,11 @@ static Limits limits_of(const Trial *trial, int ranks) {
     limits.memory_bytes += (uint64_t)ranks * (trial->on_hardware ? 1024 : 32) * MIB;
     limits.processor_seconds += trial->on_hardware ? 0 : 0.5 * ranks;
     limits.processes += ranks;
+    if (trial->machine.scale > 1) {
+        limits.processor_seconds *= SCALED_ALLOWANCE;
+        limits.wall_seconds *= SCALED_ALLOWANCE;
+        limits.memory_bytes *= SCALED_ALLOWANCE;
+    }
     return limits;
 }
 
@@ -47,7 +54,8 @@ static void fix_threads(Command *command) {
 }
 
 Job trial_start(Trial *trial) {
-    trial->folder = scratch_folder("run");
+    if (!trial->folder)
+        trial->folder = scratch_folder("run");
     int ranks = (int)setting(&trial->settings, "ranks");
     Command command = {.folder = trial->interactive ? NULL : trial->folder,
                        .interactive = trial->interactive,

@@ -12,7 +12,7 @@ typedef struct {
     Machine machine;   // if simulated
     Settings settings; // the size, and the seed
 
-    char *folder;
+    char *folder; // made by trial_start, unless it is set
     Ending ending;
 
     // After trial_load.

@@ -42,20 +42,30 @@ static bool names_lab(const char *asked, const char *name) {
     return starts_with(asked, name) && (!asked[strlen(name)] || equal(asked + strlen(name), "/"));
 }
 
-static char *find_lab(const char *asked) {
+Words lab_names(void) {
     struct dirent **entries;
     int count = scandir(LABS_FOLDER, &entries, is_lab, alphasort);
     if (count < 0)
         give_up("cannot read %s: %s", LABS_FOLDER, strerror(errno));
-    Text names = {0};
-    char *folder = NULL;
+    Words names = {0};
     for (int i = 0; i < count; i++) {
-        if (!folder && asked && names_lab(asked, entries[i]->d_name))
-            folder = format_string("%s/%s", LABS_FOLDER, entries[i]->d_name);
-        text_add(&names, "\n  %s", entries[i]->d_name);
+        words_add(&names, "%s", entries[i]->d_name);
         free(entries[i]);
     }
     free(entries);
+    return names;
+}
+
+static char *find_lab(const char *asked) {
+    Words labs = lab_names();
+    Text names = {0};
+    char *folder = NULL;
+    FOR_EACH (name, labs) {
+        if (!folder && asked && names_lab(asked, *name))
+            folder = format_string("%s/%s", LABS_FOLDER, *name);
+        text_add(&names, "\n  %s", *name);
+    }
+    words_free(&labs);
     if (!asked)
         give_up("which lab? Give its number:%s", text_string(&names));
     if (!folder)
@@ -64,9 +74,15 @@ static char *find_lab(const char *asked) {
     return folder;
 }
 
-void answer_open(Answer *answer, const char *lab) {
+void answer_settle_options(Answer *answer) {
     if (answer->solution && answer->from)
         give_up("give --solution or --from, not both");
+    if (!answer->seeded && getrandom(&answer->seed, sizeof answer->seed, 0) > 0)
+        answer->seed %= DRAWN_SEEDS;
+}
+
+void answer_open(Answer *answer, const char *lab) {
+    answer_settle_options(answer);
     char *lab_folder = find_lab(lab), *error = lab_load(&answer->lab, lab_folder);
     if (error)
         give_up("%s", shown_path(error));
@@ -75,8 +91,6 @@ void answer_open(Answer *answer, const char *lab) {
     if (!answer->from)
         answer->folder = format_string("%s/%s/%s", KIT_FOLDER,
                                        answer->solution ? "solutions" : "labs", answer->lab.name);
-    if (!answer->seeded && getrandom(&answer->seed, sizeof answer->seed, 0) > 0)
-        answer->seed %= DRAWN_SEEDS;
     free(lab_folder);
 }
 

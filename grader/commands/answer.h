@@ -23,6 +23,10 @@ typedef struct {
 
 // False if the option is not one of ANSWER_OPTIONS.
 bool answer_option(Answer *answer, int option);
+// Gives up if the options clash, and draws a seed unless one was given. answer_open does it too.
+void answer_settle_options(Answer *answer);
+// The folders in labs/, in order.
+Words lab_names(void);
 // `lab` is a number or a folder's name, or NULL if none was given. Gives up if there is no such
 // lab.
 void answer_open(Answer *answer, const char *lab);

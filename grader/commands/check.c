@@ -2,6 +2,9 @@
 
 #include "grader/check/build.h"
 #include "grader/check/cases.h"
+#include "grader/check/measured_speed.h"
+#include "grader/check/speed.h"
+#include "grader/commands/check_all.h"
 #include "grader/pictures/page.h"
 #include "grader/system/files.h"
 #include "grader/terminal.h"
@@ -49,6 +52,7 @@ static void judge_also_on(const Hardware *hardware, Grade *grade, const Build *b
         give_up("the answer compiles for the simulator, but not for this GPU.\n%s",
                 text_string(&message));
     judge_on_hardware(grade, program, hardware);
+    judge_speed_on_hardware(grade, program, hardware);
     text_free(&message);
     free(program);
 }
@@ -82,8 +86,10 @@ static Grade judge(const Answer *answer, const Hardware *hardware, const char *p
     print_heading(answer, hardware);
     char *program = prepared ? build_program(&build, NULL, message) : NULL;
     settle(build_check(&grade), program != NULL);
-    if (program)
+    if (program) {
         judge_on_simulator(&grade, program);
+        judge_speed(&grade, program);
+    }
     if (program && hardware && !grade.trouble)
         judge_also_on(hardware, &grade, &build);
     FOR_EACH (check, grade.checks) {
@@ -99,29 +105,53 @@ static Grade judge(const Answer *answer, const Hardware *hardware, const char *p
     return grade;
 }
 
+static int check_answer(const Answer *answer, const char *page, json_t **json) {
+    Hardware hardware = answer->on_hardware ? hardware_probe(&answer->lab) : (Hardware){0};
+    Grade grade = judge(answer, answer->on_hardware ? &hardware : NULL, page);
+    char *again = command_to_repeat(answer);
+    grade_print(&grade, again);
+    *json = grade_json(&grade);
+    int status = grade_exit_status(&grade);
+    free(again);
+    grade_free(&grade);
+    return status;
+}
+
+static int check_lab(Answer *answer, const char *lab, const char *page, json_t **json) {
+    answer_open(answer, lab);
+    int status = check_answer(answer, page, json);
+    answer_free(answer);
+    return status;
+}
+
 int command_check(int count, char **arguments) {
     static const struct option options[] = {ANSWER_OPTIONS,
+                                            {"all", no_argument, NULL, 'a'},
                                             {"json", required_argument, NULL, 'j'},
                                             {"html", required_argument, NULL, 'w'},
                                             {0}};
     Answer answer = {0};
-    const char *json = NULL, *page = NULL;
-    for (int option; (option = next_option(count, arguments, options, false)) != -1;)
-        if (!answer_option(&answer, option))
-            check_writable(*(option == 'j' ? &json : &page) = optarg);
+    const char *json_path = NULL, *page = NULL;
+    bool all = false;
+    for (int option; (option = next_option(count, arguments, options, false)) != -1;) {
+        if (option == 'a')
+            all = true;
+        else if (!answer_option(&answer, option))
+            check_writable(*(option == 'j' ? &json_path : &page) = optarg);
+    }
     if (count - optind > 1)
         give_up("check takes one lab, and does not understand '%s'", arguments[optind + 1]);
-    answer_open(&answer, arguments[optind]);
+    if (all && arguments[optind])
+        give_up("give a lab or --all, not both");
+    if (all && page)
+        give_up("--html shows one lab, so give a lab in place of --all");
 
-    Hardware hardware = answer.on_hardware ? hardware_probe(&answer.lab) : (Hardware){0};
-    Grade grade = judge(&answer, answer.on_hardware ? &hardware : NULL, page);
-    char *again = command_to_repeat(&answer);
-    grade_print(&grade, again);
-    if (json)
-        write_json(grade_json(&grade), json);
-    int status = grade_exit_status(&grade);
-    free(again);
-    grade_free(&grade);
-    answer_free(&answer);
+    json_t *json;
+    int status = all ? check_all(&answer, check_lab, &json)
+                     : check_lab(&answer, arguments[optind], page, &json);
+    if (json_path)
+        write_json(json, json_path);
+    else
+        json_decref(json);
     return status;
 }

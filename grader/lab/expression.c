@@ -46,8 +46,31 @@ static double variable(Parser *parser) {
     return 0;
 }
 
+// What lies between an opening bracket and its closing one: a sum, or for `max` two.
+static double bracketed(Parser *parser, bool larger_of_two) {
+    if (++parser->depth > DEEPEST)
+        return refuse(parser, "fewer brackets");
+    parser->at++;
+    double value = sum(parser);
+    if (larger_of_two) {
+        if (peek(parser) != ',')
+            return refuse(parser, "a comma");
+        parser->at++;
+        value = fmax(value, sum(parser));
+    }
+    if (peek(parser) != ')')
+        return refuse(parser, ")");
+    parser->at++;
+    parser->depth--;
+    return value;
+}
+
 static double operand(Parser *parser) {
     char first = peek(parser), *end;
+    if (starts_with(parser->at, "max(")) {
+        parser->at += strlen("max");
+        return bracketed(parser, true);
+    }
     if (islower((unsigned char)first))
         return variable(parser);
     if (isdigit((unsigned char)first)) {
@@ -55,15 +78,7 @@ static double operand(Parser *parser) {
         parser->at = end;
         return value;
     }
-    if (first != '(' || ++parser->depth > DEEPEST)
-        return refuse(parser, first == '(' ? "fewer brackets" : "a number, a name or (");
-    parser->at++;
-    double value = sum(parser);
-    if (peek(parser) != ')')
-        return refuse(parser, ")");
-    parser->at++;
-    parser->depth--;
-    return value;
+    return first == '(' ? bracketed(parser, false) : refuse(parser, "a number, a name or (");
 }
 
 static double product(Parser *parser) {

@@ -1,4 +1,4 @@
-// Arithmetic in lab.yml: numbers, names, + - * / and brackets.
+// Arithmetic in lab.yml: numbers, names, + - * /, brackets and max(a, b).
 #ifndef HALOLAB_GRADER_EXPRESSION_H
 #define HALOLAB_GRADER_EXPRESSION_H
 

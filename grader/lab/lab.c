@@ -1,9 +1,10 @@
 #include "grader/lab/lab.h"
 
 #include "grader/lab/expression.h"
+#include "grader/lab/limit.h"
 #include "support/yaml_file.h"
 
-enum { MOST_POINTS = 1000 };
+enum { MOST_POINTS = 1000, MOST_FRACTION = 10 };
 
 typedef struct {
     YamlFile file;
@@ -79,7 +80,8 @@ static double evaluate_for(Reader *reader, YamlNode node, const Case *test) {
 static void read_case_machine(Reader *reader, YamlNode node, Case *test) {
     YamlFile *file = &reader->file;
     YamlNode name_node = yaml_optional(file, node, "machine");
-    const char *name = yaml_string(file, name_node, reader->lab->machine);
+    const char *given = keep(reader, name_node), *name = given ? given : reader->lab->machine;
+    test->machine_name = name;
     test->random_machine = equal(name, "random");
     refuse_if(file, name_node ? name_node : node,
               machine_load(&test->machine, test->random_machine ? DEFAULT_MACHINE : name));
@@ -98,11 +100,8 @@ static void read_case_machine(Reader *reader, YamlNode node, Case *test) {
     }
 }
 
-static void read_case(Reader *reader, YamlNode node) {
+static Case read_run(Reader *reader, YamlNode node) {
     YamlFile *file = &reader->file;
-    yaml_allow_keys(
-        file, node,
-        "name points stage size hardware_size machine placement gpu_memory shows_technique hint");
     YamlNode hardware_size = yaml_optional(file, node, "hardware_size");
     int stage = yaml_choice(file, yaml_optional(file, node, "stage"), "result technique", 0);
     Case test = {.name = required_text(reader, node, "name"),
@@ -115,7 +114,36 @@ static void read_case(Reader *reader, YamlNode node) {
                      yaml_boolean(file, yaml_optional(file, node, "shows_technique"), false)};
     test.hardware_size = hardware_size ? read_size(reader, hardware_size) : test.size;
     read_case_machine(reader, node, &test);
-    PUSH(reader->lab->cases, test);
+    return test;
+}
+
+static void read_case(Reader *reader, YamlNode node) {
+    yaml_allow_keys(
+        &reader->file, node,
+        "name points stage size hardware_size machine placement gpu_memory shows_technique hint");
+    PUSH(reader->lab->cases, read_run(reader, node));
+}
+
+static void read_speed(Reader *reader, YamlNode node) {
+    YamlFile *file = &reader->file;
+    yaml_allow_keys(
+        file, node,
+        "name points size hardware_size machine placement scale limit limit_is floor full hint");
+    YamlNode full = yaml_required(file, node, "full");
+    Speed speed = {.run = read_run(reader, node),
+                   .limit = required_text(reader, node, "limit"),
+                   .limit_is = required_text(reader, node, "limit_is"),
+                   .floor =
+                       yaml_number(file, yaml_required(file, node, "floor"), 0, MOST_FRACTION, 0),
+                   .full = yaml_number(file, full, 0, MOST_FRACTION, 1)};
+    speed.run.stage = STAGE_SPEED;
+    speed.run.machine.scale = yaml_integer(file, yaml_optional(file, node, "scale"), 1,
+                                           LARGEST_SCALE, speed.run.machine.scale);
+    if (speed.full <= speed.floor)
+        yaml_refuse(file, full, "`full` must be above `floor`");
+    if (!file->error)
+        refuse_if(file, node, speed_error(reader->lab, &speed));
+    PUSH(reader->lab->speeds, speed);
 }
 
 static const char *read_bound(Reader *reader, YamlNode requirement, const char *key) {
@@ -176,7 +204,7 @@ static void read_lab(Reader *reader, YamlNode top) {
     Lab *lab = reader->lab;
     yaml_allow_keys(
         file, top,
-        "format title source makefile problem machine build_points run_size cases technique");
+        "format title source makefile problem machine build_points run_size cases technique speed");
     lab->title = required_text(reader, top, "title");
     lab->source = required_text(reader, top, "source");
     if (!is_plain_name(lab->source))
@@ -201,6 +229,9 @@ static void read_lab(Reader *reader, YamlNode top) {
     YamlNode techniques = yaml_optional(file, top, "technique");
     for (size_t i = 0; i < yaml_length(file, techniques); i++)
         read_technique(reader, yaml_item(file, techniques, i));
+    YamlNode speeds = yaml_optional(file, top, "speed");
+    for (size_t i = 0; i < yaml_length(file, speeds); i++)
+        read_speed(reader, yaml_item(file, speeds, i));
 }
 
 char *lab_load(Lab *lab, const char *folder) {
@@ -220,6 +251,7 @@ void lab_free(Lab *lab) {
     FOR_EACH (technique, lab->techniques)
         LIST_FREE(technique->requirements);
     LIST_FREE(lab->techniques);
+    LIST_FREE(lab->speeds);
     LIST_FREE(lab->cases);
     arena_free(&lab->strings);
 }

@@ -5,7 +5,7 @@
 #include "grader/measures/measures.h"
 #include "grader/problems/problem.h"
 
-typedef enum { STAGE_BUILD, STAGE_RESULT, STAGE_SAFETY, STAGE_TECHNIQUE } Stage;
+typedef enum { STAGE_BUILD, STAGE_RESULT, STAGE_SAFETY, STAGE_TECHNIQUE, STAGE_SPEED } Stage;
 
 // One run of the answer, whose output must be right.
 typedef struct {
@@ -14,6 +14,7 @@ typedef struct {
     int points;
     Settings size, hardware_size;
     bool has_hardware_size;
+    const char *machine_name;
     Machine machine;     // with as many GPUs as the size says
     bool random_machine; // instead, one drawn from the seed
     bool shows_technique;
@@ -32,6 +33,14 @@ typedef struct {
     LIST(Requirement) requirements;
 } Technique;
 
+// A run that is timed, and held against a limit that the machine sets.
+typedef struct {
+    Case run;
+    const char *limit;    // an expression for the seconds of a step: see limit.h
+    const char *limit_is; // in words
+    double floor, full;   // the fractions of the limit's speed that earn no points, and all of them
+} Speed;
+
 typedef struct {
     const char *number, *name; // "04" and "04-host-halo"
     const char *title, *source, *machine;
@@ -43,6 +52,7 @@ typedef struct {
     Settings run_size; // for `halolab run`
     LIST(Case) cases;
     LIST(Technique) techniques;
+    LIST(Speed) speeds;
     Arena strings;
 } Lab;
 

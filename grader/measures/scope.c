@@ -40,3 +40,9 @@ double written_by_kernels(const Operation *operation, const Footprint *footprint
     (void)buffer;
     return bytes_if(operation->kind == OPERATION_KERNEL && footprint->write, footprint);
 }
+
+double written_by_threads(const Operation *operation, const Footprint *footprint,
+                          const Buffer *buffer) {
+    (void)buffer;
+    return bytes_if(footprint->write && operation->kind == OPERATION_HOST, footprint);
+}

@@ -43,12 +43,6 @@ static double produced_on_gpu(const Operation *operation, const Footprint *footp
                     footprint);
 }
 
-static double produced_on_cpu(const Operation *operation, const Footprint *footprint,
-                              const Buffer *buffer) {
-    (void)buffer;
-    return bytes_if(footprint->write && operation->kind == OPERATION_HOST, footprint);
-}
-
 static bool computes_on_cpu(const Trial *trial) {
     return setting(&trial->settings, "threads") > 0;
 }
@@ -58,7 +52,7 @@ static double *tabulate(const Scope *scope, const Workers *rows) {
     const Trial *trial = scope->trial;
     int height = rows->count_of(trial), width = gpu_count(trial);
     double *table = allocate((size_t)height * (size_t)width, sizeof *table);
-    Counter *produced = computes_on_cpu(trial) ? produced_on_cpu : produced_on_gpu;
+    Counter *produced = computes_on_cpu(trial) ? written_by_threads : produced_on_gpu;
     Operations operations = operations_in(scope);
     FOR_EACH (operation, operations) {
         int row = rows->worker_of(trial, *operation), gpu = gpu_number(trial, *operation);

@@ -22,6 +22,11 @@ static const char *misfit(const Settings *size) {
     return outputs < setting(size, "gpus") ? "samples - taps + 1 must be at least gpus" : NULL;
 }
 
+static double timed_units(const Settings *size) {
+    (void)size;
+    return 1;
+}
+
 // One run's outputs beside its signal.
 typedef struct {
     FilterJob job;
@@ -159,5 +164,6 @@ const ProblemKind convolution_kind = {.name = "convolution",
                                                               {0}},
                                       .add_variables = add_variables,
                                       .misfit = misfit,
+                                      .timed_units = timed_units,
                                       .right_share = right_share,
                                       .explain = explain};

@@ -1,6 +1,7 @@
 // Judges a diffusion field, and finds the first step at which a wrong one goes wrong.
 #include "grader/problems/problem.h"
 
+#include "grader/problems/reference.h"
 #include "grader/problems/wrong_field.h"
 
 enum { MOST_RERUNS = 12, LONGEST_SIDE = 65535 };
@@ -9,6 +10,7 @@ static void add_variables(Settings *size) {
     double plane_bytes = setting(size, "nx") * setting(size, "ny") * sizeof(float);
     settings_set(size, "plane_bytes", plane_bytes);
     settings_set(size, "data_bytes", plane_bytes * setting(size, "nz"));
+    settings_set(size, "output_bytes", setting(size, "data_bytes"));
     settings_set(size, "calls", ADVANCE_CALLS);
 }
 
@@ -20,6 +22,10 @@ static const char *misfit(const Settings *size) {
         return "the CPU checks every step, so cells x steps must be at most 1e11";
     return workers_in(size) > setting(size, "nz") ? "nz must be at least gpus, threads or ranks"
                                                   : NULL;
+}
+
+static double timed_units(const Settings *size) {
+    return setting(size, "steps") - 1;
 }
 
 static int steps_of(const Trial *trial) {
@@ -37,7 +43,7 @@ static Comparison compare(const Trial *trial) {
     float *now = allocate(cells, sizeof(float)), *next = allocate(cells, sizeof(float));
     diffusion_initial_field(&trial->settings, now);
     for (int step = 0; step < field.step; step++) {
-        diffusion_step(&field.problem, now, next);
+        reference_step(&field.problem, now, next);
         float *old = now;
         now = next;
         next = old;
@@ -147,5 +153,6 @@ const ProblemKind diffusion_kind = {.name = "diffusion",
                                                             {0}},
                                     .add_variables = add_variables,
                                     .misfit = misfit,
+                                    .timed_units = timed_units,
                                     .right_share = right_share,
                                     .explain = explain};

@@ -16,10 +16,14 @@ typedef struct {
     const char *unit;            // of timed work: "step"
     const Dimension *dimensions; // end with {0}; all have `gpus`
 
-    // Adds the names that lab.yml may use, `data_bytes` among them: the size of the input.
+    // Adds the names that lab.yml may use, `data_bytes` among them: the size of the input. With
+    // a `unit`, `output_bytes` is what one of them computes.
     void (*add_variables)(Settings *size);
     // Why dimensions that are each in range do not fit together, or NULL.
     const char *(*misfit)(const Settings *size);
+
+    // How many units the harness times, at this size. NULL if it times none.
+    double (*timed_units)(const Settings *size);
 
     // The next two are for a trial that ran to its end. 1 means that all of the output is right.
     double (*right_share)(const Trial *trial);

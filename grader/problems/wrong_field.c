@@ -1,5 +1,7 @@
 #include "grader/problems/wrong_field.h"
 
+#include "grader/problems/reference.h"
+
 void wrong_field_add_reference(WrongField *field, const Settings *settings) {
     for (int step = 0; step <= field->step + 1; step++) {
         free(field->levels[0]);
@@ -9,7 +11,7 @@ void wrong_field_add_reference(WrongField *field, const Settings *settings) {
         if (step == 0)
             diffusion_initial_field(settings, newest);
         else
-            diffusion_step(&field->problem, field->levels[LEVELS - 2], newest);
+            reference_step(&field->problem, field->levels[LEVELS - 2], newest);
     }
 }
 

@@ -58,10 +58,12 @@ static Text read_statuses(const char *path, int expected_score) {
     for (size_t i = 0; i < json_array_size(checks); i++) {
         const char *name, *stage, *status, *message;
         int points, max_points;
-        ck_assert(!json_unpack(json_array_get(checks, i), "{ss ss ss si si ss !}", "name", &name,
-                               "stage", &stage, "status", &status, "points", &points, "max_points",
-                               &max_points, "message", &message));
-        ck_assert(*name && strstr("build result safety technique", stage));
+        json_t *pace = NULL;
+        ck_assert(!json_unpack(json_array_get(checks, i), "{ss ss ss si si ss s?o !}", "name",
+                               &name, "stage", &stage, "status", &status, "points", &points,
+                               "max_points", &max_points, "message", &message, "speed", &pace));
+        ck_assert(*name && strstr("build result safety technique speed", stage));
+        ck_assert((pace != NULL) == (equal(stage, "speed") && equal(status, "passed")));
         ck_assert(equal(status, "passed") ? points == max_points : points == 0 && *message);
         text_add(&statuses, "%c", status[0]);
         score -= points;
@@ -77,15 +79,15 @@ static const struct {
     int exit_status, score;
     const char *statuses;
 } answers[] = {
-    {"", "", 0, 100, "ppppppppppppp"},
-    {"struct Solver {", "struct Solver", 1, 0, "fbbbbbbbbbbbb"},
+    {"", "", 0, 100, "pppppppppppppp"},
+    {"struct Solver {", "struct Solver", 1, 0, "fbbbbbbbbbbbbb"},
     // Only the cases with a remainder are lost.
-    {"nz * (gpu + 1) / solver->gpus - slab->first_z", "nz / solver->gpus", 1, 78, "ppppfffpppppp"},
+    {"nz * (gpu + 1) / solver->gpus - slab->first_z", "nz / solver->gpus", 1, 65, "ppppfffppfpppb"},
     // The last case runs out of memory and gives up, so its safety is unknown.
-    {"#include <stdlib.h>", "#define cudaSetDevice(gpu) cudaSetDevice(0)", 1, 55, "ppppppppfbfbb"},
-    {WAIT, "(void)0", 1, 19, "pppfffffffbbb"},
-    {"free(solver);", "TODO(9, \"Free it.\");", 1, 5, "pffffffffbbbb"},
-    {"free(solver);", "cudaIpcCloseMemHandle(solver);", 2, 5, "pnnnnnnnnnbbb"},
+    {"#include <stdlib.h>", "#define cudaSetDevice(gpu) cudaSetDevice(0)", 1, 47, "ppppppppfbfbbb"},
+    {WAIT, "(void)0", 1, 15, "pppfffffffbbbb"},
+    {"free(solver);", "TODO(9, \"Free it.\");", 1, 5, "pffffffffbbbbb"},
+    {"free(solver);", "cudaIpcCloseMemHandle(solver);", 2, 5, "pnnnnnnnnnbbbb"},
 };
 
 START_TEST(the_json_follows_the_contract) {
@@ -181,11 +183,14 @@ START_TEST(what_every_case_finds_is_told_once) {
 END_TEST
 
 START_TEST(a_run_that_fills_its_trace_is_not_called_safe) {
-    write_answer("host_halo.cu", "free(solver);",
-                 "for (int i = 0; solver->gpus == 1 && i < 200000; i++) cudaDeviceSynchronize();");
+    write_answer(
+        "host_halo.cu", "free(solver);",
+        "extern void mark(const char *) asm(\"halolab_sim_mark\"); static char name[1 << 20];"
+        "memset(name, 'x', sizeof name - 1);"
+        "for (int i = 0; solver->gpus == 1 && i < 65; i++) mark(name);");
     EXPECT(2, "not fully checked", "check", "04", "--from", ".", "--json", "grade.json");
-    Text statuses = read_statuses("grade.json", 93);
-    ck_assert_str_eq(statuses.bytes, "ppnppppppnppp");
+    Text statuses = read_statuses("grade.json", 80);
+    ck_assert_str_eq(statuses.bytes, "ppnppppppnpppb");
     text_free(&statuses);
 }
 END_TEST
@@ -223,6 +228,27 @@ START_TEST(any_editor_and_any_folder_name_will_do) {
 }
 END_TEST
 
+START_TEST(all_labs_get_one_summary_and_the_worst_status) {
+    ck_assert(mkdir("04-host-halo", 0700) == 0);
+    write_answer("04-host-halo/host_halo.cu", "", "");
+    write_file("survey.cu", "#error", strlen("#error"));
+    EXPECT(2, "Total: 100/200", "check", "--all", "--from", ".", "--json", "all.json");
+    ck_assert_msg(
+        strstr(last.head, "00-machine        FAILED    0/100\n01-cpu-openmp     not graded\n") &&
+            strstr(last.head, "04-host-halo      passed  100/100\n"),
+        "%.3000s", last.head);
+    json_t *all = json_load_file("all.json", 0, NULL), *labs;
+    int seed, score, statuses[3], own_seed;
+    ck_assert(!json_unpack(all, "{si si so}", "seed", &seed, "score", &score, "labs", &labs));
+    ck_assert(!json_unpack(labs, "[{si} {si} {} {} {si si}]", "exit_status", &statuses[0],
+                           "exit_status", &statuses[1], "exit_status", &statuses[2], "seed",
+                           &own_seed));
+    ck_assert(score == 100 && statuses[0] == 1 && statuses[1] == 2 && statuses[2] == 0 &&
+              own_seed == seed);
+    json_decref(all);
+}
+END_TEST
+
 START_TEST(a_huge_source_is_refused) {
     write_file("host_halo.cu", "", 0);
     ck_assert(truncate("host_halo.cu", 1 << 30) == 0);
@@ -257,6 +283,9 @@ static const struct {
     {"which lab?", {"check"}},
     {"there is no lab '77'", {"check", "77"}},
     {"takes one lab", {"check", "04", "03"}},
+    {"a lab or --all, not both", {"check", "04", "--all"}},
+    {"--html shows one lab", {"check", "--all", "--html", "page.html"}},
+    {"no such folder", {"check", "--all", "--from", "absent"}},
     {"no option --fast", {"check", "04", "--fast"}},
     {"--seed needs a value", {"check", "04", "--seed"}},
     {"--seed takes a whole number", {"check", "04", "--seed", "-1"}},
@@ -304,6 +333,7 @@ Suite *test_suite(void) {
     tcase_add_test(tests, a_run_that_fills_its_trace_is_not_called_safe);
     tcase_add_test(tests, a_seed_repeats_a_check);
     tcase_add_loop_test(tests, any_editor_and_any_folder_name_will_do, 0, 2);
+    tcase_add_test(tests, all_labs_get_one_summary_and_the_worst_status);
     tcase_add_test(tests, a_huge_source_is_refused);
     tcase_add_test(tests, a_full_disk_is_nobodys_grade);
     tcase_add_test(tests, a_killed_check_leaves_no_files);

@@ -9,8 +9,13 @@ static const Settings variables = {{{"gpus", 4}, {"plane_bytes", 100}}, 2};
 static const struct {
     const char *text;
     double value;
-} sound[] = {{"1 + 2 * 3", 7}, {"(1 + 2) * 3", 9}, {"8 - 2 - 1", 5},
-             {"8 / 2 / 2", 2}, {" 0.5*gpus ", 2},  {"2 * plane_bytes * (gpus - 1)", 600}};
+} sound[] = {{"1 + 2 * 3", 7},
+             {"(1 + 2) * 3", 9},
+             {"8 - 2 - 1", 5},
+             {"8 / 2 / 2", 2},
+             {" 0.5*gpus ", 2},
+             {"2 * plane_bytes * (gpus - 1)", 600},
+             {"1 + max(gpus, 2 + 1) * max(1, 2)", 9}};
 
 START_TEST(arithmetic_follows_the_usual_rules) {
     double value;
@@ -24,6 +29,7 @@ static const struct {
 } unsound[] = {{"", "expected a number, a name or ( at the end"},
                {"gpu", "expected one of gpus, plane_bytes at `gpu`"},
                {"(1 + 2", "expected ) at the end"},
+               {"max(1)", "expected a comma at `)`"},
                {"2 gpus", "expected +, -, * or / at `gpus`"},
                {"1 / (gpus - 4)", "it divides by zero, or overflows"},
                {"(((((((((((((((((((((((((((((((((1", "expected fewer brackets at `(1`"}};

@@ -1,4 +1,4 @@
-#include "grader/lab/lab.h"
+#include "grader/lab/limit.h"
 #include "support/tests/scratch.h"
 
 #include <sys/stat.h>
@@ -21,6 +21,11 @@ static const char sound[] = "format: 1\n"
                             "    points: 3\n"
                             "    require:\n"
                             "      - {measure: moved_bytes, phase: fetch, at_most: plane_bytes}\n";
+
+// Follows the last line.
+#define SPEED(size, keys)                                                                          \
+    "plane_bytes}\nspeed:\n  - {name: fast, points: 4, size: {" size                               \
+    "}, limit_is: a copy, floor: 0.5, " keys "}"
 
 static char *load(Lab *lab, const char *old, const char *new) {
     const char *at = strstr(sound, old);
@@ -47,6 +52,23 @@ START_TEST(a_sound_lab_is_read) {
 }
 END_TEST
 
+START_TEST(a_limit_comes_from_the_scaled_machine) {
+    Lab lab;
+    ck_assert_pstr_eq(
+        load(&lab, "plane_bytes}",
+             SPEED("gpus: 3, nz: 3, steps: 2", "full: 0.9, scale: 10, limit: 1e9 / peer_rate")),
+        NULL);
+    const Speed *speed = lab.speeds.items;
+    ck_assert(speed->run.stage == STAGE_SPEED && speed->full == 0.9 &&
+              !has_standard_kernels(speed));
+    // GPUs 0 and 1 have no link, so their seam gets half of the host's 24 GB/s.
+    ck_assert_double_eq_tol(
+        limit_seconds(&lab, speed, &speed->run.size, simulated_rates(&lab, &speed->run)), 10.0 / 12,
+        1e-9);
+    lab_free(&lab);
+}
+END_TEST
+
 static const struct {
     const char *old, *new, *error;
 } mistakes[] = {
@@ -64,6 +86,12 @@ static const struct {
     {"moved_bytes", "moved", ":18: `moved` is not one of"},
     {"at_most: plane_bytes", "at_most: planes", ":18: expected one of gpus, nx"},
     {", at_most: plane_bytes", "", ":18: give `at_least`"},
+    {"plane_bytes}", SPEED("steps: 2", "full: 0.5, limit: 1"), ":20: `full` must be above"},
+    {"plane_bytes}", SPEED("steps: 1", "full: 1, limit: 1"), ":20: the first step is not timed"},
+    {"plane_bytes}", SPEED("steps: 2", "full: 1, limit: rate"), ":20: expected one of gpus"},
+    {"plane_bytes}", SPEED("steps: 2", "full: 1, limit: 0"), ":20: the limit must be above 0"},
+    {"plane_bytes}", SPEED("steps: 2", "full: 1, limit: 1, scale: 0"), ":20: expected a number"},
+    {"plane_bytes}", SPEED("steps: 2", "full: 1, limit: 1, machine: random"), ":20: speed needs a"},
 };
 
 START_TEST(a_mistake_is_refused_with_its_line) {
@@ -78,6 +106,7 @@ END_TEST
 Suite *test_suite(void) {
     TCase *tests = scratch_case();
     tcase_add_test(tests, a_sound_lab_is_read);
+    tcase_add_test(tests, a_limit_comes_from_the_scaled_machine);
     tcase_add_loop_test(tests, a_mistake_is_refused_with_its_line, 0, COUNT_OF(mistakes));
     return suite_of("lab", tests);
 }

@@ -11,7 +11,7 @@ static void replace_cases(Lab *lab) {
     FOR_EACH (test, lab->cases)
         if (test->shows_technique && !model.shows_technique)
             model = *test;
-    lab->cases.count = 0;
+    lab->cases.count = lab->speeds.count = 0;
     int most = setting(&lab->run_size, "gpus") > 1 || lab->on_cpu ? 8 : 1;
     for (size_t kind = 0; kind < (lab->on_cpu ? 1 : COUNT_OF(machines)); kind++) {
         Machine machine = machine_named(machines[kind]);

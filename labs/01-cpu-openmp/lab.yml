@@ -8,7 +8,7 @@ run_size: {threads: 2, nx: 256, ny: 256, nz: 256, steps: 11}
 
 cases:
   - {name: there and back with no steps, points: 5, size: {threads: 1, nx: 19, ny: 7, nz: 11}}
-  - {name: one thread and one step, points: 10, size: {threads: 1, nx: 17, ny: 13, nz: 9, steps: 1}}
+  - {name: one thread and one step, points: 8, size: {threads: 1, nx: 17, ny: 13, nz: 9, steps: 1}}
   - {name: one thread and many steps, points: 8, size: {threads: 1, nx: 9, ny: 11, nz: 7, steps: 6}}
   - name: a grid one cell thick
     points: 4
@@ -16,7 +16,7 @@ cases:
     hint: A cell can lie on both walls of an axis at once.
   - {name: two threads, points: 10, size: {threads: 2, nx: 21, ny: 9, nz: 14, steps: 4}}
   - name: four threads, and a remainder
-    points: 12
+    points: 9
     size: {threads: 4, nx: 37, ny: 26, nz: 65, steps: 7}
     hardware_size: {threads: 4, nx: 256, ny: 256, nz: 255, steps: 11}
     shows_technique: true
@@ -31,7 +31,7 @@ cases:
 
 technique:
   - name: every thread works
-    points: 20
+    points: 15
     blocks: true
     require:
       - {measure: idlest_thread_bytes, at_least: data_bytes * steps / threads / 4}
@@ -41,3 +41,14 @@ technique:
     require:
       - {measure: busiest_thread_bytes, at_most: data_bytes * (1.5 * steps + calls) / threads}
     hint: A thread computes its own slab only. Swap the two pointers, not their contents.
+
+speed:
+  - name: four threads share the time
+    points: 10
+    size: {threads: 4, nx: 64, ny: 4, nz: 128, steps: 7}
+    scale: 64
+    limit: 2 * data_bytes / threads / memory_rate
+    limit_is: each thread reading and writing its slab once
+    floor: 0.25
+    full: 0.75
+    hint: The threads must compute at the same time. A critical section or a lock makes them take turns.

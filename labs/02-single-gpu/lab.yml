@@ -7,11 +7,11 @@ build_points: 5
 run_size: {nx: 128, ny: 128, nz: 128, steps: 5}
 
 cases:
-  - {name: there and back with no steps, points: 8, size: {nx: 19, ny: 7, nz: 11, steps: 0}}
-  - {name: one step, points: 8, size: {nx: 37, ny: 13, nz: 9, steps: 1}}
-  - {name: an even number of steps, points: 8, size: {nx: 45, ny: 11, nz: 19, steps: 6}}
+  - {name: there and back with no steps, points: 5, size: {nx: 19, ny: 7, nz: 11, steps: 0}}
+  - {name: one step, points: 6, size: {nx: 37, ny: 13, nz: 9, steps: 1}}
+  - {name: an even number of steps, points: 6, size: {nx: 45, ny: 11, nz: 19, steps: 6}}
   - name: an odd number of steps
-    points: 8
+    points: 7
     size: {nx: 127, ny: 21, nz: 15, steps: 9}
     hardware_size: {nx: 509, ny: 251, nz: 127, steps: 9}
     shows_technique: true
@@ -21,12 +21,12 @@ cases:
     hint: A cell can lie on both walls of an axis at once.
   - {name: a row wider than a block, points: 4, size: {nx: 1101, ny: 2, nz: 3, steps: 2}}
   - name: rows of whole vectors
-    points: 10
+    points: 8
     size: {nx: 128, ny: 19, nz: 22, steps: 8}
     hardware_size: {nx: 512, ny: 512, nz: 512, steps: 21}
     shows_technique: true
-  - {name: rows of one vector, points: 5, size: {nx: 4, ny: 5, nz: 7, steps: 3}}
-  - {name: rows of many vectors, points: 5, size: {nx: 1036, ny: 3, nz: 1, steps: 2}}
+  - {name: rows of one vector, points: 4, size: {nx: 4, ny: 5, nz: 7, steps: 3}}
+  - {name: rows of many vectors, points: 4, size: {nx: 1036, ny: 3, nz: 1, steps: 2}}
 
 technique:
   - name: kernels compute the field
@@ -37,13 +37,13 @@ technique:
       - {measure: right_without_kernels, at_most: 0.1}
     hint: The steps belong in kernels, launched by solver_advance.
   - name: no transfer inside the loop
-    points: 15
+    points: 10
     require:
       - {measure: moved_bytes, at_most: 1024 * calls}
       - {measure: local_copy_bytes, at_most: data_bytes * (calls + steps / 2)}
     hint: The field stays on the GPU between steps. Swap the two pointers, not their contents.
   - name: memory access is coalesced
-    points: 10
+    points: 7
     require:
       - {measure: coalescing, at_least: 0.3}
     hint: >-
@@ -55,3 +55,15 @@ technique:
       - {measure: computed_bytes, phase: fetch, at_most: data_bytes * calls}
       - {measure: unawaited, phase: fetch, at_most: 0}
     hint: solver_fetch takes no steps, and the field is complete when it returns.
+
+speed:
+  - name: the kernel nears the copy bandwidth
+    points: 20
+    size: {nx: 512, ny: 16, nz: 128, steps: 3}
+    scale: 128
+    hardware_size: {nx: 512, ny: 512, nz: 512, steps: 11}
+    limit: 2 * data_bytes / memory_rate
+    limit_is: a copy of the grid
+    floor: 0.3
+    full: 0.8
+    hint: Let each thread load four cells as a float4, and keep its column in registers over a few planes.

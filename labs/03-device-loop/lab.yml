@@ -7,10 +7,10 @@ build_points: 5
 run_size: {gpus: 4, samples: 4000000, taps: 17, convolve: 0}
 
 cases:
-  - {name: correlation on two GPUs, points: 10, size: {gpus: 2, samples: 2056, taps: 9}}
+  - {name: correlation on two GPUs, points: 8, size: {gpus: 2, samples: 2056, taps: 9}}
   - {name: convolution on one GPU, points: 8, size: {gpus: 1, samples: 1001, taps: 12, convolve: 1}}
   - name: a remainder, on four GPUs
-    points: 10
+    points: 8
     size: {gpus: 4, samples: 40033, taps: 31, convolve: 1}
     hardware_size: {gpus: 4, samples: 16777259, taps: 31, convolve: 1}
     shows_technique: true
@@ -38,12 +38,12 @@ technique:
       - {measure: right_without_kernels, at_most: 0.1}
     hint: Each GPU computes about the same number of outputs, into memory from cudaMalloc.
   - name: all GPUs are busy at once
-    points: 15
+    points: 12
     require:
       - {measure: gpus_at_once, at_least: 0.75 * gpus}
     hint: Give every GPU its work before waiting for any. cudaMemcpy waits too.
   - name: copies are pinned
-    points: 15
+    points: 12
     require:
       - {measure: pageable_bytes, at_most: 1024 * gpus * calls}
     hint: cudaMemcpyAsync holds up the host unless its host side is pinned or registered.
@@ -54,3 +54,17 @@ technique:
     hint: >-
       Wait for every GPU's last copy. An event covers what was enqueued before it, and
       cudaDeviceSynchronize the current GPU only.
+
+speed:
+  - name: the links to the host are kept busy
+    points: 10
+    size: {gpus: 4, samples: 65536, taps: 9}
+    scale: 256
+    hardware_size: {gpus: 4, samples: 16777216, taps: 9}
+    limit: (data_bytes + output_bytes) / gpus / host_rate
+    limit_is: each GPU's chunk going up and coming down
+    floor: 0.3
+    full: 0.7
+    hint: >-
+      Each GPU needs only its own chunk, straight from the caller's signal. Allocate and register in
+      filter_create, once.

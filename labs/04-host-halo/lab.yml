@@ -7,15 +7,15 @@ build_points: 5
 run_size: {gpus: 4, nx: 128, ny: 128, nz: 128, steps: 5}
 
 cases:
-  - {name: there and back with no steps, points: 7, size: {gpus: 4, nx: 19, ny: 7, nz: 12, steps: 0}}
-  - {name: one GPU, points: 7, size: {gpus: 1, nx: 37, ny: 13, nz: 9, steps: 3}}
-  - {name: two GPUs, points: 10, size: {gpus: 2, nx: 33, ny: 9, nz: 14, steps: 4}}
+  - {name: there and back with no steps, points: 5, size: {gpus: 4, nx: 19, ny: 7, nz: 12, steps: 0}}
+  - {name: one GPU, points: 5, size: {gpus: 1, nx: 37, ny: 13, nz: 9, steps: 3}}
+  - {name: two GPUs, points: 8, size: {gpus: 2, nx: 33, ny: 9, nz: 14, steps: 4}}
   - name: three GPUs, and a remainder
     points: 8
     size: {gpus: 3, nx: 21, ny: 11, nz: 17, steps: 5}
     machine: pcie4-no-peer
   - name: four GPUs, and a remainder
-    points: 10
+    points: 8
     size: {gpus: 4, nx: 61, ny: 14, nz: 67, steps: 6}
     hardware_size: {gpus: 4, nx: 512, ny: 512, nz: 511, steps: 20}
     shows_technique: true
@@ -29,7 +29,7 @@ cases:
     machine: mixed
   - name: a grid too big for one GPU
     stage: technique
-    points: 10
+    points: 8
     size: {gpus: 8, nx: 120, ny: 16, nz: 72, steps: 5}
     gpu_memory: 0.95 * data_bytes
     shows_technique: true
@@ -46,7 +46,7 @@ technique:
     hint: In solver_advance, each GPU steps its own slab, in memory from cudaMalloc.
   # A step needs four plane copies a seam. This allows twice that, and an exchange for each call.
   - name: only halo planes move
-    points: 20
+    points: 15
     require:
       - {measure: moved_bytes, at_most: 8 * plane_bytes * (gpus - 1) * (steps + calls)}
       - {measure: local_copy_bytes, at_most: data_bytes * (calls + steps / 2)}
@@ -57,3 +57,15 @@ technique:
       - {measure: computed_bytes, phase: fetch, at_most: data_bytes * calls}
       - {measure: unawaited, phase: fetch, at_most: 0}
     hint: solver_fetch takes no steps, and the field is complete when it returns.
+
+speed:
+  - name: the exchange runs at the links' speed
+    points: 15
+    size: {gpus: 4, nx: 128, ny: 4, nz: 512, steps: 9}
+    scale: 512
+    hardware_size: {gpus: 4, nx: 512, ny: 512, nz: 512, steps: 11}
+    limit: kernel_seconds + 4 * plane_bytes / host_rate
+    limit_is: a kernel and four planes over a GPU's link to the host
+    floor: 0.3
+    full: 0.7
+    hint: Keep the planes in pinned memory, and start every GPU's copies before waiting for any.

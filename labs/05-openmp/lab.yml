@@ -10,13 +10,13 @@ run_size: {gpus: 4, nx: 128, ny: 128, nz: 128, steps: 5}
 cases:
   - {name: there and back with no steps, points: 5, size: {gpus: 4, nx: 19, ny: 7, nz: 12}}
   - {name: one GPU, points: 5, size: {gpus: 1, nx: 37, ny: 13, nz: 9, steps: 3}}
-  - {name: two GPUs, points: 10, size: {gpus: 2, nx: 33, ny: 9, nz: 14, steps: 4}}
+  - {name: two GPUs, points: 8, size: {gpus: 2, nx: 33, ny: 9, nz: 14, steps: 4}}
   - name: three GPUs, and a remainder
     points: 6
     size: {gpus: 3, nx: 21, ny: 11, nz: 17, steps: 5}
     machine: pcie4-no-peer
   - name: four GPUs, and a remainder
-    points: 10
+    points: 8
     size: {gpus: 4, nx: 61, ny: 14, nz: 67, steps: 6}
     hardware_size: {gpus: 4, nx: 512, ny: 512, nz: 511, steps: 20}
     shows_technique: true
@@ -37,7 +37,7 @@ technique:
       - {measure: right_without_kernels, at_most: 0.1}
     hint: In solver_advance, each GPU steps its own slab, in memory from cudaMalloc.
   - name: each GPU has a thread of its own
-    points: 20
+    points: 16
     blocks: true
     require:
       - {measure: gpus_per_thread, at_most: 1}
@@ -46,7 +46,7 @@ technique:
       Launch each slab's kernels from one thread of a team with num_threads(gpus). Without
       -Xcompiler -fopenmp, the pragmas are ignored and one thread does everything.
   - name: the GPUs transfer at the same time
-    points: 12
+    points: 10
     require:
       - {measure: transfers_at_once, at_least: 0.45 * gpus}
     hint: Let every thread copy for its own GPU, outside any critical or single section.
@@ -62,3 +62,15 @@ technique:
       - {measure: computed_bytes, phase: fetch, at_most: data_bytes * calls}
       - {measure: unawaited, phase: fetch, at_most: 0}
     hint: solver_fetch takes no steps, and the field is complete when it returns.
+
+speed:
+  - name: the exchange runs at the links' speed
+    points: 10
+    size: {gpus: 4, nx: 128, ny: 4, nz: 512, steps: 9}
+    scale: 512
+    hardware_size: {gpus: 4, nx: 512, ny: 512, nz: 512, steps: 11}
+    limit: kernel_seconds + 4 * plane_bytes / host_rate
+    limit_is: a kernel and four planes over a GPU's link to the host
+    floor: 0.3
+    full: 0.7
+    hint: Keep the planes in pinned memory, which is allocated once.

@@ -10,9 +10,9 @@ run_size: {gpus: 4, ranks: 4, nx: 128, ny: 128, nz: 128, steps: 5}
 cases:
   - {name: there and back with no steps, points: 6, size: {gpus: 3, ranks: 3, nx: 19, ny: 7, nz: 13}}
   - {name: one rank, points: 6, size: {gpus: 1, ranks: 1, nx: 37, ny: 13, nz: 9, steps: 3}}
-  - {name: two ranks, points: 12, size: {gpus: 2, ranks: 2, nx: 33, ny: 9, nz: 14, steps: 4}}
+  - {name: two ranks, points: 9, size: {gpus: 2, ranks: 2, nx: 33, ny: 9, nz: 14, steps: 4}}
   - name: four ranks, and a remainder
-    points: 12
+    points: 10
     size: {gpus: 4, ranks: 4, nx: 61, ny: 14, nz: 67, steps: 6}
     hardware_size: {gpus: 4, ranks: 4, nx: 512, ny: 512, nz: 511, steps: 20}
     machine: pcie4
@@ -49,14 +49,14 @@ technique:
       - {measure: right_without_kernels, at_most: 0.1}
     hint: In solver_advance, each rank steps its own slab on one GPU, in memory from cudaMalloc.
   - name: ranks are spread evenly over each node's GPUs
-    points: 15
+    points: 12
     require:
       - {measure: rank_imbalance, at_most: 1}
     hint: >-
       The ranks of a node need not have consecutive numbers. MPI_Comm_split_type with
       MPI_COMM_TYPE_SHARED numbers them from 0.
   - name: only halo planes move
-    points: 10
+    points: 8
     require:
       - {measure: moved_bytes, at_most: 8 * plane_bytes * (ranks - 1) * (steps + calls)}
       - {measure: message_bytes, at_most: 4 * plane_bytes * (ranks - 1) * (steps + calls)}
@@ -68,3 +68,18 @@ technique:
       - {measure: computed_bytes, phase: fetch, at_most: data_bytes * calls}
       - {measure: unawaited, phase: fetch, at_most: 0}
     hint: solver_fetch takes no steps, and the field is complete when it returns.
+
+speed:
+  - name: the ranks exchange at the same time
+    points: 10
+    size: {gpus: 4, ranks: 4, nx: 128, ny: 4, nz: 256, steps: 9}
+    scale: 512
+    hardware_size: {gpus: 4, ranks: 4, nx: 512, ny: 512, nz: 512, steps: 11}
+    machine: cluster-staged
+    limit: kernel_seconds + 4 * plane_bytes / host_rate + 2 * plane_bytes / message_rate
+    limit_is: a kernel, four planes over a GPU's link to the host and two messages
+    floor: 0.4
+    full: 0.78
+    hint: >-
+      Keep the planes in pinned memory. A rank that receives before it sends makes the exchange
+      ripple along the ranks: MPI_Sendrecv does both at once.

@@ -9,9 +9,9 @@ run_size: {gpus: 4, nx: 128, ny: 128, nz: 128, steps: 5}
 cases:
   - {name: there and back with no steps, points: 4, size: {gpus: 4, nx: 19, ny: 7, nz: 12, steps: 0}}
   - {name: one GPU, points: 4, size: {gpus: 1, nx: 37, ny: 13, nz: 9, steps: 3}}
-  - {name: two GPUs, points: 10, size: {gpus: 2, nx: 33, ny: 9, nz: 14, steps: 4}}
+  - {name: two GPUs, points: 8, size: {gpus: 2, nx: 33, ny: 9, nz: 14, steps: 4}}
   - name: four GPUs, all linked
-    points: 10
+    points: 8
     size: {gpus: 4, nx: 61, ny: 14, nz: 67, steps: 6}
     hardware_size: {gpus: 4, nx: 512, ny: 512, nz: 511, steps: 20}
     shows_technique: true
@@ -42,7 +42,7 @@ technique:
     hint: In solver_advance, each GPU steps its own slab, in memory from cudaMalloc.
   # An answer that fills the halos beforehand needs one exchange fewer in each call.
   - name: halos go directly wherever they can
-    points: 25
+    points: 21
     require:
       - {measure: host_copy_bytes, at_most: 8 * plane_bytes * unlinked_seams * (steps + calls)}
       - {measure: peer_copy_bytes, at_least: 2 * plane_bytes * linked_seams * (steps - calls)}
@@ -52,7 +52,7 @@ technique:
   # Through the host, a step moves four planes a seam. This allows twice that, and an exchange for
   # each call.
   - name: only halo planes move
-    points: 10
+    points: 8
     require:
       - measure: moved_bytes
         at_most: 8 * plane_bytes * (gpus - 1) * (steps + calls)
@@ -64,3 +64,15 @@ technique:
       - {measure: computed_bytes, phase: fetch, at_most: data_bytes * calls}
       - {measure: unawaited, phase: fetch, at_most: 0}
     hint: solver_fetch takes no steps, and the field is complete when it returns.
+
+speed:
+  - name: the exchange runs at the links' speed
+    points: 10
+    size: {gpus: 4, nx: 128, ny: 4, nz: 256, steps: 9}
+    scale: 512
+    hardware_size: {gpus: 4, nx: 512, ny: 512, nz: 512, steps: 11}
+    limit: kernel_seconds + 2 * plane_bytes / peer_rate
+    limit_is: a kernel and two planes from GPU to GPU
+    floor: 0.3
+    full: 0.65
+    hint: Let all seams copy at once, and let streams wait for events in place of the host.

@@ -9,7 +9,7 @@ run_size: {gpus: 4, nx: 128, ny: 128, nz: 128, steps: 5}
 cases:
   - {name: there and back with no steps, points: 3, size: {gpus: 4, nx: 19, ny: 7, nz: 12, steps: 0}}
   - {name: one GPU, points: 4, size: {gpus: 1, nx: 37, ny: 13, nz: 9, steps: 3}}
-  - {name: two GPUs, points: 8, size: {gpus: 2, nx: 33, ny: 9, nz: 14, steps: 4}}
+  - {name: two GPUs, points: 6, size: {gpus: 2, nx: 33, ny: 9, nz: 14, steps: 4}}
   - name: three GPUs, none linked
     points: 5
     size: {gpus: 3, nx: 21, ny: 11, nz: 17, steps: 5}
@@ -52,7 +52,7 @@ technique:
     hint: In solver_advance, each GPU steps its own slab, in memory from cudaMalloc.
   # An answer whose kernels write the halos may fill them by copies once in each call.
   - name: kernels cross every linked seam themselves
-    points: 20
+    points: 16
     require:
       - {measure: peer_copy_bytes, at_most: 2 * plane_bytes * linked_seams * calls}
       - measure: host_copy_bytes
@@ -79,7 +79,7 @@ technique:
       latest record.
   # An answer may find the residual while it steps, or when it is asked.
   - name: the residual comes through mapped memory
-    points: 15
+    points: 11
     require:
       - {measure: host_copy_bytes, phase: residual, at_most: 0}
       - {measure: reported_bytes, phase: residual, at_least: 4}
@@ -96,3 +96,17 @@ technique:
       - {measure: computed_bytes, phase: fetch, at_most: data_bytes * calls}
       - {measure: unawaited, phase: fetch, at_most: 0}
     hint: solver_fetch takes no steps, and the field is complete when it returns.
+
+speed:
+  - name: a step costs little more than its kernel
+    points: 10
+    size: {gpus: 4, nx: 128, ny: 4, nz: 512, steps: 9}
+    scale: 512
+    hardware_size: {gpus: 4, nx: 512, ny: 512, nz: 512, steps: 11}
+    limit: kernel_seconds + 2 * plane_bytes / peer_rate
+    limit_is: a kernel and two planes from GPU to GPU
+    floor: 0.3
+    full: 0.62
+    hint: >-
+      A step is one pass over the slab, and waits only for the neighbours. The residual is asked for
+      once, after the last step.

@@ -9,9 +9,9 @@ run_size: {gpus: 4, nx: 128, ny: 128, nz: 128, steps: 5}
 cases:
   - {name: there and back with no steps, points: 3, size: {gpus: 4, nx: 19, ny: 7, nz: 12, steps: 0}}
   - {name: one GPU, points: 5, size: {gpus: 1, nx: 37, ny: 13, nz: 9, steps: 4}}
-  - {name: two GPUs, points: 8, size: {gpus: 2, nx: 33, ny: 9, nz: 14, steps: 5}}
+  - {name: two GPUs, points: 6, size: {gpus: 2, nx: 33, ny: 9, nz: 14, steps: 5}}
   - name: four GPUs, all linked
-    points: 8
+    points: 6
     size: {gpus: 4, nx: 61, ny: 14, nz: 67, steps: 8}
     hardware_size: {gpus: 4, nx: 512, ny: 512, nz: 511, steps: 20}
     shows_technique: true
@@ -44,14 +44,14 @@ technique:
   # With slabs of 16 planes or more, the interior is at least 87% of the work. The bound is half
   # for four GPUs, and nothing for one, which has no exchange.
   - name: the exchange is hidden behind the interior
-    points: 25
+    points: 18
     require:
       - {measure: overlapped_share, at_least: 2 / 3 * (gpus - 1) / gpus}
     hint: >-
       The interior needs a stream of its own, which waits for the previous step's edge planes and
       not for their copies. cudaMemcpyPeer and the default stream order with both streams.
   - name: the host never waits inside the loop
-    points: 15
+    points: 11
     require:
       - {measure: host_waits, at_most: 0}
     hint: Let streams wait for events. A copy to or from pageable memory may hold the host too.
@@ -70,3 +70,18 @@ technique:
       - {measure: computed_bytes, phase: fetch, at_most: data_bytes * calls}
       - {measure: unawaited, phase: fetch, at_most: 0}
     hint: solver_fetch takes no steps, and the field is complete when it returns.
+
+speed:
+  - name: a slow link costs no time
+    points: 15
+    size: {gpus: 4, nx: 128, ny: 4, nz: 128, steps: 13}
+    scale: 512
+    hardware_size: {gpus: 4, nx: 512, ny: 512, nz: 512, steps: 11}
+    machine: dgx1
+    limit: max(kernel_seconds, 2 * plane_bytes / peer_rate)
+    limit_is: the longer of a kernel and the exchange
+    floor: 0.4
+    full: 0.77
+    hint: >-
+      Enable peer access, so that the exchange is shorter than the interior. Keep the two in different
+      streams, and give the edge planes' stream the higher priority.

@@ -5,14 +5,19 @@
 #                                                       if there is one, is its Makefile
 #   try_answer.sh HALOLAB SOLUTION.cu skeleton          compiles cleanly, and stops at TODO 1
 #   try_answer.sh HALOLAB SOLUTION.cu mistake X.patch   fails as the patch's header says
+#   try_answer.sh HALOLAB SOLUTION.cu slow-variant      has a mistake that is only slow
 #   try_answer.sh HALOLAB SOLUTION.cu mutations         fails safety or a result without any one of
 #                                                       its synchronising calls; 77 if it has none
+#
+# A solution is at least 5% faster than full marks need. A mistake that is slow takes at least 25%
+# longer than that.
 #
 # A header has these lines. All but the first are about the first thing to fix.
 #   Exit: 2                the exit status, if it is not 1
 #   Stage: safety          its stage
 #   Kind: race             for safety, and only there: the kind of its finding
 #   Says: some words       may be repeated; needed unless there is a Kind
+#   Slow: yes              it misses a speed check, whether or not that is the first thing
 #   Line: some code        the line of the answer that holds this code is named
 set -euo pipefail
 halolab=$1 solution=$2 kind=$3 given=${4:-}
@@ -82,6 +87,15 @@ has_no_warning() {
     ! grep -qi 'warn' "$work/output" || fail "there is a warning"
 }
 
+# The least of the speed checks' fractions, over what full marks need, is >= or <= a number.
+margin_is() {
+    awk -F '[":, ]+' '
+        $2 == "fraction" { fraction = $3 }
+        $2 == "full" && (!seen++ || fraction / $3 < least) { least = fraction / $3 }
+        END { exit !(seen && least '"$1"') }
+    ' "$work/grade.json" || fail "its speed over that of full marks is not $1"
+}
+
 header() {
     sed -n "/^--- /q; s/^$1: //p" "$given"
 }
@@ -93,6 +107,7 @@ right)
     grade 0
     has_no_warning
     grep -qE '^Score: ([0-9]+)/\1$' "$work/output" || fail "not full marks"
+    [[ $given != "$solution" ]] || ! grep -q '^speed ' "$work/output" || margin_is '>= 1.05'
     ;;
 skeleton)
     "$folder/../skeleton.sh" print "$solution" >"$answer"
@@ -111,8 +126,13 @@ mistake)
     found=$([[ $stage != safety ]] || first_kind)
     [[ $found == "$(header Kind)" ]] || fail "the kind is '$found', not '$(header Kind)'"
     [[ -n $(header Says)$found ]] || fail "the header has no Says line"
+    [[ -z $(header Slow) ]] || margin_is '<= 1.05 / 1.25'
     while read -r words; do says "$words"; done < <(header Says)
     while read -r code; do names_line "$code"; done < <(header Line)
+    ;;
+slow-variant)
+    awk '/^Stage: speed/ { speed[FILENAME] } /^Slow: / && FILENAME in speed { found = 1 }
+         END { exit !found }' "$folder"/mistakes/*.patch
     ;;
 mutations)
     mutate=$(dirname "$0")/mutate.sh

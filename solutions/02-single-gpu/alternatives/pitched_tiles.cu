@@ -1,5 +1,5 @@
 // Pitched buffers, weights in constant memory, small cubic tiles in shared memory, and the sum
-// rearranged as differences.
+// rearranged as differences. For rows of whole vectors, narrow blocks march up eight planes.
 #include "diffusion.h"
 
 #include "lab.h"
@@ -41,6 +41,31 @@ static __global__ void diffuse(cudaPitchedPtr in, cudaPitchedPtr out) {
         w.east * (tile[z + 1][y + 1][x + 2] - u) + w.west * (tile[z + 1][y + 1][x] - u);
 }
 
+static __device__ float4 &four(cudaPitchedPtr field, int x, int y, int z) {
+    return *(float4 *)((char *)field.ptr + field.pitch * (y + field.ysize * z) + x * sizeof(float));
+}
+
+static __global__ void march(cudaPitchedPtr in, cudaPitchedPtr out) {
+    int x = 4 * (blockIdx.x * blockDim.x + threadIdx.x), y = blockIdx.y * blockDim.y + threadIdx.y;
+    int first = blockIdx.z * SIDE, end = min(first + SIDE, problem.nz);
+    if (x >= problem.nx || y >= problem.ny)
+        return;
+    const Weights &w = problem.weights;
+    float4 b = four(in, x, y, max(first - 1, 0)), c = four(in, x, y, first);
+    for (int z = first; z < end; z++) {
+        float4 a = four(in, x, y, min(z + 1, problem.nz - 1));
+        float4 s = four(in, x, max(y - 1, 0), z), n = four(in, x, min(y + 1, problem.ny - 1), z);
+        float west = cell(in, x - 1, y, z), east = cell(in, x + 4, y, z);
+#define SUM(i, left, right)                                                                        \
+    (w.centre * c.i + w.west * (left) + w.east * (right) + w.south * s.i + w.north * n.i +         \
+     w.below * b.i + w.above * a.i)
+        four(out, x, y, z) =
+            make_float4(SUM(x, west, c.y), SUM(y, c.x, c.z), SUM(z, c.y, c.w), SUM(w, c.z, east));
+        b = c;
+        c = a;
+    }
+}
+
 static cudaExtent extent_of(const Problem *p) {
     return make_cudaExtent(p->nx * sizeof(float), p->ny, p->nz);
 }
@@ -67,9 +92,15 @@ void solver_advance(Solver *solver, int steps) {
     const Problem &p = solver->problem;
     CUDA_CHECK(cudaMemcpyToSymbol(problem, &p, sizeof p));
     dim3 grid(blocks_for(p.nx, SIDE), blocks_for(p.ny, SIDE), blocks_for(p.nz, SIDE));
-    for (; steps > 0; steps--, solver->steps++)
-        diffuse<<<grid, dim3(SIDE, SIDE, SIDE)>>>(solver->fields[solver->steps % 2],
-                                                  solver->fields[1 - solver->steps % 2]);
+    dim3 columns(blocks_for(p.nx / 4, 32), grid.y, grid.z);
+    for (; steps > 0; steps--, solver->steps++) {
+        cudaPitchedPtr in = solver->fields[solver->steps % 2],
+                       out = solver->fields[1 - solver->steps % 2];
+        if (p.nx % 4 == 0)
+            march<<<columns, dim3(32, SIDE)>>>(in, out);
+        else
+            diffuse<<<grid, dim3(SIDE, SIDE, SIDE)>>>(in, out);
+    }
 }
 
 void solver_fetch(Solver *solver, float *field) {

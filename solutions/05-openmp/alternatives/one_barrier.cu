@@ -1,4 +1,4 @@
-// Threads for everything, with `parallel for`, blocking copies through pageable memory, and two
+// Threads for everything, with `parallel for`, blocking copies through pinned memory, and two
 // sets of host planes used in turn, so that a step needs one barrier.
 #include "diffusion.h"
 
@@ -11,7 +11,7 @@
 struct Slab {
     int first, planes;
     float *now, *next;
-    std::vector<float> edges[2][2]; // by the step's parity, then bottom or top
+    float *edges[2][2]; // by the step's parity, then bottom or top
 };
 
 struct Solver {
@@ -43,7 +43,7 @@ Solver *solver_create(const Problem *problem, const float *initial, int gpus) {
         CUDA_CHECK(cudaMalloc(&slab.now, (slab.planes + 2) * solver->plane * sizeof(float)));
         CUDA_CHECK(cudaMalloc(&slab.next, (slab.planes + 2) * solver->plane * sizeof(float)));
         for (int i = 0; i < 4; i++)
-            slab.edges[i / 2][i % 2].resize(solver->plane);
+            CUDA_CHECK(cudaMallocHost(&slab.edges[i / 2][i % 2], solver->plane * sizeof(float)));
         copy(solver, slab.now + solver->plane, initial + slab.first * solver->plane, slab.planes);
     });
     return solver;
@@ -57,17 +57,17 @@ void solver_advance(Solver *solver, int steps) {
             int old = 1 - round % 2;
             if (round > 0) {
                 if (gpu > 0)
-                    copy(solver, slab.now, solver->slabs[gpu - 1].edges[old][1].data(), 1);
+                    copy(solver, slab.now, solver->slabs[gpu - 1].edges[old][1], 1);
                 if (gpu < last)
                     copy(solver, slab.now + (slab.planes + 1) * plane,
-                         solver->slabs[gpu + 1].edges[old][0].data(), 1);
+                         solver->slabs[gpu + 1].edges[old][0], 1);
                 diffuse_slab<<<slab_grid(&solver->problem, slab.planes), slab_block()>>>(
                     slab.now + plane, slab.next + plane, solver->problem, slab.first);
                 std::swap(slab.now, slab.next);
             }
             if (round < steps) {
-                copy(solver, slab.edges[1 - old][0].data(), slab.now + plane, 1);
-                copy(solver, slab.edges[1 - old][1].data(), slab.now + slab.planes * plane, 1);
+                copy(solver, slab.edges[1 - old][0], slab.now + plane, 1);
+                copy(solver, slab.edges[1 - old][1], slab.now + slab.planes * plane, 1);
             }
         });
 }
@@ -82,6 +82,8 @@ void solver_destroy(Solver *solver) {
     each_slab(solver, [](int, Slab &slab) {
         CUDA_CHECK(cudaFree(slab.now));
         CUDA_CHECK(cudaFree(slab.next));
+        for (int i = 0; i < 4; i++)
+            CUDA_CHECK(cudaFreeHost(slab.edges[i / 2][i % 2]));
     });
     delete solver;
 }

@@ -1,5 +1,6 @@
 // A small kernel writes each edge plane into the neighbour's halo, and the host waits after every
-// step. The residual is found in every step, and is already in mapped memory when it is asked for.
+// step. The residual is found in the last step, and is already in mapped memory when it is asked
+// for.
 #include "diffusion.h"
 
 #include "lab.h"
@@ -124,6 +125,8 @@ void solver_advance(Solver *solver, int steps) {
             step_planes(solver, gpu, part.start, part.end, part.stream);
             for (int peer : neighbours(solver, gpu))
                 pass_plane(solver, gpu, peer, !solver->turn, part.stream);
+            if (steps > 0)
+                continue;
             CUDA_CHECK(cudaMemsetAsync(part.largest, 0, sizeof(float), part.stream));
             note_change<<<32, 128, 0, part.stream>>>(part.buffers[0], part.buffers[1],
                                                      (part.end - part.start) * solver->plane,

@@ -1,4 +1,4 @@
-// Edges first, and then a second stream pushes them, by a kernel where there is peer access. Every
+// Edges first, and then an urgent stream pushes them, by a kernel where there is peer access. Every
 // step waits for the whole of the last exchange, and the host waits once at the end of each call.
 #include "diffusion.h"
 
@@ -70,7 +70,7 @@ Solver *solver_create(const Problem *problem, const float *initial, int gpus) {
             if (peer != gpu && linked(gpu, peer))
                 CUDA_CHECK(cudaDeviceEnablePeerAccess(peer, 0));
         CUDA_CHECK(cudaStreamCreateWithFlags(&part.compute, cudaStreamNonBlocking));
-        CUDA_CHECK(cudaStreamCreateWithFlags(&part.transfer, cudaStreamNonBlocking));
+        CUDA_CHECK(cudaStreamCreateWithPriority(&part.transfer, cudaStreamNonBlocking, -1));
         CUDA_CHECK(cudaEventCreate(&part.edges_done));
         CUDA_CHECK(cudaEventCreate(&part.exchanged));
         CUDA_CHECK(cudaDeviceSynchronize());

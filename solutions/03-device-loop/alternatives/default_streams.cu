@@ -1,17 +1,15 @@
-// Default streams, a pinned staging buffer for the signal, weights in global memory, and a
-// rounded-up split whose empty chunks are skipped. It allocates as it enqueues.
+// Default streams, weights in global memory, and a rounded-up split whose empty chunks are skipped.
+// It allocates as it enqueues.
 #include "convolution.h"
 
 #include "lab.h"
 
 #include <algorithm>
-#include <string.h>
 #include <vector>
 
 struct Filter {
     FilterJob job;
-    const float *signal;
-    float *staged, *output;
+    float *signal, *output;
     std::vector<float *> memory; // weights, samples and outputs, on each GPU
 };
 
@@ -26,8 +24,8 @@ static __global__ void filter_chunk(const float *weights, const float *signal, f
 }
 
 Filter *filter_create(const FilterJob *job, float *signal, int gpus) {
-    Filter *filter = new Filter{*job, signal, NULL, NULL, std::vector<float *>(gpus)};
-    CUDA_CHECK(cudaHostAlloc(&filter->staged, job->samples * sizeof(float), cudaHostAllocPortable));
+    Filter *filter = new Filter{*job, signal, NULL, std::vector<float *>(gpus)};
+    CUDA_CHECK(cudaHostRegister(signal, job->samples * sizeof(float), cudaHostRegisterDefault));
     CUDA_CHECK(cudaHostAlloc(&filter->output, job->samples * sizeof(float), cudaHostAllocPortable));
     return filter;
 }
@@ -36,7 +34,6 @@ const float *filter_run(Filter *filter) {
     const FilterJob &job = filter->job;
     int gpus = (int)filter->memory.size();
     size_t outputs = output_count(&job), most = blocks_for(outputs, gpus);
-    memcpy(filter->staged, filter->signal, job.samples * sizeof(float));
     for (int gpu = 0; gpu < gpus && gpu * most < outputs; gpu++) {
         size_t first = gpu * most, count = std::min(most, outputs - first);
         CUDA_CHECK(cudaSetDevice(gpu));
@@ -45,7 +42,7 @@ const float *filter_run(Filter *filter) {
             CUDA_CHECK(cudaMalloc(&weights, 2 * (MOST_TAPS + most) * sizeof(float)));
         float *samples = weights + MOST_TAPS, *results = samples + most + MOST_TAPS;
         CUDA_CHECK(cudaMemcpy(weights, job.weights, sizeof job.weights, cudaMemcpyDefault));
-        CUDA_CHECK(cudaMemcpyAsync(samples, filter->staged + first,
+        CUDA_CHECK(cudaMemcpyAsync(samples, filter->signal + first,
                                    (count + job.taps - 1) * sizeof(float), cudaMemcpyDefault));
         filter_chunk<<<blocks_for(count, 128), 128>>>(weights, samples, results, count, job.taps,
                                                       job.convolve);
@@ -62,7 +59,7 @@ const float *filter_run(Filter *filter) {
 void filter_destroy(Filter *filter) {
     for (float *memory : filter->memory)
         CUDA_CHECK(cudaFree(memory));
-    CUDA_CHECK(cudaFreeHost(filter->staged));
+    CUDA_CHECK(cudaHostUnregister(filter->signal));
     CUDA_CHECK(cudaFreeHost(filter->output));
     delete filter;
 }

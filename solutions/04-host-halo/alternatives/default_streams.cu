@@ -1,5 +1,5 @@
-// Default streams and blocking copies through one pageable plane. The last GPU takes the remainder,
-// halos are exchanged after each step, and a reset does the cleaning up.
+// Default streams, and one pinned buffer with room for every plane. The last GPU takes the
+// remainder, halos are exchanged after each step, and a reset does the cleaning up.
 #include "diffusion.h"
 
 #include "lab.h"
@@ -13,6 +13,7 @@ struct Solver {
     int gpus;
     std::vector<int> start;          // of each slab, and then nz
     std::vector<float *> buffers[2]; // each points at its slab's first own plane
+    float *staged;                   // a plane for each of the grid's
 };
 
 static void copy_on(int gpu, float *to, const float *from, size_t cells) {
@@ -26,8 +27,9 @@ static float *plane_on(const Solver *solver, int gpu, int z) {
 }
 
 Solver *solver_create(const Problem *problem, const float *initial, int gpus) {
-    Solver *solver = new Solver{*problem, gpus, {}, {}};
+    Solver *solver = new Solver{*problem, gpus, {}, {}, NULL};
     size_t plane = plane_cells(problem);
+    CUDA_CHECK(cudaMallocHost(&solver->staged, grid_cells(problem) * sizeof(float)));
     for (int gpu = 0; gpu <= gpus; gpu++)
         solver->start.push_back(gpu < gpus ? gpu * (problem->nz / gpus) : problem->nz);
     for (int gpu = 0; gpu < gpus; gpu++) {
@@ -44,10 +46,23 @@ Solver *solver_create(const Problem *problem, const float *initial, int gpus) {
     return solver;
 }
 
-static void pass_plane(const Solver *solver, int z, int from, int to) {
-    std::vector<float> staged(plane_cells(&solver->problem));
-    copy_on(from, staged.data(), plane_on(solver, from, z), staged.size());
-    copy_on(to, plane_on(solver, to, z), staged.data(), staged.size());
+static void pass_plane(const Solver *solver, int gpu, int z, bool down) {
+    size_t plane = plane_cells(&solver->problem);
+    float *host = solver->staged + z * plane, *device = plane_on(solver, gpu, z);
+    CUDA_CHECK(cudaSetDevice(gpu));
+    CUDA_CHECK(cudaMemcpyAsync(down ? host : device, down ? device : host, plane * sizeof(float),
+                               cudaMemcpyDefault));
+}
+
+static void pass_planes(const Solver *solver, bool down) {
+    for (int gpu = 1; gpu < solver->gpus; gpu++) {
+        pass_plane(solver, down ? gpu : gpu - 1, solver->start[gpu], down);
+        pass_plane(solver, down ? gpu - 1 : gpu, solver->start[gpu] - 1, down);
+    }
+    for (int gpu = 0; gpu < solver->gpus; gpu++) {
+        CUDA_CHECK(cudaSetDevice(gpu));
+        CUDA_CHECK(cudaDeviceSynchronize());
+    }
 }
 
 void solver_advance(Solver *solver, int steps) {
@@ -59,10 +74,8 @@ void solver_advance(Solver *solver, int steps) {
                 solver->buffers[0][gpu], solver->buffers[1][gpu], solver->problem, start);
         }
         solver->buffers[0].swap(solver->buffers[1]);
-        for (int gpu = 1; gpu < solver->gpus; gpu++) {
-            pass_plane(solver, solver->start[gpu], gpu, gpu - 1);
-            pass_plane(solver, solver->start[gpu] - 1, gpu - 1, gpu);
-        }
+        pass_planes(solver, true);
+        pass_planes(solver, false);
     }
 }
 
@@ -74,6 +87,7 @@ void solver_fetch(Solver *solver, float *field) {
 }
 
 void solver_destroy(Solver *solver) {
+    CUDA_CHECK(cudaFreeHost(solver->staged));
     for (int gpu = 0; gpu < solver->gpus; gpu++) {
         CUDA_CHECK(cudaSetDevice(gpu));
         CUDA_CHECK(cudaDeviceReset());

@@ -1,0 +1,24 @@
+// Times an answer's work: once, or in rounds until the median is steady.
+#ifndef HALOLAB_HARNESS_ROUNDS_H
+#define HALOLAB_HARNESS_ROUNDS_H
+
+#include "common/problems/settings.h"
+
+typedef struct {
+    int stopwatch; // -1 if nobody else is timing
+    int count;
+    double start, seconds[WARM_UP_ROUNDS + MOST_ROUNDS];
+} Rounds;
+
+// `watched` ones are announced to the grader's stopwatch.
+Rounds rounds_create(bool watched);
+
+// What lies between these two is the phase "work".
+void round_start(Rounds *rounds);
+void round_stop(Rounds *rounds);
+
+bool rounds_are_enough(const Rounds *rounds);
+// As `rounds`, `work_seconds` and `work_spread`.
+void rounds_report(const Rounds *rounds);
+
+#endif
