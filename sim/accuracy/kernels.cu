@@ -125,7 +125,7 @@ static double microseconds(Case run, int scale, int batches, int launches) {
 
 int main(int count, char **arguments) {
     bool wide = count > 1 && strcmp(arguments[1], "wide") == 0;
-    int scale = wide && count > 2 ? atoi(arguments[2]) : 1;
+    int scale = wide && count > 2 ? (int)strtol(arguments[2], NULL, 10) : 1;
     const Case *cases = wide ? WIDE : NARROW;
     for (size_t i = 0; i < (wide ? sizeof WIDE : sizeof NARROW) / sizeof(Case); i++)
         printf("%s\t%.2f\n", cases[i].name,

@@ -6,7 +6,7 @@
 #define MEMORY_TRIP 690.0 // beyond a hit in the first cache
 #define CACHE_TRIP 260.0
 #define BLOCK_TURNOVER 100.0 // from one block's end to the next one's start
-#define BLOCK_DISPATCH 1.19  // the GPU starts blocks one at a time
+#define BLOCK_DISPATCH 157.0 // between the starts of two blocks on a multiprocessor
 #define SCATTERED_LOAD 0.25  // a line, on its multiprocessor
 #define SCATTERED_MISS 1.7
 #define SCATTERED_STORE 4.0
@@ -96,7 +96,7 @@ KernelCost kernel_cost(const Gpu *gpu, int scale, const KernelWork *work) {
                           (double)counts->longest.of[PTX_TRIPS] * trip;
     double turns_at_one_word =
         (double)counts->atomics * scale / fmax(1, work->atomic_bytes / sizeof(float));
-    cycles = fmax(fmax(cycles, blocks * BLOCK_DISPATCH),
+    cycles = fmax(fmax(cycles, blocks / gpu->multiprocessors * BLOCK_DISPATCH),
                   fmax(slowest_warp, turns_at_one_word * ATOMIC_TURN));
 
     double busy = blocks * fmax(block.memory, block.multiprocessor / gpu->multiprocessors) / cycles;

@@ -216,8 +216,6 @@ void ptx_run(const PtxLaunch *launch, PtxOutcome *outcome) {
         run_blocks(grid);
     fesetenv(&host_environment);
     forget_current_line();
-    outcome->instructions = outcome->counts.all.of[PTX_SLOTS];
-    outcome->waited_cycles = outcome->counts.waited_cycles;
 
     FOR_EACH (symbol, kernel->reachable)
         if ((*symbol)->function)

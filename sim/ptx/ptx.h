@@ -164,7 +164,6 @@ typedef struct {
     PtxThread where;
     char message[PTX_MESSAGE_SIZE];
     PtxCounts counts;
-    uint64_t instructions, waited_cycles; // as in `counts`
     LIST(PtxTraffic) traffic;
 } PtxOutcome;
 

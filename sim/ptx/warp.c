@@ -126,7 +126,7 @@ const Op *run_jump_to_exit(HANDLER) {
 }
 
 // Runs from `op` until a handler hands the lanes over, or they reach `join`, where others wait.
-static void execute(Warp *warp, const Op *op, const Op *join) {
+__attribute__((nonnull(2))) static void execute(Warp *warp, const Op *op, const Op *join) {
     char *registers = warp->frame->registers;
     const Op *last = op;
     warp->segment = op;
