@@ -28,6 +28,8 @@ if(HALOLAB_NVCC_HOST_COMPILER)
 endif()
 # For commands run in the build folder: nvcc would split a full path at its spaces and commas.
 set(with_slices -Xlinker @lib/slices.wrap lib/libhalolab-slices.a)
+set(HALOLAB_NVCC_COMMAND "${nvcc}" CACHE INTERNAL "")
+set(HALOLAB_WITH_SLICES "${with_slices}" CACHE INTERNAL "")
 
 set(probe "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/halolab-probe")
 add_library(halolab-probe-main OBJECT probe.c)

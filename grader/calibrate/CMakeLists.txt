@@ -1,1 +1,39 @@
 target_sources(halolab PRIVATE command.c)
+
+add_library(halolab-measure-objects OBJECT
+    measure/calls.c measure/copies.c measure/host.c measure/main.c measure/timing.c measure/write.c
+    "${PROJECT_SOURCE_DIR}/sim/machine/architecture.c")
+target_link_libraries(halolab-measure-objects PRIVATE halolab::cuda-headers halolab::yaml)
+# The CUDA driver does not start under ASan's defaults.
+target_compile_options(halolab-measure-objects PRIVATE -fno-sanitize=all)
+set(objects "$<TARGET_OBJECTS:halolab-measure-objects>")
+set(kernels "${CMAKE_CURRENT_SOURCE_DIR}/measure/kernels.cu")
+
+# Code for every generation, since a driver that is older than the toolkit cannot compile its PTX.
+set(program "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/halolab-measure")
+add_custom_command(OUTPUT "${program}"
+    COMMAND ${HALOLAB_NVCC_COMMAND} --no-device-link -arch=all-major "${kernels}" "${objects}"
+            ${HALOLAB_WITH_SLICES} -o "${program}"
+    DEPENDS halolab-measure-objects "${objects}" "${kernels}" halolab-slices halolab-probe
+    WORKING_DIRECTORY "${PROJECT_BINARY_DIR}"
+    COMMAND_EXPAND_LISTS VERBATIM)
+add_custom_target(halolab-measure ALL DEPENDS "${program}")
+add_dependencies(halolab halolab-measure)
+
+# The same program on the simulator must give back the machine that it ran on.
+if(NOT HALOLAB_SANITIZE)
+    set(simulated "${CMAKE_CURRENT_BINARY_DIR}/measure-simulated")
+    add_custom_command(OUTPUT "${simulated}"
+        COMMAND halolab cc "${kernels}" "${objects}" -o "${simulated}"
+        DEPENDS halolab halolab-measure-objects "${kernels}" "${objects}"
+        COMMAND_EXPAND_LISTS VERBATIM)
+    add_custom_target(measure-simulated-program DEPENDS "${simulated}")
+
+    add_executable(test-calibrate EXCLUDE_FROM_ALL tests/test_calibrate.c)
+    target_compile_definitions(test-calibrate PRIVATE "MEASURE_SIMULATED=\"${simulated}\"")
+    target_link_libraries(test-calibrate PRIVATE halolab-machine halolab-sim-testing)
+    add_dependencies(test-calibrate measure-simulated-program)
+    add_dependencies(test-programs test-calibrate)
+    add_test(NAME grader/calibrate COMMAND test-calibrate)
+    set_tests_properties(grader/calibrate PROPERTIES LABELS grader FIXTURES_REQUIRED test-programs)
+endif()

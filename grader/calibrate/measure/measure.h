@@ -1,0 +1,49 @@
+// halolab-measure times this computer's GPUs and writes a machine file. It is an ordinary CUDA
+// program, so it runs on the simulator too. Times are in seconds, and rates in bytes a second.
+#ifndef HALOLAB_GRADER_CALIBRATE_MEASURE_H
+#define HALOLAB_GRADER_CALIBRATE_MEASURE_H
+
+#include "sim/accuracy/must.h"
+#include "sim/machine/machine.h"
+
+#include <time.h>
+
+// Each figure is the median of this many tries.
+enum { TRIES = 7 };
+
+// What the measurements work in.
+typedef struct {
+    int gpus;
+    size_t bytes; // of each buffer on a GPU; those on the host have half as many
+    char *source[MOST_GPUS], *target[MOST_GPUS];
+    cudaStream_t streams[MOST_GPUS];
+    cudaEvent_t starts[MOST_GPUS], ends[MOST_GPUS];
+    char *pinned, *pageable;
+} Workshop;
+
+// calls.c: on GPU 0.
+Overheads measure_overheads(const Workshop *shop);
+// copies.c: these two need the overheads, and have all GPUs copy at once.
+void measure_memory(const Workshop *shop, Machine *machine);
+void measure_host_links(const Workshop *shop, Machine *machine);
+void measure_peer_links(const Workshop *shop, Machine *machine);
+// host.c
+HostRates measure_host(const Workshop *shop, const Overheads *overheads);
+
+// write.c
+bool write_machine(const Machine *machine, const char *path);
+
+// kernels.cu
+void launch_empty(cudaStream_t stream);
+void launch_delay(cudaStream_t stream, long long cycles);
+
+// timing.c
+double now(void);
+// Between the two events of that GPU, once the second has happened.
+double elapsed(const Workshop *shop, int gpu);
+// Sorts them.
+double median(double tries[TRIES]);
+// `bytes` over what is left of `seconds` after `latency`.
+double rate_of(size_t bytes, double seconds, double latency);
+
+#endif
