@@ -103,7 +103,11 @@ static void add_message_line(Text *html, Listing *listing, const char *text, con
     if (indent + place > length) // a folder's name can hold a line break
         place = 0;
     const char *rest = text + indent + place;
-    html_add(html, "<div class='%s'>%.*s", indent ? "verbatim" : "prose", indent, text);
+    html_add(html, "<div class='%s'>%.*s",
+             place > 0 ? "verbatim wraps"
+             : indent  ? "verbatim"
+                       : "prose",
+             indent, text);
     if (place > 0 && has_anchors(listing, file))
         html_add(html, "<a href='#L%d'>%.*s</a>", line, place, text + indent);
     else

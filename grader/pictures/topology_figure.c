@@ -61,11 +61,13 @@ static int x_of(const Drawing *drawing, int gpu) {
            (drawing->width + (2 * gpu + 1 - drawing->machine->gpu_count) * PITCH) / 2;
 }
 
-static void add_amount(Drawing *drawing, const char *style, int x, int y, const char *arrow,
-                       double bytes) {
+static void add_amount(Drawing *drawing, int x, int y, const char *arrow, double bytes) {
+    int width = *arrow ? 80 : 66;
     if (bytes > 0)
-        html_add(&drawing->labels, "<text class='amount %s' x='%d' y='%d'>%s%s</text>\n", style, x,
-                 y, arrow, human_bytes(bytes).text);
+        html_add(&drawing->labels,
+                 "<rect class='backing' x='%d' y='%d' width='%d' height='18'/>"
+                 "<text class='middle' x='%d' y='%d'>%s%s</text>\n",
+                 x - width / 2, y - 13, width, x, y, arrow, human_bytes(bytes).text);
 }
 
 static void add_gpu(Drawing *drawing, const Loads *loads, int index) {
@@ -78,8 +80,8 @@ static void add_gpu(Drawing *drawing, const Loads *loads, int index) {
              loads->up[index] + loads->down[index] > 0 ? "up" : "unused", x, top + BOX_HEIGHT,
              top + GPU_TOP, gpu->host_rate / 1e9, x - BOX / 2, top + GPU_TOP, BOX, BOX_HEIGHT,
              gpu->name, x, top + GPU_TOP + 20, index);
-    add_amount(drawing, "middle", x, top + BOX_HEIGHT + 30, "↓ ", loads->up[index]);
-    add_amount(drawing, "middle", x, top + BOX_HEIGHT + 50, "↑ ", loads->down[index]);
+    add_amount(drawing, x, top + BOX_HEIGHT + 31, "↓ ", loads->up[index]);
+    add_amount(drawing, x, top + BOX_HEIGHT + 49, "↑ ", loads->down[index]);
 }
 
 // In the colour of what carries most. Returns how far below the GPUs it reaches.
@@ -102,7 +104,7 @@ static int add_arc(Drawing *drawing, const double bytes[MEANS], int a, int b) {
              total > 0 ? means[most].style : "unused", from, y, from, y + depth * 4 / 3, to,
              y + depth * 4 / 3, to, y, a, b,
              rate > 0 ? phrase("linked at %.3g GB/s", rate / 1e9).text : "no link");
-    add_amount(drawing, "middle", (from + to) / 2, y + depth + 4, "", total);
+    add_amount(drawing, (from + to) / 2, y + depth + 4, "", total);
     return depth + 12;
 }
 
@@ -116,8 +118,8 @@ static void add_network(Drawing *drawing, const Loads *loads, int node, int prev
              used ? "mpi" : "unused", NETWORK, y, SPINE,
              node > 0 ? previous_top + BOX_HEIGHT / 2 : y,
              drawing->machine->between_nodes.rate / 1e9);
-    add_amount(drawing, "end", NETWORK - 8, y - 7, "← ", loads->sent);
-    add_amount(drawing, "end", NETWORK - 8, y + 17, "→ ", loads->received);
+    add_amount(drawing, NETWORK / 2, y - 8, "← ", loads->sent);
+    add_amount(drawing, NETWORK / 2, y + 17, "→ ", loads->received);
 }
 
 static void add_node(Drawing *drawing, const Loads *loads, int node) {
