@@ -37,6 +37,9 @@ static Activity activity_of(const Operation *operation) {
     case OPERATION_RECEIVE:
     case OPERATION_COLLECTIVE:
         return DOES_MPI;
+    case OPERATION_NOTE: // allocating and freeing take time
+    case OPERATION_FREE:
+        return operation->stream == HOST && operation->busy > 0 ? DOES_CALL : ACTIVITIES;
     default:
         return ACTIVITIES;
     }

@@ -14,7 +14,7 @@ typedef enum {
     DOES_HOST_CODE,
     DOES_MPI,
     DOES_WAIT,
-    DOES_CALL, // the moment at which a thread hands work to a stream
+    DOES_CALL, // a thread allocates or frees; or the moment at which it hands work to a stream
     ACTIVITIES
 } Activity;
 

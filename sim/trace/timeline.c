@@ -72,11 +72,13 @@ static Lane phases_of(const Operation *mark) {
     return (Lane){mark->rank, HOST, PHASES, 0};
 }
 
-// Notes, and the joins that stand for many streams, are the simulator's own.
+// Notes that take no time, and the joins that stand for many streams, are the simulator's own.
 static bool is_drawn(const Operation *operation) {
     if (operation->kind == OPERATION_HOST)
         return operation->end > operation->start;
-    return operation->kind != OPERATION_NOTE && operation->kind != OPERATION_MARK &&
+    if (operation->kind == OPERATION_NOTE)
+        return operation->busy > 0;
+    return operation->kind != OPERATION_MARK &&
            (operation->kind != OPERATION_ORDER || operation->stream != HOST);
 }
 
