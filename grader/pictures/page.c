@@ -44,6 +44,13 @@ static double worth_of(const Grade *grade, const char *name, const Trial *trial)
            fmax(1, setting(&size, "gpus"));
 }
 
+static bool uses_network(const Trial *trial) {
+    FOR_EACH (operation, trial->trace.operations)
+        if (operation->node > 0)
+            return true;
+    return false;
+}
+
 // Takes the drawing.
 static void offer(Picture *picture, Text *drawing, double worth, const Text *heading) {
     if (drawing->length > 0 && worth > picture->worth) {
@@ -97,9 +104,11 @@ void page_note_trial(Grade *grade, const char *name, const Trial *trial) {
     if (worth > page->timeline.worth && !trial_reached_todo(trial))
         draw_timeline(&drawing, &trial->trace, phase, grade->lab->source);
     offer(&page->timeline, &drawing, worth, &heading);
-    if (worth > page->topology.worth && !trial_reached_todo(trial))
+    // Only a run on several nodes can show the network.
+    double links_worth = uses_network(trial) ? fmax(worth, DBL_MAX / 2) : worth;
+    if (links_worth > page->topology.worth && !trial_reached_todo(trial))
         draw_topology(&drawing, trial, phase);
-    offer(&page->topology, &drawing, worth, &heading);
+    offer(&page->topology, &drawing, links_worth, &heading);
     offer_output(grade, trial, worth, &heading);
     text_free(&heading);
 }

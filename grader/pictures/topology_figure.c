@@ -53,7 +53,7 @@ typedef struct {
     Text svg, labels; // which go on top
     const Machine *machine;
     int nodes, left, width, top;
-    bool shows[MEANS];
+    bool shows[MEANS], shows_host_link;
 } Drawing;
 
 static int x_of(const Drawing *drawing, int gpu) {
@@ -73,13 +73,14 @@ static void add_amount(Drawing *drawing, int x, int y, const char *arrow, double
 static void add_gpu(Drawing *drawing, const Loads *loads, int index) {
     const Gpu *gpu = &drawing->machine->gpus[index];
     int x = x_of(drawing, index), top = drawing->top;
+    bool used = loads->up[index] + loads->down[index] > 0;
+    drawing->shows_host_link |= used;
     html_add(&drawing->svg,
              "<path class='link %s' d='M%d %dV%d'><title>Host link, %.3g GB/s</title></path>"
              "<rect class='box' x='%d' y='%d' width='%d' height='%d' rx='6'><title>%s</title>"
              "</rect><text class='strong middle' x='%d' y='%d'>GPU %d</text>\n",
-             loads->up[index] + loads->down[index] > 0 ? "up" : "unused", x, top + BOX_HEIGHT,
-             top + GPU_TOP, gpu->host_rate / 1e9, x - BOX / 2, top + GPU_TOP, BOX, BOX_HEIGHT,
-             gpu->name, x, top + GPU_TOP + 20, index);
+             used ? "up" : "unused", x, top + BOX_HEIGHT, top + GPU_TOP, gpu->host_rate / 1e9,
+             x - BOX / 2, top + GPU_TOP, BOX, BOX_HEIGHT, gpu->name, x, top + GPU_TOP + 20, index);
     add_amount(drawing, x, top + BOX_HEIGHT + 31, "↓ ", loads->up[index]);
     add_amount(drawing, x, top + BOX_HEIGHT + 49, "↑ ", loads->down[index]);
 }
@@ -97,15 +98,15 @@ static int add_arc(Drawing *drawing, const double bytes[MEANS], int a, int b) {
     drawing->shows[most] |= total > 0;
     int inset = (4 - (b - a)) * BOX / 24, from = x_of(drawing, a) + inset,
         to = x_of(drawing, b) - inset;
-    int y = drawing->top + GPU_TOP + BOX_HEIGHT, depth = ARC * (b - a) + 6;
+    int y = drawing->top + GPU_TOP + BOX_HEIGHT, depth = ARC * (b - a);
     html_add(&drawing->svg,
              "<path class='link %s' d='M%d %dC%d %d %d %d %d %d'>"
              "<title>GPUs %d and %d: %s</title></path>\n",
              total > 0 ? means[most].style : "unused", from, y, from, y + depth * 4 / 3, to,
              y + depth * 4 / 3, to, y, a, b,
              rate > 0 ? phrase("linked at %.3g GB/s", rate / 1e9).text : "no link");
-    add_amount(drawing, (from + to) / 2, y + depth + 4, "", total);
-    return depth + 12;
+    add_amount(drawing, (from + to) / 2, y + depth + 15, "", total);
+    return depth + (total > 0 ? 20 : 4);
 }
 
 static void add_network(Drawing *drawing, const Loads *loads, int node, int previous_top) {
@@ -170,7 +171,8 @@ static void add_caption(Text *html, const Drawing *drawing, const Flows *flows, 
     FOR_EACH (flow, *flows)
         *(flow->means == BY_COLLECTIVE ? &collective : &total) += flow->in_phase;
     html_add(html, "<p class='legend'>");
-    html_add_key(html, "up", "host link");
+    if (drawing->shows_host_link)
+        html_add_key(html, "up", "host link");
     for (Means by = 0; by < MEANS; by++)
         if (drawing->shows[by])
             html_add_key(html, means[by].style, by == BY_COPY ? "peer copy" : means[by].name);
