@@ -70,19 +70,25 @@ static Span choose_steps(Excerpt *excerpt, const Operations *steps, Span whole) 
                : (Span){steps->items[first]->start, steps->items[first + SHOWN_STEPS]->start};
 }
 
+static void add_if_within(Excerpt *excerpt, Span span, Bar bar) {
+    if (bar.from < span.end && (bar.to > span.start || bar.from == span.start))
+        PUSH(excerpt->bars, bar);
+}
+
 // Host code between two calls takes next to no time, and would hide them.
-static void add_bars(Excerpt *excerpt, const Operation *operation, Span span) {
+static void add_bars(Excerpt *excerpt, const Trace *trace, const Operation *operation, Span span) {
     Activity activity = activity_of(operation);
     double least = activity == DOES_HOST_CODE ? (span.end - span.start) / 1000 : 0;
-    if (activity != ACTIVITIES && operation->end - operation->start >= least &&
-        operation->start < span.end &&
-        (operation->end > span.start || operation->start == span.start))
-        PUSH(excerpt->bars,
-             {lane_of(operation), activity, operation->start, operation->end, operation});
-    if (operation->stream != HOST && operation->called >= span.start &&
-        operation->called < span.end)
-        PUSH(excerpt->bars,
-             {caller_of(operation), DOES_CALL, operation->called, operation->called, operation});
+    if (activity != ACTIVITIES && operation->end - operation->start >= least)
+        add_if_within(
+            excerpt, span,
+            (Bar){lane_of(operation), activity, operation->start, operation->end, operation});
+    double returned = call_end(trace, operation);
+    if (operation->stream != HOST)
+        add_if_within(excerpt, span,
+                      (Bar){caller_of(operation),
+                            returned > operation->called ? DOES_WAIT : DOES_CALL, operation->called,
+                            returned, operation});
 }
 
 static int by_time(const void *one, const void *other) {
@@ -135,7 +141,7 @@ Excerpt excerpt_of(const Trace *trace, const char *phase) {
     Span whole = span_of(&operations), span = choose_steps(&excerpt, &steps, whole);
     if (span.end > span.start && isfinite(span.end - span.start))
         FOR_EACH (operation, operations)
-            add_bars(&excerpt, *operation, span);
+            add_bars(&excerpt, trace, *operation, span);
     if (excerpt.bars.count > MOST_BARS)
         cut_short(&excerpt, &span);
     if (excerpt.bars.count > 0)

@@ -95,7 +95,7 @@ static int read_place(Listing *listing, const char *text, SourceFile **file, int
     return *file && *line > 0 ? (int)(end - text) + (*end == ')') : 0;
 }
 
-static void add_message_line(Text *html, Listing *listing, const char *text, const char *check,
+static void add_message_line(Text *html, Listing *listing, const char *text, const char *stage,
                              bool failed) {
     SourceFile *file = NULL;
     int indent = (int)strspn(text, " "), line = 0, length = (int)strcspn(text, "\n");
@@ -119,7 +119,7 @@ static void add_message_line(Text *html, Listing *listing, const char *text, con
     rest += strspn(rest, ":0123456789");
     rest += strspn(rest, " ");
     html_add(
-        remark_on(file, line, failed), "<b>%s:</b> %.*s", check,
+        remark_on(file, line, failed), "<b>%s:</b> %.*s", stage,
         (int)strnlen(rest, strcspn(rest, "\n") < LONGEST_LINE ? strcspn(rest, "\n") : LONGEST_LINE),
         rest);
 }
@@ -129,13 +129,13 @@ static const char *next_line(const char *text) {
     return end + (*end != '\0');
 }
 
-void add_message(Text *html, Listing *listing, const char *message, const char *check,
+void add_message(Text *html, Listing *listing, const char *message, const char *stage,
                  bool failed) {
     const char *line = message;
     html_add(html, "<div class='message'>");
     for (size_t start = html->length; *line && html->length - start < 4 * (size_t)LONGEST_MESSAGE;
          line = next_line(line))
-        add_message_line(html, listing, line, check, failed);
+        add_message_line(html, listing, line, stage, failed);
     html_add(html, *line ? "<div>…</div></div>\n" : "</div>\n");
 }
 

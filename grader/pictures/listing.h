@@ -36,7 +36,7 @@ SourceFile *listing_file(Listing *listing, const char *path);
 Text *remark_on(SourceFile *file, int line, bool is_error);
 
 // A check's message. Places in the answer become links, and remarks on lines that have none yet.
-void add_message(Text *html, Listing *listing, const char *message, const char *check, bool failed);
+void add_message(Text *html, Listing *listing, const char *message, const char *stage, bool failed);
 // "name:line", and the lines around it.
 void add_snippet(Text *html, Listing *listing, const char *path, int line, const char *note,
                  bool is_error);

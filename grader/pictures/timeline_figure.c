@@ -16,9 +16,10 @@ static void add_tip(Text *html, const Bar *bar, SourceLine line) {
     const Operation *operation = bar->operation;
     uint64_t written = bytes_touched(operation, true);
     html_add(html, "<title>%.*s: %s", LONGEST_NAME, operation->name, looks[bar->activity].legend);
-    if (bar->activity != DOES_CALL || operation->stream == HOST)
+    bool is_the_work = bar->lane.device != HOST || operation->stream == HOST;
+    if (is_the_work)
         html_add(html, ", %s", human_seconds(operation->end - operation->start).text);
-    if (bar->activity != DOES_CALL && written > 0)
+    if (is_the_work && written > 0)
         html_add(html, ", writes %s", human_bytes((double)written).text);
     if (line.file)
         html_add(html, "\n%.*s:%d", LONGEST_NAME, file_name(line.file), line.line);

@@ -108,7 +108,7 @@ static void add_check(Text *html, Listing *listing, const json_t *check, bool op
     html_add(html, *message ? "</summary>" : "</div></div>\n");
     if (!*message)
         return;
-    add_message(html, listing, message, string_in(check, "name"), equal(status, "failed"));
+    add_message(html, listing, message, string_in(check, "stage"), equal(status, "failed"));
     html_add(html, "</details>\n");
 }
 
@@ -127,7 +127,8 @@ void add_checks(Text *html, Listing *listing, const Grade *grade, const json_t *
     if (first) {
         html_add(html, "<div class='first'><h3>%s: %s</h3>",
                  grade->trouble ? "Could not grade" : "First thing to fix", first->name);
-        add_message(html, listing, text_string(&first->message), first->name, true);
+        const json_t *check = json_array_get(checks, (size_t)(first - grade->checks.items));
+        add_message(html, listing, string_in(check, "message"), string_in(check, "stage"), true);
         html_add(html, "</div>\n");
     }
     html_add(html, "<div class='checks'>\n");

@@ -40,6 +40,14 @@ Phrase lane_name(Lane lane) {
                            : phrase("pthread %d", lane.pthread);
 }
 
+double call_end(const Trace *trace, const Operation *operation) {
+    if (operation->kind == OPERATION_COPY)
+        FOR_EACH (footprint, operation->footprints)
+            if (trace->buffers.items[footprint->buffer].kind == MEMORY_PAGEABLE)
+                return operation->end;
+    return operation->called;
+}
+
 uint64_t bytes_touched(const Operation *operation, bool written) {
     uint64_t bytes = 0;
     FOR_EACH (footprint, operation->footprints)

@@ -210,7 +210,7 @@ static void write_operation(Timeline *timeline, const Operation *operation) {
     if (operation->stream != HOST) {
         bool launch = operation->kind == OPERATION_KERNEL;
         call = open_slice(timeline, caller_of(operation), launch ? "launch" : operation->name,
-                          "call", operation->called, operation->called);
+                          "call", operation->called, call_end(timeline->trace, operation));
         write_source(timeline, &operation->site);
         fputs("}}", timeline->file);
     }
@@ -220,6 +220,7 @@ static void write_operation(Timeline *timeline, const Operation *operation) {
     write_source(timeline, &operation->site);
     write_details(timeline, operation);
     fputs("}}", timeline->file);
+    call.end = call.start + 1;
     if (operation->kind != OPERATION_ORDER)
         write_arrow(timeline, "call", call, timeline->slices[operation->id]);
 }

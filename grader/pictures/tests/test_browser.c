@@ -143,7 +143,7 @@ START_TEST(a_huge_answer_that_does_not_compile_has_a_small_page) {
     Text page = page_of(&source, 1);
     ck_assert_uint_lt(page.length, 400 << 10);
     Visit seen = check_harmless(&page, "00001");
-    check_holds(seen, "<b>it compiles:</b> error: #error " TRICK_AS_TEXT);
+    check_holds(seen, "<b>build:</b> error: #error " TRICK_AS_TEXT);
     check_holds(seen, "later lines");
 }
 END_TEST

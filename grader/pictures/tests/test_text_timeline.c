@@ -63,6 +63,18 @@ START_TEST(a_missing_or_empty_phase_draws_nothing) {
 }
 END_TEST
 
+START_TEST(a_pageable_copy_holds_its_thread) {
+    Trace trace = {.ranks = 1};
+    add_buffers(&trace, 1);
+    trace.buffers.items[0].kind = _i ? MEMORY_PAGEABLE : MEMORY_PINNED;
+    Operation *copy = add_copy(&trace, ROUTE_UP, 0, 1, 100);
+    copy->called = copy->start;
+    char *text = drawn(&trace, NULL);
+    ck_assert_msg(strstr(text, _i ? "thread 0 |......" : "thread 0 |'     "), "%s", text);
+    free(text);
+}
+END_TEST
+
 // A program can scribble on its own trace.
 START_TEST(any_trace_fits_the_terminal) {
     static const double odd[] = {NAN, INFINITY, -INFINITY, -5, 1e300};
@@ -93,6 +105,7 @@ Suite *test_suite(void) {
     tcase_add_test(tests, the_middle_steps_are_drawn_to_scale);
     tcase_add_loop_test(tests, a_short_phase_is_drawn_whole, 0, 2);
     tcase_add_loop_test(tests, a_missing_or_empty_phase_draws_nothing, 0, 2);
+    tcase_add_loop_test(tests, a_pageable_copy_holds_its_thread, 0, 2);
     tcase_add_loop_test(tests, any_trace_fits_the_terminal, 0, 84);
     return suite_of("text timeline", tests);
 }
