@@ -9,6 +9,9 @@ static bool same_line(SourceLine a, SourceLine b) {
 static bool is_repeat(const Findings *findings, const PlacedFinding *placed) {
     if (placed->finding->distinct)
         return false;
+    // Which rank gave up first, over an error that is shown already, is luck.
+    if (equal(placed->finding->kind, "early-exit") && findings->count > 0)
+        return true;
     FOR_EACH (earlier, *findings)
         if (equal(earlier->finding->kind, placed->finding->kind) &&
             same_line(earlier->lines[0], placed->lines[0]) &&

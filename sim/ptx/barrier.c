@@ -2,6 +2,7 @@
 //
 // As on a GPU, a barrier counts warps. A warp arrives once all of its live lanes have.
 #include "sim/ptx/decode.h"
+#include "sim/ptx/skipped_barrier.h"
 #include "sim/ptx/taint.h"
 #include "support/text.h"
 
@@ -9,7 +10,7 @@
 typedef enum { BARRIER_SYNC, BARRIER_ARRIVE, BARRIER_POPC, BARRIER_AND, BARRIER_OR } BarrierKind;
 enum { IN_NUMBER, IN_THREADS, IN_PREDICATE };
 
-static const Op *run_barrier(HANDLER) {
+const Op *run_barrier(HANDLER) {
     if (warp->tainted)
         taint_matters(warp, op, *taint_of(warp->frame, op->in[IN_PREDICATE]), warp->active,
                       PTX_USE_BRANCH);
@@ -44,10 +45,30 @@ static void resume(Warp *warp, const Barrier *barrier) {
     }
 }
 
+static void report_once(Grid *grid, const PtxThread *one, const PtxThread *other, bool skips) {
+    FOR_EACH (line, grid->divergent_lines)
+        if (same_line(*line, one->line))
+            return;
+    PUSH(grid->divergent_lines, one->line);
+    grid->launch->host.divergent_barrier(grid->launch->host.context, one, other, skips);
+}
+
+static void check_for_skipping(Grid *grid, Block *block, const Barrier *barrier) {
+    if (has_skipped(grid, block, barrier->op)) {
+        PtxThread waits = thread_at(grid->launch, *barrier->line, block->number, barrier->thread),
+                  skips = thread_at(grid->launch, block->late_store->line, block->number,
+                                    block->late_thread);
+        report_once(grid, &waits, &skips, true);
+    }
+    block->late_store = NULL;
+}
+
 static void release_if_complete(Block *block, Grid *grid, int number) {
     Barrier *barrier = &block->barriers[number];
     if (barrier->warps < (barrier->expected_warps ? barrier->expected_warps : block->live_warps))
         return;
+    if (block->late_store)
+        check_for_skipping(grid, block, barrier);
     unsigned waited = 0;
     for (Warp *warp = block->warps; warp < block->warps + grid->warps_per_block; warp++) {
         if (warp->barrier != number)
@@ -70,12 +91,7 @@ static void report_divergence(Warp *warp, const Group *group, const Barrier *bar
     PtxThread second = describe_thread(warp, group->op, first_lane(group->lanes));
     // The earlier line leads, so that it does not matter who came first.
     bool in_order = first.line.line < second.line.line;
-    const PtxThread *one = in_order ? &first : &second, *other = in_order ? &second : &first;
-    FOR_EACH (line, grid->divergent_lines)
-        if (same_line(*line, one->line))
-            return;
-    PUSH(grid->divergent_lines, one->line);
-    grid->launch->host.divergent_barrier(grid->launch->host.context, one, other);
+    report_once(grid, in_order ? &first : &second, in_order ? &second : &first, false);
 }
 
 // All threads must be at the same __syncthreads(). It is lines that count, not operations, because
@@ -88,6 +104,7 @@ static void check_convergence(Warp *warp, Barrier *barrier) {
             continue;
         if (!barrier->line) {
             barrier->line = line;
+            barrier->op = group->frame->call ? NULL : group->op;
             barrier->thread = warp->index * LANES + (unsigned)first_lane(group->lanes);
         } else if (!same_line(*barrier->line, *line)) {
             report_divergence(warp, group, barrier);

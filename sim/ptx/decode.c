@@ -1,5 +1,6 @@
 // Reads a function's body: scopes, declarations, labels, source lines and instructions.
 #include "sim/ptx/decode.h"
+#include "sim/ptx/skipped_barrier.h"
 
 #include "sim/ptx/declaration.h"
 #include "sim/ptx/effort.h"
@@ -252,6 +253,8 @@ static void decode_body(Decoder *decoder) {
     if (function->is_kernel)
         find_store_targets(function, decoder->wide.items, decoder->wide.count);
     optimise_function(function, decoder->wide.items, decoder->wide.count);
+    if (function->is_kernel)
+        watch_late_stores(function);
     function->decoded = true;
 }
 

@@ -68,6 +68,7 @@ static void start_block(Grid *grid, Block *block, const unsigned index[3], u32 n
     memcpy(block->index, index, sizeof block->index);
     block->number = number;
     block->longest = (PtxEffort){0};
+    block->late_store = NULL;
     if (grid->checks)
         order_reset_block(block, grid);
     memset(block->shared, 0xff, grid->shared_bytes); // unwritten floats read as NaN

@@ -121,7 +121,8 @@ typedef struct {
     bool (*heap_free)(void *context, uint64_t address);
     // Both or neither: without them the interpreter does not look.
     void (*race)(void *context, const PtxRace *race);
-    void (*divergent_barrier)(void *context, const PtxThread *one, const PtxThread *other);
+    void (*divergent_barrier)(void *context, const PtxThread *one, const PtxThread *other,
+                              bool skips);
     // Needed if a region has unwritten bytes. The first gives the mark for a load of them.
     Mark (*unwritten_loaded)(void *context, const PtxThread *where, uint64_t address);
     void (*unwritten_used)(void *context, Mark mark, const PtxThread *where, PtxUse use);

@@ -1,5 +1,6 @@
 // How marks pass from register to register.
 #include "sim/ptx/taint.h"
+#include "sim/ptx/control_flow.h"
 
 #include "sim/ptx/access.h"
 #include "support/text.h"
@@ -73,15 +74,64 @@ static Taint result_of(const Frame *frame, const Op *op, u32 active) {
                    moves ? mark : mark | MARK_COMPUTED};
 }
 
+static bool only_computes(const Op *op) {
+    const Function *callee = op->run == run_call ? ((const Call *)op->detail)->callee : NULL;
+    if (callee)
+        return starts_with(callee->symbol->name, "__internal");
+    return op->site ? !op->site->traffic.write || op->space == SPACE_LOCAL
+                    : op->jumps || !op->ends_block;
+}
+
+// sinf and 64-bit division have branches and tables inside, all on the line that uses them.
+static void judge_jump(Function *function, Op *jump) {
+    bool *between = between_jump_and_join(function, jump, only_computes);
+    size_t ops = 0, on_other_lines = 0;
+    for (size_t i = 0; between && i < function->code.count; i++) {
+        const Op *op = &function->code.items[i];
+        ops += between[i];
+        on_other_lines += between[i] && op->flow != FLOW_MOVE && !op->jumps && op->line.file &&
+                          op->line.line && !same_line(op->line, jump->line);
+    }
+    jump->flow = FLOW_BRANCH;
+    for (size_t i = 0; between && on_other_lines <= ops / 4 && i < function->code.count; i++) {
+        Op *op = &function->code.items[i];
+        if (between[i] && (op->jumps || op->site))
+            op->flow = FLOW_INSIDE_FUNCTION;
+    }
+    free(between);
+}
+
+static bool is_in_toolchains_table(const Warp *warp, const Op *op, int lane) {
+    const PtxModule *module = warp->frame->function->module;
+    u64 address = operand_address(op, warp, lane);
+    FOR_EACH (variable, module->variables)
+        if (starts_with((*variable)->name, "__cudart_") &&
+            address - warp->grid->launch->variable_addresses[(*variable)->offset] <
+                (*variable)->size)
+            return true;
+    return false;
+}
+
+// `op` is a jump, or has an address.
+static void check_first_input(Warp *warp, const Op *op) {
+    Frame *frame = warp->frame;
+    Taint taint = *taint_of(frame, op->in[0]);
+    if (!(taint.lanes & warp->active) || (op->run != run_atomic && !op->line.file && frame->call))
+        return;
+    if (op->jumps && op->flow == FLOW_COMPUTE)
+        judge_jump(frame->function, &frame->function->code.items[op - frame->function->code.items]);
+    if (op->flow != FLOW_INSIDE_FUNCTION &&
+        !(op->site && is_in_toolchains_table(warp, op, first_lane(taint.lanes & warp->active))))
+        taint_matters(warp, op, taint, warp->active, op->jumps ? PTX_USE_BRANCH : PTX_USE_ADDRESS);
+}
+
 void taint_operation(Warp *warp, const Op *op) {
     Frame *frame = warp->frame;
     if (!frame->has_taints)
         return;
     Taint result = {0};
-    if (op->jumps)
-        return taint_matters(warp, op, *taint_of(frame, op->in[0]), warp->active, PTX_USE_BRANCH);
-    if (op->site || op->run == run_call)
-        taint_matters(warp, op, *taint_of(frame, op->in[0]), warp->active, PTX_USE_ADDRESS);
+    if (op->jumps || op->site || op->run == run_call)
+        check_first_input(warp, op);
     else if (!op->ends_block)
         result = result_of(frame, op, warp->active);
     // An atomic or a shuffle may still need what its output held.

@@ -45,6 +45,8 @@ typedef struct {
     Mark mark;
 } Stretch;
 
+typedef LIST(Stretch) Stretches;
+
 // The first within [from, to). Its length is 0 if there is none.
 Stretch first_unsound(const Unwritten *unwritten, uint64_t from, uint64_t to);
 

@@ -56,6 +56,7 @@ typedef struct {
     unsigned threads, true_threads; // for the barriers that reduce a predicate
     const PtxLine *line;            // of the first __syncthreads() at which a thread waits
     unsigned thread;
+    const Op *op; // that one, if it is in the kernel itself
     Knowledge knowledge;
 } Barrier;
 
@@ -68,6 +69,8 @@ struct Block {
     unsigned live_warps;
     Barrier barriers[BARRIERS];
     PtxEffort longest; // of its warps that have left
+    const Op *late_store; // since the last barrier: see skipped_barrier.h
+    unsigned late_thread;
     BlockOrder order;
     History history; // of its shared memory, since its last barrier
 };
@@ -160,6 +163,7 @@ static inline uint8_t *lane_stack(const Warp *warp, int lane) {
 
 // barrier.c: called when none of a warp's lanes can run. True if some can now.
 bool barrier_arrive(Warp *warp);
+Handler run_barrier;
 void barrier_warp_left(Block *block, Grid *grid);
 // collective.c: likewise.
 bool meetings_release(Warp *warp);

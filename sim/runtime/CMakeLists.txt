@@ -7,8 +7,8 @@ add_library(halolab-runtime OBJECT
     address_map.c allocation.c backing.c bookings.c call.c callback.c clock.c compiler_calls.c
     compiler_notes.c constants.c deadlines.c device.c event.c fatbin.c finding.c host_accesses.c
     host_atomics.c host_calls.c host_heap.c host_hooks.c kernel_faults.c kernel_output.c
-    kernel_races.c launch.c leftovers.c module.c openmp.c operation.c process.c pthreads.c real.c
-    signals.c sparse_set.c stream.c threads.c timers.c transfer.c unwritten_on_host.c
+    kernel_races.c launch.c leftovers.c linger.c module.c openmp.c operation.c process.c pthreads.c
+    real.c signals.c sparse_set.c stream.c threads.c timers.c transfer.c unwritten_on_host.c
     unwritten_values.c ${api_sources})
 target_link_libraries(halolab-runtime PRIVATE halolab::cuda-headers)
 

@@ -2,6 +2,8 @@
 
 #include "sim/runtime/address_map.h"
 #include "sim/runtime/backing.h"
+#include "sim/runtime/host_accesses.h"
+#include "sim/runtime/threads.h"
 #include "sim/runtime/unwritten_on_host.h"
 #include "sim/runtime/unwritten_values.h"
 #include "sim/trace/writer.h"
@@ -60,6 +62,10 @@ static Allocation *add(MemoryKind kind, const Device *device, uint8_t *bytes, ui
     return allocation;
 }
 
+static bool is_watched_on_host(MemoryKind kind) {
+    return (kind == MEMORY_PINNED || kind == MEMORY_MANAGED) && watch != &no_watch;
+}
+
 Allocation *allocation_create(MemoryKind kind, Device *device, uint64_t size) {
     uint64_t room, *tally = tally_of(kind, device, &room);
     if (size > room || charge_for(kind, size) > room)
@@ -69,7 +75,10 @@ Allocation *allocation_create(MemoryKind kind, Device *device, uint64_t size) {
         stop_at_call(NULL, "a further %s, which this computer refuses to map",
                      human_bytes((double)size).text);
     *tally += charge_for(kind, size);
-    return add(kind, device, bytes, size);
+    Allocation *allocation = add(kind, device, bytes, size);
+    if (is_watched_on_host(kind))
+        host_takes(call_site(), allocation->buffer.id, bytes, size);
+    return allocation;
 }
 
 Allocation *allocation_register(void *bytes, uint64_t size) {
@@ -96,6 +105,10 @@ void allocation_leave_launch(Allocation *allocation) {
 
 void allocation_free(Allocation *allocation) {
     const Buffer *buffer = &allocation->buffer;
+    if (is_watched_on_host(buffer->kind)) {
+        host_gives_back(NULL, allocation->region.bytes, buffer->size);
+        thread_settle();
+    }
     address_map_remove(allocation);
     unwritten_on_host_forget((ByteRange){buffer->address, buffer->size, 0, 1});
     uint64_t room, *tally = tally_of(buffer->kind, device_at(buffer->device), &room);

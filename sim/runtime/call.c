@@ -4,6 +4,7 @@
 #include "sim/runtime/device.h"
 #include "sim/runtime/finding.h"
 #include "sim/runtime/host_accesses.h"
+#include "sim/runtime/linger.h"
 #include "sim/runtime/own_lock.h"
 #include "sim/runtime/process.h"
 #include "sim/runtime/unsupported.h"
@@ -49,14 +50,21 @@ void call_leave(const cudaError_t *entered) {
     (void)entered;
     if (this_thread.depth == 0) // the call was turned away before it took the lock
         return;
-    if (--this_thread.depth == 0)
-        mtx_unlock(&lock);
+    if (--this_thread.depth > 0)
+        return;
+    mtx_unlock(&lock);
+    linger_for_threads();
 }
 
 Site call_site(void) {
     if (this_thread.site.frame_count == 0)
         this_thread.site = program_stack();
     return this_thread.site;
+}
+
+void note_result(void *place, size_t size) {
+    if (watch != &no_watch)
+        host_access_by_call(call_site(), place, size);
 }
 
 void warn_of_failure(cudaError_t error) {

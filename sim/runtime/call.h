@@ -74,6 +74,9 @@ void call_leave(const cudaError_t *entered);
 // Where the program made the call in progress.
 Site call_site(void);
 
+// The call is about to store a result there, which is a write by the program's thread.
+void note_result(void *place, size_t size);
+
 // Three ways for a call to fail. Each sets the thread's last error, and is sure to return `error`.
 // Without a finding: correct programs provoke this failure, or it was reported when it arose.
 static inline cudaError_t fail_quietly(cudaError_t error) {

@@ -41,8 +41,7 @@ static int read_object(struct dl_phdr_info *info, size_t size, void *unused) {
     return 0;
 }
 
-// This file is linked after process.c, so the trace is open by now. The second look is for
-// libraries that the program opened itself.
+// The second look is for libraries that the program opened itself.
 __attribute__((constructor, destructor)) static void report_compiler_notes(void) {
     dl_iterate_phdr(read_object, NULL);
 }

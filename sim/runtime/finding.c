@@ -1,6 +1,7 @@
 #include "sim/runtime/finding.h"
 
 #include "sim/runtime/call.h"
+#include "sim/runtime/linger.h"
 #include "sim/trace/writer.h"
 #include "support/text.h"
 
@@ -65,6 +66,8 @@ static void report_list(const Finding *finding, const char *format, va_list argu
     else if (!equal(whole.kind, "leak")) // without its line it is only noise
         dprintf(STDERR_FILENO, "halolab: %s: %s (`halolab sim` shows where)\n",
                 severity_names[whole.severity], message);
+    if (whole.severity == SEVERITY_ERROR)
+        linger_for_ranks();
 }
 
 void report(Finding *finding, const char *format, ...) {

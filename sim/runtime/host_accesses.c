@@ -21,6 +21,7 @@ typedef struct Trail {
 typedef struct {
     ByteRange range;
     Site site;
+    uint32_t buffer;
     bool freed; // or else allocated
 } Block;
 
@@ -51,6 +52,12 @@ static void set_site(Site *site, uintptr_t code) {
             (uintptr_t)watch->callers[(watch->depth - i) % KEPT_CALLERS] - 1;
 }
 
+static void keep_site(Site *kept, Site site) {
+    memset(kept, 0, sizeof *kept);
+    kept->frame_count = site.frame_count;
+    memcpy(kept->frames, site.frames, sizeof site.frames);
+}
+
 static Trail *trail_at(Cursor *cursor, uintptr_t key, uintptr_t start, size_t size) {
     Collection *collection = (Collection *)watch;
     Trail *trail = TABLE_AT(&collection->trails, key, Trail);
@@ -75,6 +82,16 @@ void host_access_elsewhere(Cursor *cursor, uintptr_t key, uintptr_t start, size_
                        cursor->key == key ? cursor->trail : trail_at(cursor, key, start, size)};
 }
 
+void host_access_by_call(Site site, const void *address, size_t size) {
+    Collection *collection = (Collection *)watch;
+    size_t used = collection->used.count;
+    // A header's wrapper may be called from many lines.
+    uint64_t code = site.frames[0] + 1 + (site.frames[1] << 48 >> 2);
+    host_access((const void *)(uintptr_t)code, address, size, USE_WRITE);
+    if (collection->used.count > used)
+        keep_site(&LAST(collection->used)->site, site);
+}
+
 void host_gives_back(const void *code, const void *address, size_t size) {
     Collection *collection = (Collection *)watch_start();
     PUSH(collection->blocks, {.range = {(uintptr_t)address, size, 0, 1}, .freed = true});
@@ -82,12 +99,11 @@ void host_gives_back(const void *code, const void *address, size_t size) {
         set_site(&LAST(collection->blocks).site, (uintptr_t)code);
 }
 
-void host_takes(Site site, const void *address, size_t size) {
+void host_takes(Site site, uint32_t buffer, const void *address, size_t size) {
     Collection *collection = (Collection *)watch_start();
-    PUSH(collection->blocks, {.range = {(uintptr_t)address, size, 0, 1}});
-    Site *kept = memset(&LAST(collection->blocks).site, 0, sizeof site);
-    kept->frame_count = site.frame_count;
-    memcpy(kept->frames, site.frames, sizeof site.frames);
+    PUSH(collection->blocks,
+         {.range = {buffer ? 0 : (uintptr_t)address, size, 0, 1}, .buffer = buffer});
+    keep_site(&LAST(collection->blocks).site, site);
 }
 
 void host_accesses_pause(bool paused) {
@@ -125,7 +141,8 @@ void host_accesses_forget_stub(const void *kernel) {
             memcmp((void *)(uintptr_t)trail->first.offset, &kernel, sizeof kernel) == 0) {
             Footprint footprint = drain_trail(trail);
             LIST_FREE(footprint.ranges);
-            collection->used.items[i] = collection->used.items[--collection->used.count];
+            memmove(&collection->used.items[i], &collection->used.items[i + 1],
+                    (--collection->used.count - i) * sizeof(Trail *));
             return;
         }
     }
@@ -149,17 +166,15 @@ static void count_bytes(Operation *operation, bool write) {
     LIST_FREE(unused);
 }
 
-// Which came first is not known, so bytes that were written too are not held against the program.
+// The footprints of instructions are in the order of their first uses, and before those of blocks.
 static void check_unwritten(const Collection *collection, const Operation *operation) {
-    for (int reading = 0; reading < 2; reading++) {
-        for (size_t i = 0; i < operation->footprints.count; i++) {
-            const Footprint *footprint = &operation->footprints.items[i];
-            if (reading && !footprint->write && !footprint->allocation)
-                unwritten_on_host_check(footprint, collection->used.items[i]->first.length);
-            else if (footprint->write && reading == footprint->allocation)
-                FOR_EACH (range, footprint->ranges)
-                    unwritten_on_host_forget(*range);
-        }
+    for (size_t i = 0; i < operation->footprints.count; i++) {
+        const Footprint *footprint = &operation->footprints.items[i];
+        if (!footprint->write && !footprint->allocation)
+            unwritten_on_host_check(footprint, collection->used.items[i]->first.length);
+        for (size_t k = 0; footprint->write && k < footprint->ranges.count; k++)
+            (footprint->allocation ? unwritten_on_host_forget
+                                   : unwritten_on_host_note_write)(footprint->ranges.items[k]);
     }
 }
 
@@ -172,7 +187,8 @@ void host_accesses_drain(Operation *operation) {
     count_bytes(operation, false);
     count_bytes(operation, true);
     FOR_EACH (memory, collection->blocks) {
-        PUSH(operation->footprints, {.write = memory->freed,
+        PUSH(operation->footprints, {.buffer = memory->buffer,
+                                     .write = memory->freed,
                                      .allocation = true,
                                      .site = memory->site.frame_count ? &memory->site : NULL});
         PUSH(LAST(operation->footprints).ranges, memory->range);

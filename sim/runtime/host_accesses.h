@@ -39,7 +39,11 @@ static inline void host_access(const void *code, const void *address, size_t siz
         cursor->end = start + size;
 }
 
-void host_takes(Site site, const void *address, size_t size);
+// A CUDA call stores a result for a thread that is watched.
+void host_access_by_call(Site site, const void *address, size_t size);
+
+// `buffer` is 0 for a block from malloc.
+void host_takes(Site site, uint32_t buffer, const void *address, size_t size);
 // The memory is about to be given back, so its next use has nothing to do with its last. Without
 // `code`, nothing that is still using it is reported.
 void host_gives_back(const void *code, const void *address, size_t size);

@@ -9,15 +9,17 @@
 #include <sys/mman.h>
 
 // Large blocks go back at once, so that using one afterwards crashes as it would have.
-enum { MOST_HELD = 64, LARGE_BYTES = 64 << 10 };
+enum { LARGE_BYTES = 64 << 10, MOST_HELD = 1 << 15, MOST_HELD_BYTES = 8 << 20 };
+// A block that is freed twice is looked for among this many.
+enum { LATEST_HELD = 32 };
 
 // A call stack is slow to take, so after this many only large blocks get one.
 enum { MOST_SMALL_PLACED = 1024 };
 
 #define QUICK_THREAD_LOCAL _Thread_local __attribute__((tls_model("initial-exec")))
 
-static QUICK_THREAD_LOCAL void *held[MOST_HELD];
-static QUICK_THREAD_LOCAL int held_count;
+static QUICK_THREAD_LOCAL LIST(void *) held;
+static QUICK_THREAD_LOCAL size_t held_bytes;
 
 // NULL while dlsym, which may itself allocate, is looking.
 static Function *find_allocator(Function **cache, const char *name) {
@@ -42,8 +44,13 @@ static void really_free(void *block) {
 }
 
 void host_heap_release(void) {
-    while (held_count > 0)
-        really_free(held[--held_count]);
+    if (!held.items)
+        return;
+    FOR_EACH (block, held)
+        really_free(*block);
+    really_free((void *)held.items);
+    held = (__typeof__(held)){0};
+    held_bytes = 0;
 }
 
 static bool is_watched(const void *block, const void *caller) {
@@ -55,7 +62,7 @@ static void *note_block(const void *caller, void *block, size_t size) {
     if (size > 0 && (size >= LARGE_BYTES || placed < MOST_SMALL_PLACED) &&
         is_watched(block, caller)) {
         placed += size < LARGE_BYTES;
-        host_takes(program_stack(), block, size);
+        host_takes(program_stack(), 0, block, size);
     }
     return block;
 }
@@ -76,13 +83,15 @@ void free(void *ptr) {
     if (!is_watched(ptr, CALLER))
         return really_free(ptr);
     bool twice = false; // the C library should get to say so now
-    for (int i = 0; i < held_count; i++)
-        twice |= held[i] == ptr;
+    for (size_t age = 1; age <= held.count && age <= LATEST_HELD; age++)
+        twice |= held.items[held.count - age] == ptr;
     size_t size = malloc_usable_size(ptr);
     if (size > 0)
         host_gives_back(CALLER, ptr, size);
-    held[held_count++] = ptr;
-    if (twice || size == 0 || size >= LARGE_BYTES || held_count == MOST_HELD)
+    PUSH(held, ptr);
+    held_bytes += size;
+    if (twice || size == 0 || size >= LARGE_BYTES || held.count == MOST_HELD ||
+        held_bytes > MOST_HELD_BYTES)
         thread_settle();
 }
 
@@ -92,13 +101,8 @@ static void give_back_now(const void *caller, const void *start, size_t size) {
 }
 
 void *realloc(void *ptr, size_t size) {
-    if (is_watched(ptr, CALLER)) {
-        size_t usable = malloc_usable_size(ptr);
-        if (size <= usable && size > usable / 2)
-            return ptr;
-        if (usable > 0)
-            give_back_now(CALLER, ptr, usable);
-    }
+    if (is_watched(ptr, CALLER) && malloc_usable_size(ptr) > 0)
+        give_back_now(CALLER, ptr, malloc_usable_size(ptr));
     return note_block(CALLER, ALLOCATOR(realloc, ptr, size, 0), size);
 }
 

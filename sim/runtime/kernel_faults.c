@@ -75,6 +75,7 @@ static Verdict judge_global(const Launch *launch, const PtxBadAccess *access) {
     Phrase description = describe_allocation(near);
     if (near->freed) {
         verdict.kind = "use-after-free";
+        verdict.advice = "cudaFree ends a buffer, and so does cudaDeviceReset on its GPU.";
         SAY(verdict, "%s that has been freed", description.text);
     } else if (!can_reach(launch->device, near)) {
         return judge_out_of_reach(launch, near);

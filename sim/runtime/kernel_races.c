@@ -18,7 +18,8 @@ static const char *advice_for(const PtxRace *race) {
     if (race->space == PTX_SHARED)
         return race->same_warp
                    ? "Put __syncthreads() between the two. The threads of a warp need not run in "
-                     "step; if only they share the data, __syncwarp() is enough."
+                     "step; if only they share the data, __syncwarp() is enough. A loop needs one "
+                     "after its reads too, before the next turn's writes."
                    : "Put __syncthreads() between the two. A loop that reuses shared memory needs "
                      "one after the writes, and another after the reads.";
     return "Read from one buffer and write to another, or use an atomic to update one place. "
@@ -56,7 +57,8 @@ void report_kernel_race(void *context, const PtxRace *race) {
            verb_for(&race->other));
 }
 
-void report_divergent_barrier(void *context, const PtxThread *one, const PtxThread *other) {
+void report_divergent_barrier(void *context, const PtxThread *one, const PtxThread *other,
+                              bool skips) {
     const Launch *launch = context;
     Finding finding = {.kind = "divergent-barrier",
                        .severity = SEVERITY_ERROR,
@@ -65,10 +67,11 @@ void report_divergent_barrier(void *context, const PtxThread *one, const PtxThre
                            "__syncthreads(). Move it out of the branch, or give every thread "
                            "the same number of turns in the loop."};
     Phrase first = phrase("%s waits here", name_thread(one).text);
-    Phrase second = phrase("%s waits here", name_thread(other).text);
+    Phrase second = phrase("%s %s here", name_thread(other).text, skips ? "is" : "waits");
     locate(&finding, site_in_kernel(one), first.text);
     locate(&finding, site_in_kernel(other), second.text);
     locate(&finding, launch->site, "launched here");
-    report(&finding, "in kernel %s on GPU %d, the threads of a block wait at different barriers",
-           launch->kernel->name, launch->device->index);
+    report(&finding, "in kernel %s on GPU %d, %s", launch->kernel->name, launch->device->index,
+           skips ? "some threads of a block skip a barrier, and carry on after it"
+                 : "the threads of a block wait at different barriers");
 }

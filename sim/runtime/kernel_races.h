@@ -7,6 +7,7 @@
 
 // PtxHost's race and divergent_barrier.
 void report_kernel_race(void *launch, const PtxRace *race);
-void report_divergent_barrier(void *launch, const PtxThread *one, const PtxThread *other);
+void report_divergent_barrier(void *launch, const PtxThread *one, const PtxThread *other,
+                              bool skips);
 
 #endif

@@ -21,6 +21,7 @@ typedef struct {
     void (*body)(void *);
     void *data;
     bool nested;
+    unsigned section_count; // for `parallel sections`
     int outer_thread;
     bool first_come; // its threads take work as they become free
     Meeting fork, barrier, join;
@@ -29,7 +30,12 @@ typedef struct {
     char cancelled, copied, post; // addresses to release and acquire
 } Team;
 
+typedef struct {
+    unsigned next, count; // they are numbered from 1
+} Sections;
+
 static _Thread_local Team *team;
+static _Thread_local Sections sections;
 
 static int team_size(void) {
     return (int)CALL(omp_get_num_threads, 0);
@@ -66,7 +72,10 @@ static void run_in_team(void *argument) {
     }
     if (number > 0)
         this_thread.team_thread = team->nested ? team->outer_thread : number;
+    Sections outer_sections = sections;
+    sections = (Sections){(unsigned)number + 1, team->section_count};
     team->body(team->data);
+    sections = outer_sections;
     if (__atomic_load_n(&team->first_come, __ATOMIC_RELAXED) && notes++ < MOST_NOTES)
         thread_note(SHARED_WORK);
     meeting_arrive(&team->join, team_size());
@@ -74,9 +83,11 @@ static void run_in_team(void *argument) {
     team = outer;
 }
 
-static Word run_team(Function *start, Word body, Word data, LATER_PARAMETERS) {
+static Word run_team(Function *start, unsigned section_count, Word body, Word data,
+                     LATER_PARAMETERS) {
     Team started = {.body = (void (*)(void *))body,
                     .data = (void *)data,
+                    .section_count = section_count,
                     .nested = team != NULL,
                     .outer_thread = this_thread.team_thread,
                     .pthread = this_thread.pthread};
@@ -103,18 +114,13 @@ static Word run_barrier(Function *wait, const void *code) {
 
 #define FORKS(name)                                                                                \
     Word name(Word body, Word data, LATER_PARAMETERS) {                                            \
-        return run_team(REAL(name), body, data, LATER_ARGUMENTS);                                  \
+        return run_team(REAL(name), 0, body, data, LATER_ARGUMENTS);                               \
     }
 
 FORKS(GOMP_parallel)
 FORKS(GOMP_parallel_reductions)
-FORKS(GOMP_parallel_sections)
 FORKS(GOMP_parallel_loop_static)
-FORKS(GOMP_parallel_loop_dynamic)
-FORKS(GOMP_parallel_loop_guided)
 FORKS(GOMP_parallel_loop_runtime)
-FORKS(GOMP_parallel_loop_nonmonotonic_dynamic)
-FORKS(GOMP_parallel_loop_nonmonotonic_guided)
 FORKS(GOMP_parallel_loop_nonmonotonic_runtime)
 FORKS(GOMP_parallel_loop_maybe_nonmonotonic_runtime)
 
@@ -169,20 +175,56 @@ static void share_out(void) {
         __atomic_store_n(&team->first_come, true, __ATOMIC_RELAXED);
 }
 
-#define SHARES_OUT(name)                                                                           \
-    Word name(Word a, Word b, LATER_PARAMETERS) {                                                  \
+// Loops and sections that could go to whichever thread is free are dealt out in turn. That is one
+// of the orders allowed, is the same on every run, and lets no thread take them all.
+#define NEXT(name, real)                                                                           \
+    Word name(Word a, Word b) {                                                                    \
         share_out();                                                                               \
-        return REAL(name)(a, b, LATER_ARGUMENTS);                                                  \
+        return CALL_REAL(REAL(real), a, b, 0, 0);                                                  \
     }
-#define SCHEDULE(name) SHARES_OUT(GOMP_loop_##name##_next) SHARES_OUT(GOMP_loop_ull_##name##_next)
+#define NEXTS(name)                                                                                \
+    NEXT(GOMP_loop_##name##_next, GOMP_loop_runtime_next)                                          \
+    NEXT(GOMP_loop_ull_##name##_next, GOMP_loop_ull_runtime_next)
+#define DEALS(name)                                                                                \
+    NEXTS(name)                                                                                    \
+    Word GOMP_loop_##name##_start(Word a, Word b, LATER_PARAMETERS) {                              \
+        return REAL(GOMP_loop_static_start)(a, b, LATER_ARGUMENTS);                                \
+    }                                                                                              \
+    Word GOMP_loop_ull_##name##_start(Word a, Word b, LATER_PARAMETERS) {                          \
+        return REAL(GOMP_loop_ull_static_start)(a, b, LATER_ARGUMENTS);                            \
+    }                                                                                              \
+    Word GOMP_parallel_loop_##name(Word body, Word data, LATER_PARAMETERS) {                       \
+        return run_team(REAL(GOMP_parallel_loop_static), 0, body, data, LATER_ARGUMENTS);          \
+    }
 
-SCHEDULE(dynamic)
-SCHEDULE(guided)
-SCHEDULE(runtime)
-SCHEDULE(nonmonotonic_dynamic)
-SCHEDULE(nonmonotonic_guided)
-SCHEDULE(nonmonotonic_runtime)
-SCHEDULE(maybe_nonmonotonic_runtime)
+DEALS(dynamic)
+DEALS(guided)
+DEALS(nonmonotonic_dynamic)
+DEALS(nonmonotonic_guided)
+NEXTS(runtime)
+NEXTS(nonmonotonic_runtime)
+NEXTS(maybe_nonmonotonic_runtime)
+
+unsigned GOMP_sections_next(void) {
+    share_out();
+    unsigned section = sections.next;
+    sections.next += (unsigned)team_size();
+    return section <= sections.count ? section : 0;
+}
+
+#define STARTS_SECTIONS(name)                                                                      \
+    unsigned name(Word count, Word b, Word c) {                                                    \
+        CALL_REAL(REAL(name), count, b, c, 0);                                                     \
+        sections = (Sections){(unsigned)CALL(omp_get_thread_num, 0) + 1, (unsigned)count};         \
+        return GOMP_sections_next();                                                               \
+    }
+
+STARTS_SECTIONS(GOMP_sections_start)
+STARTS_SECTIONS(GOMP_sections2_start)
+
+Word GOMP_parallel_sections(Word body, Word data, LATER_PARAMETERS) {
+    return run_team(REAL(GOMP_parallel_sections), (unsigned)d, body, data, LATER_ARGUMENTS);
+}
 
 // A task is run at once by the thread that makes it, as OpenMP allows. No other order then arises.
 Word GOMP_task(Word a, Word b, LATER_PARAMETERS) {

@@ -163,7 +163,8 @@ static void on_exit_of_program(int status, void *unused) {
     trace_write_end(clock_latest());
 }
 
-__attribute__((constructor)) static void on_load(void) {
+// Before the library's other constructors, which may report findings.
+__attribute__((constructor(101))) static void on_load(void) {
     const char *folder = getenv(TRACE_FOLDER_VARIABLE);
     trace_folder = folder ? copy_string(folder) : NULL;
     open_trace();

@@ -57,7 +57,9 @@ static void report_bad_address(Finding *finding, uint64_t address) {
         locate(finding, near->buffer.site, "allocated here");
         report(finding, "host code uses memory that is on GPU %d", near->buffer.device);
     } else if (near) {
+        finding->kind = near->freed ? "use-after-free" : "out-of-bounds";
         locate(finding, near->buffer.site, "allocated here");
+        locate(finding, near->freed_at, "freed here");
         report(finding, "the program crashed on an address %s",
                near->freed ? "in a buffer that was freed" : "just outside a buffer");
     } else if (address < NULL_PAGE) {

@@ -5,6 +5,8 @@
 #include "sim/runtime/unwritten_values.h"
 #include "sim/trace/overlap.h"
 
+#include <string.h>
+
 enum { MOST_ARRIVALS = 64, MOST_RANGES = 64 };
 
 // What one call brought with one mark.
@@ -59,6 +61,47 @@ void unwritten_on_host_forget(ByteRange range) {
     for (int i = arrival_count; i-- > 0;)
         if (first_byte_in(&arrivals[i], range) != NO_BYTE)
             remove_arrival(&arrivals[i]);
+}
+
+// Overwritten bytes are told by their value, unless the program has written that very value.
+void unwritten_on_host_note_write(ByteRange range) {
+    HOLD(lock);
+    for (int i = arrival_count; i-- > 0;) {
+        uint64_t start = first_byte_in(&arrivals[i], range),
+                 end = range_end(LAST(arrivals[i].ranges));
+        end = end < range_end(range) ? end : range_end(range);
+        if (start < end &&
+            (range.count > 1 || memchr((void *)(uintptr_t)start, POISON, end - start)))
+            remove_arrival(&arrivals[i]);
+    }
+}
+
+static bool is_poison(uint64_t start, uint64_t end) {
+    const uint8_t *bytes = (const uint8_t *)(uintptr_t)start;
+    return bytes[0] == POISON && memcmp(bytes, bytes + 1, end - start - 1) == 0;
+}
+
+static void add_pieces(Stretches *found, ByteRange range, Mark mark, uint64_t start, uint64_t end) {
+    for (uint64_t piece = 0; piece < range.count; piece++) {
+        uint64_t from = range.offset + piece * range.stride, to = from + range.length;
+        from = from > start ? from : start;
+        to = to < end ? to : end;
+        if (from < to && is_poison(from, to))
+            PUSH(*found, {from - start, to - from, mark});
+    }
+}
+
+Stretches unwritten_on_host_within(const void *start, size_t size) {
+    Stretches found = {0};
+    if (!unwritten_on_host_exists())
+        return found;
+    ByteRange whole = {(uintptr_t)start, size, 0, 1};
+    HOLD(lock);
+    for (const Arrival *arrival = arrivals; arrival < arrivals + arrival_count; arrival++)
+        FOR_EACH (range, arrival->ranges)
+            if (first_common_byte(*range, whole) != NO_BYTE)
+                add_pieces(&found, *range, arrival->mark, whole.offset, range_end(whole));
+    return found;
 }
 
 // A wide read may take padding along. And code that is not watched may have written there since.

@@ -10,6 +10,11 @@
 void unwritten_on_host_add(const void *start, size_t size, Mark mark);
 // Forgets all that came with any of these bytes.
 void unwritten_on_host_forget(ByteRange range);
+// Host code has written these.
+void unwritten_on_host_note_write(ByteRange range);
+
+// With offsets from `start`.
+Stretches unwritten_on_host_within(const void *start, size_t size);
 
 bool unwritten_on_host_exists(void);
 // One instruction of host code has read the footprint, `size` bytes at a time.

@@ -103,14 +103,14 @@ void follow_fill(Located to, size_t size) {
     unwritten_tidy(unwritten);
 }
 
-typedef LIST(Stretch) Stretches;
-
 // With offsets from the start of `from`, and a mark for each.
 static Stretches unsound_in(Located from, size_t size) {
+    if (!is_on_device(from))
+        return unwritten_on_host_within(from.bytes, size);
     Stretches found = {0};
-    uint64_t start = is_on_device(from) ? offset_of(from) : 0;
+    uint64_t start = offset_of(from);
     Mark own = 0;
-    for (uint64_t at = start; is_on_device(from);) {
+    for (uint64_t at = start;;) {
         Stretch stretch = first_unsound(&from.allocation->region.unwritten, at, start + size);
         if (stretch.length == 0)
             break;

@@ -79,6 +79,17 @@ void index_visit(AccessIndex index, ByteRange range, OperationId after, Visitor 
     }
 }
 
+static void set_flag(void *flag, const Access *access) {
+    (void)access;
+    *(bool *)flag = true;
+}
+
+bool index_has(AccessIndex index, uint64_t byte, OperationId after) {
+    bool found = false;
+    index_visit(index, (ByteRange){byte, 1, 0, 1}, after, set_flag, &found);
+    return found;
+}
+
 void index_free(AccessIndex index) {
     if (!index)
         return;

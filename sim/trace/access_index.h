@@ -15,6 +15,12 @@ typedef struct {
     const Footprint *footprint;
 } Access;
 
+static inline Site site_of_access(const Access *access) {
+    Site site = access->footprint->site ? *access->footprint->site : access->operation->site;
+    site.process = access->operation->site.process;
+    return site;
+}
+
 typedef struct AccessNode *AccessIndex;
 
 // It replaces an access with the same range, origin and instance, so a loop takes no more room.
@@ -25,6 +31,9 @@ void index_put(AccessIndex *index, const Access *access);
 typedef void Visitor(void *context, const Access *access);
 void index_visit(AccessIndex index, ByteRange range, OperationId after, Visitor *visit,
                  void *context);
+
+// Whether an access later than `after` straddles the byte.
+bool index_has(AccessIndex index, uint64_t byte, OperationId after);
 
 void index_free(AccessIndex index);
 

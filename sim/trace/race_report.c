@@ -1,4 +1,5 @@
 // Puts races into words: who touches what, on which lines, and what would order them.
+#include "sim/trace/host_bounds.h"
 #include "sim/trace/races.h"
 
 #include "sim/trace/source_lines.h"
@@ -12,12 +13,6 @@ typedef struct {
     SourceLine lines[2]; // the lower first
 } PlacedRace;
 
-static Site site_of(const Access *access) {
-    Site site = access->footprint->site ? *access->footprint->site : access->operation->site;
-    site.process = access->operation->site.process;
-    return site;
-}
-
 static bool is_mpi(const Operation *operation) {
     return operation->kind >= OPERATION_SEND;
 }
@@ -28,11 +23,11 @@ static Buffer buffer_at(const Trace *trace, const Operation *user, uint64_t addr
     for (const Operation *operation = trace->operations.items; operation <= user; operation++) {
         FOR_EACH (footprint, operation->footprints) {
             Buffer buffer = trace->buffers.items[footprint->buffer];
-            if (footprint->allocation && footprint->site)
-                buffer = (Buffer){
-                    .address = footprint->ranges.items[0].offset,
-                    .size = footprint->ranges.items[0].length,
-                    .site = site_of(&(Access){.operation = operation, .footprint = footprint})};
+            if (footprint->allocation && footprint->site && footprint->buffer == 0)
+                buffer = (Buffer){.address = footprint->ranges.items[0].offset,
+                                  .size = footprint->ranges.items[0].length,
+                                  .site = site_of_access(
+                                      &(Access){.operation = operation, .footprint = footprint})};
             if (on_device(buffer.kind) || operation->site.process != user->site.process ||
                 address - buffer.address >= buffer.size)
                 continue;
@@ -126,9 +121,10 @@ static void locate_in_kernel(Finding *finding, const Access *access, uint64_t of
 
 static void locate(Finding *finding, Arena *strings, const Access *access, uint64_t offset) {
     const Operation *operation = access->operation;
-    finding->locations[finding->location_count++] = (Location){
-        site_of(access), arena_format(strings, "%s %s it (%s)", name_actor(strings, operation),
-                                      verb_of(access), name_place(strings, operation))};
+    finding->locations[finding->location_count++] =
+        (Location){site_of_access(access),
+                   arena_format(strings, "%s %s it (%s)", name_actor(strings, operation),
+                                verb_of(access), name_place(strings, operation))};
     locate_in_kernel(finding, access, offset);
 }
 
@@ -136,7 +132,8 @@ static const char *advise_threads(const Operation *a, const Operation *b) {
     if (a->pthread == HOST_FUNCTION || b->pthread == HOST_FUNCTION)
         return "A host function runs when its stream reaches it, so wait for that stream first.";
     if (a->stream == HOST && b->stream == HOST)
-        return "The threads need a barrier between the two, or a lock or an atomic for both.";
+        return "The threads need a barrier between the two, or a lock or an atomic for both. A sum "
+               "needs a reduction, and each thread's own value a variable of its own.";
     if (a->stream == b->stream)
         return "They share a stream, but either thread may get there first. Put a barrier between "
                "the two calls.";
@@ -155,12 +152,13 @@ static const char *advise(Arena *strings, const Race *race) {
     if (is_mpi(a))
         return "The buffer is MPI's until MPI_Wait returns, or MPI_Test says that it is done.";
     if (b->stream != HOST && !race->second.footprint->in_call)
-        return arena_format(
-            strings,
-            "%s Record an event after the first, and make the second's stream wait for it with "
-            "cudaStreamWaitEvent. Or let the host wait between the two.",
-            a->device == b->device ? "They are in different streams."
-                                   : "Each GPU has its own streams, the default one included.");
+        return arena_format(strings,
+                            "%s Record an event after the first, and then make the second's stream "
+                            "wait for it with cudaStreamWaitEvent, which sees only records made "
+                            "before it. Or let the host wait between the two.",
+                            a->device == b->device
+                                ? "They are in different streams."
+                                : "Each GPU has its own streams, the default one included.");
     return arena_format(
         strings, "%s Wait first, with cudaStreamSynchronize, or cudaDeviceSynchronize on GPU %d.",
         is_mpi(b) ? "MPI knows nothing of streams." : "The call returns before its work is done.",
@@ -231,7 +229,7 @@ static int compare_unplaced(const void *a, const void *b) {
 }
 
 static PlacedRace place(const Trace *trace, const Race *race) {
-    Site sites[] = {site_of(&race->first), site_of(&race->second)};
+    Site sites[] = {site_of_access(&race->first), site_of_access(&race->second)};
     SourceLine a = source_line(trace, &sites[0]), b = source_line(trace, &sites[1]);
     return compare_lines(a, b) <= 0 ? (PlacedRace){*race, {a, b}} : (PlacedRace){*race, {b, a}};
 }
@@ -250,6 +248,7 @@ static void drop_unwritten_values(Trace *trace, const Races *races) {
 }
 
 void find_races(Trace *trace) {
+    find_host_overruns(trace);
     if (trace->full)
         PUSH(trace->findings,
              {.kind = "trace-full",

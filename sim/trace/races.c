@@ -93,17 +93,6 @@ static bool are_halves_of_a_replace(const Operation *a, const Operation *b) {
     return a->thread == b->thread && equal(a->name, b->name) && ends_with(a->name, "_replace");
 }
 
-static void set_flag(void *flag, const Access *access) {
-    (void)access;
-    *(bool *)flag = true;
-}
-
-static bool was_freed_since(const Space *space, uint64_t byte, const Access *access) {
-    bool freed = false;
-    index_visit(space->freed, (ByteRange){byte, 1, 0, 1}, access->when - 1, set_flag, &freed);
-    return freed;
-}
-
 static void judge_free(Search *search, const Access *earlier, uint64_t byte) {
     const Operation *free = search->access.operation, *use = earlier->operation;
     if (free->kind == OPERATION_HOST) {
@@ -125,7 +114,7 @@ static void judge(void *context, const Access *earlier) {
     uint64_t byte = first_common_byte(earlier->range, access->range);
     if (byte == NO_BYTE || are_atomic_together(search->trace, earlier, access) ||
         are_halves_of_a_replace(earlier->operation, access->operation) ||
-        was_freed_since(search->space, byte, earlier))
+        index_has(search->space->freed, byte, earlier->when - 1))
         return;
     if (access->footprint->allocation)
         judge_free(search, earlier, byte);

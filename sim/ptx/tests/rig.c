@@ -48,7 +48,9 @@ static void keep_race(void *context, const PtxRace *race) {
     PUSH(((Rig *)context)->races, *race);
 }
 
-static void count_divergence(void *context, const PtxThread *one, const PtxThread *other) {
+static void count_divergence(void *context, const PtxThread *one, const PtxThread *other,
+                             bool skips) {
+    (void)skips;
     (void)one;
     (void)other;
     ((Rig *)context)->divergent_barriers++;

@@ -25,6 +25,7 @@
 #define GIVE(pointer, value)                                                                       \
     do {                                                                                           \
         VALID(pointer);                                                                            \
+        note_result(pointer, sizeof *(pointer));                                                   \
         *(pointer) = (value);                                                                      \
         return cudaSuccess;                                                                        \
     } while (0)

@@ -11,6 +11,7 @@ static cudaError_t give_at_once(void **pointer, MemoryKind kind, Device *device,
     VALID(pointer);
     const Allocation *allocation = size ? allocation_create(kind, device, size) : NULL;
     device->used |= allocation && kind == MEMORY_DEVICE;
+    note_result((void *)pointer, sizeof *pointer);
     *pointer = allocation ? allocation_pointer(allocation) : NULL;
     return size && !allocation ? fail_quietly(cudaErrorMemoryAllocation) : cudaSuccess;
 }

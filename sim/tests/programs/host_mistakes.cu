@@ -162,7 +162,7 @@ SCENARIO(device_pointer_in_every_thread) {
     return cudaSuccess;
 }
 
-// => 1 : error crash @use @pin
+// => 1 : error out-of-bounds @use @pin
 SCENARIO(host_overruns_pinned_memory) {
     volatile char *memory;
     MUST(cudaMallocHost((void **)&memory, 1 << 16)); // @pin

@@ -115,6 +115,25 @@ __global__ void barrier_in_uneven_loop(int *out) {
     __syncthreads(); // @after
 }
 
+__global__ void barrier_for_some(int *memory) {
+    if (threadIdx.x >= THREADS / 2) {
+        memory[THREADS + threadIdx.x] = 1;
+        __syncthreads(); // @some
+    }
+    memory[threadIdx.x] = 2; // @past
+}
+
+__global__ void leave_or_skip_together(int *memory) {
+    int i = blockIdx.x * THREADS + threadIdx.x, value = memory[CELLS + i];
+    if (threadIdx.x % 3 == 0) {
+        memory[i] = 0;
+        return;
+    }
+    if (blockIdx.x % 2 == 0)
+        __syncthreads();
+    memory[i] = value + 1;
+}
+
 // => 1 cudaSuccess: error shared-race @fill @use @launch
 SCENARIO(missing_barrier) {
     return launch(reverse, 1, THREADS);
@@ -215,6 +234,15 @@ SCENARIO(barriers_in_branches) {
 // => 1 cudaSuccess: error divergent-barrier @loop @after @launch
 SCENARIO(barrier_in_loop_of_uneven_length) {
     return launch(barrier_in_uneven_loop, 1, THREADS);
+}
+
+// => 1 cudaSuccess: error divergent-barrier @some @past @launch
+SCENARIO(some_threads_go_round_a_barrier) {
+    return launch(barrier_for_some, 2, THREADS);
+}
+
+SCENARIO(an_early_return_with_a_store_and_a_barrier_that_all_skip) {
+    return launch(leave_or_skip_together, BLOCKS, THREADS);
 }
 
 SCENARIO(checks_turned_off) {

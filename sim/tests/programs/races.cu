@@ -257,6 +257,34 @@ SCENARIO(a_host_function_is_not_waited_for) {
     return cudaSuccess;
 }
 
+// => 1 cudaSuccess: error out-of-bounds @first @heap
+SCENARIO(a_block_without_its_sizeof) {
+    void *values = calloc(N, 1);                                   // @heap
+    MUST(cudaMemcpy(on_gpu(0), values, BYTES, cudaMemcpyDefault)); // @first
+    free(values);
+    return cudaSuccess;
+}
+
+SCENARIO(a_block_that_grows_or_is_used_again) {
+    int *memory = on_gpu(0);
+    void *values = NULL;
+    for (int size = 1; size <= BYTES; size++) {
+        free(malloc(size));
+        values = memset(realloc(values, size), 0, size);
+        MUST(cudaMemcpy(memory, values, size, cudaMemcpyDefault));
+    }
+    free(values);
+    return cudaSuccess;
+}
+
+// => 1 cudaSuccess: error out-of-bounds @first @pinned
+SCENARIO(the_host_goes_one_past_pinned_memory) {
+    int *host = pinned();
+    for (int i = 0; i <= N; i++)
+        host[i] = i; // @first
+    return cudaFreeHost(host);
+}
+
 // => 0 cudaSuccess: warning staged-peer-copy @first
 SCENARIO(a_link_goes_unused) {
     return cudaMemcpyPeer(on_gpu(1), 1, on_gpu(0), 0, BYTES); // @first

@@ -244,6 +244,74 @@ SCENARIO(inside_the_standard_library) {
     return cudaSuccess;
 }
 
+// => 1 cudaSuccess: error race @first @store @second @pinned
+SCENARIO(two_sections) {
+    int *memory = pinned();
+#pragma omp parallel sections num_threads(2)
+    {
+#pragma omp section
+        {
+            produce<<<1, N>>>(memory); // @first
+            MUST(cudaDeviceSynchronize());
+        }
+#pragma omp section
+        EXPECT(memory[0] >= 0); // @second
+    }
+    return cudaSuccess;
+}
+
+// => 1 cudaSuccess: error race @first @first
+SCENARIO(a_short_loop_with_a_dynamic_schedule) {
+    static int sum;
+#pragma omp parallel for schedule(dynamic) num_threads(2)
+    for (int i = 0; i < 2; i++)
+        sum += i; // @first
+    return cudaSuccess;
+}
+
+// => 1 cudaSuccess: error race @first @first
+SCENARIO(threads_share_the_variable_for_a_result) {
+    int device;
+#pragma omp parallel num_threads(2)
+    MUST(cudaGetDevice(&device)); // @first
+    return cudaSuccess;
+}
+
+SCENARIO(each_part_of_shared_work_is_done_once) {
+    int done[N] = {0};
+#pragma omp parallel num_threads(3)
+    {
+#pragma omp for schedule(guided, 2)
+        for (unsigned long long i = 0; i < strlen("x") * N; i++)
+            done[i]++;
+#pragma omp for schedule(runtime)
+        for (int i = N - 1; i >= 0; i--)
+            done[i]++;
+#pragma omp sections
+        {
+#pragma omp section
+            done[0]++;
+#pragma omp section
+            done[1]++;
+#pragma omp section
+#pragma omp parallel sections
+            {
+#pragma omp section
+                done[2]++;
+#pragma omp section
+                done[3]++;
+            }
+#pragma omp section
+            done[4]++;
+        }
+    }
+#pragma omp parallel for schedule(dynamic, 5) num_threads(3)
+    for (int i = 5; i < N; i++)
+        done[i]++;
+    EXPECT(std::count(done, done + N, 3) == N);
+    return cudaSuccess;
+}
+
 SCENARIO(openmps_other_constructs) {
     int cells[N] = {0}, sum = 0, last = 0, copied;
     float hot = 0;

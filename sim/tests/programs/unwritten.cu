@@ -82,6 +82,12 @@ __global__ void on_the_heap(int *to) {
     free(own);
 }
 
+__global__ void library(float *floats, double *doubles, long long *longs) {
+    floats[threadIdx.x] = sinf(floats[threadIdx.x]) + powf(floats[threadIdx.x], 1.5f); // @floats
+    doubles[threadIdx.x] = exp(doubles[threadIdx.x]) + cos(doubles[threadIdx.x]);
+    longs[threadIdx.x] /= (long long)blockDim.x;
+}
+
 __global__ void weigh(int *to) {
     *to = weight; // @weight
 }
@@ -134,6 +140,19 @@ SCENARIO(it_is_loaded_and_not_chosen) {
     int *b = buffer(0);
     discard<<<1, N>>>(b, buffer(5), 5);
     return fetch(b);
+}
+
+SCENARIO(functions_with_branches_inside) {
+    int *floats = buffer(2);
+    library<<<1, N / 2>>>((float *)floats, (double *)buffer(2), (long long *)buffer(2));
+    return fetch(floats, 0, 2);
+}
+
+// => 1 cudaSuccess: error unwritten-value @floats @launch @fetch @allocate
+SCENARIO(their_results_are_still_followed) {
+    int *floats = buffer(2);
+    library<<<1, N / 2>>>((float *)floats, (double *)buffer(N), (long long *)buffer(N)); // @launch
+    return fetch(floats, 0, 3);
 }
 
 // => 1 cudaSuccess: error unwritten-value @atomic @launch @fetch @allocate
@@ -229,6 +248,31 @@ SCENARIO(the_kernel_leaves_out_the_last_cell) {
         sum += host[i]; // @read
     EXPECT(sum != 7);
     return cudaSuccess;
+}
+
+// => 1 cudaSuccess: error unwritten-value @fetch @read @allocate
+SCENARIO(the_host_overwrites_only_some) {
+    MUST(fetch(buffer(0)));
+    host[0] = 5;
+    EXPECT(host[7] != host[0]); // @read
+    return cudaSuccess;
+}
+
+SCENARIO(the_host_writes_the_same_bits) {
+    MUST(fetch(buffer(0)));
+    host[7] = -1;
+    MUST(cudaDeviceSynchronize());
+    EXPECT(host[7] == -1);
+    return cudaSuccess;
+}
+
+// => 1 cudaSuccess: error unwritten-value @first @fetch @allocate
+SCENARIO(there_and_back) {
+    int staged[N], *b = buffer(N);
+    MUST(cudaMemcpy(staged, buffer(1), BYTES, cudaMemcpyDefault)); // @first
+    MUST(cudaMemcpy(b, staged, BYTES, cudaMemcpyDefault));
+    twice<<<1, N>>>(b, b);
+    return fetch(b);
 }
 
 SCENARIO(structs_with_padding_and_bit_fields) {
