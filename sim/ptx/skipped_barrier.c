@@ -18,13 +18,14 @@ static bool is_plain_store(const Op *op) {
 }
 
 void watch_late_stores(Function *kernel) {
-    const Op *code = kernel->code.items;
-    FOR_EACH (barrier, kernel->code) {
+    Op *code = kernel->code.items;
+    for (size_t index = 0; code && index < kernel->code.count; index++) {
+        const Op *barrier = &code[index];
         if (barrier->run != run_barrier || !barrier->count)
             continue;
         bool *round = reachable_from(kernel, code, barrier),
              *after = reachable_from(kernel, barrier, NULL);
-        FOR_EACH (op, kernel->code) {
+        for (Op *op = code; op < code + kernel->code.count; op++) {
             if (round[op - code] && after[op - code] && is_plain_store(op) &&
                 op->line.line > barrier->line.line) {
                 op->detail = (const void *)op->run;

@@ -18,8 +18,11 @@ void __tsan_func_entry(const void *caller) {
 }
 
 void __tsan_func_exit(void) {
-    // main's variables will soon be overwritten.
-    if (watch->depth > 0 && --watch->depth == 0 && unwritten_on_host_exists())
+    if (watch->depth == 0)
+        return;
+    watch->depth--;
+    if (watch->depth == 0 &&
+        unwritten_on_host_exists()) // main's variables will soon be overwritten
         thread_settle();
 }
 

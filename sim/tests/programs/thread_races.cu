@@ -374,6 +374,7 @@ SCENARIO(shared_objects_of_cplusplus) {
     std::shared_mutex mutex;
     std::map<int, std::string> names;
     std::vector<std::future<int>> results;
+    results.reserve(THREADS);
     auto shared = std::make_shared<std::vector<int>>(N, 1);
     for (int i = 0; i < THREADS; i++)
         results.push_back(std::async(std::launch::async, [&, shared, i] {

@@ -78,6 +78,7 @@ __global__ void move_structs(Padded *to, const Padded *from) {
 
 __global__ void on_the_heap(int *to) {
     int *volatile own = (int *)malloc(sizeof(int));
+    // NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): that is the mistake
     *to = *own + 1; // @heap
     free(own);
 }
