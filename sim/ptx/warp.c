@@ -131,13 +131,11 @@ __attribute__((nonnull(2))) static void execute(Warp *warp, const Op *op, const 
     const Op *last = op;
     warp->segment = op;
     bool whole = warp->active == warp->frame->lanes;
-    if (whole && !warp->tainted) {
-        do {
-            last = op;
-            op = op->run(warp, op, registers, registers + op->out[0]);
-        } while (op && !warp->tainted);
+    while (whole && op && !warp->tainted) {
+        last = op;
+        op = op->run(warp, op, registers, registers + op->out[0]);
     }
-    if (!whole || (op && warp->tainted)) {
+    if (op) {
         _Alignas(64) u64 result[LANES];
         Handler *blend = blend_handler();
         do {
