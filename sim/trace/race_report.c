@@ -253,9 +253,10 @@ void find_races(Trace *trace) {
         PUSH(trace->findings,
              {.kind = "trace-full",
               .severity = SEVERITY_WARNING,
-              .message = arena_format(&trace->strings,
-                                      "only the first %zu operations were checked for races, and timed with contention",
-                                      trace->operations.count),
+              .message = arena_format(
+                  &trace->strings,
+                  "only the first %zu operations were checked for races, and timed with contention",
+                  trace->operations.count),
               .advice = "The trace holds no more. Run fewer steps."});
     Races races = races_in(trace);
     if (!races.items)
