@@ -34,13 +34,12 @@ static Request read_request(int count, char **arguments) {
     if (count - optind > 1)
         give_up("bench takes one lab, not '%s' too. See `halolab bench --help`.",
                 arguments[optind + 1]);
-    if (request.answer.solution && request.answer.from)
-        give_up("give --solution or --from, not both");
     if (request.plot && !ends_with(request.plot, ".svg"))
         give_up("--plot writes SVG, so give a name that ends in .svg");
     if (request.csv && request.plot && equal(request.csv, request.plot))
         give_up("--csv and --plot need a file each");
     request.answer.seeded = true; // so that a bench can be repeated
+    answer_settle_options(&request.answer);
     if (optind < count) {
         answer_open(&request.answer, arguments[optind]);
         request.lab = request.answer.lab.name;
