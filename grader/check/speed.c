@@ -61,7 +61,8 @@ static void explain_miss(Text *message, const Grade *grade, const Speed *speed,
     add_size(message, grade->lab->problem, &speed->run.size);
     text_add(message, ", on the machine `%s`", speed->run.machine_name);
     if (trial->machine.scale > 1)
-        text_add(message, " at 1/%d of its rates, as for a problem %d times the size", trial->machine.scale, trial->machine.scale);
+        text_add(message, " at 1/%d of its rates, as for a problem %d times the size",
+                 trial->machine.scale, trial->machine.scale);
     text_add(message, ".\n");
     if (has_standard_kernels(speed))
         text_add(message,

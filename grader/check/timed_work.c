@@ -86,10 +86,11 @@ static double link_seconds(const Trial *trial, const Operation *kernel) {
     double seconds = 0;
     FOR_EACH (footprint, kernel->footprints) {
         const Buffer *buffer = &trial->trace.buffers.items[footprint->buffer];
-        bool in_peer =
-            on_device(buffer->kind) && buffer->device >= 0 && buffer->device < machine->gpu_count;
-        double rate = in_peer ? machine->link_rate[kernel->device][buffer->device] : 0;
-        if (rate > 0 && !is_own(kernel, buffer))
+        int gpu = kernel->device, peer = on_device(buffer->kind) ? buffer->device : HOST;
+        if (gpu < 0 || peer < 0 || gpu >= MOST_GPUS || peer >= MOST_GPUS)
+            continue;
+        double rate = machine->link_rate[gpu][peer];
+        if (rate > 0 && peer != gpu)
             seconds = fmax(seconds, (double)footprint->bytes * machine->scale / rate);
     }
     return seconds;
