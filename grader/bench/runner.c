@@ -3,6 +3,7 @@
 #include "config.h"
 #include "grader/bench/figures.h"
 #include "grader/check/build.h"
+#include "grader/check/timing.h"
 #include "grader/system/files.h"
 #include "grader/system/status.h"
 
@@ -111,13 +112,6 @@ static Program *program_for(Runner *runner, Point *point) {
         add_message(runner, program, point, &cause);
     text_free(&cause);
     return program;
-}
-
-static double seconds_each(const Trial *trial, const char *phase) {
-    double units = setting(&trial->report, phrase("%s_units", phase).text);
-    double seconds = trial->on_hardware ? setting(&trial->report, phrase("%s_seconds", phase).text)
-                                        : phase_seconds(&trial->trace, phase);
-    return units > 0 ? seconds / units : 0;
 }
 
 static Outcome judge(const ProblemKind *problem, const Trial *trial, Text *cause) {

@@ -128,7 +128,9 @@ static void print_check(const Grade *grade, const Check *check) {
 }
 
 // An unsafe program's wrong results may be no more than symptoms.
-static const Check *first_to_fix(const Grade *grade) {
+const Check *first_to_fix(const Grade *grade) {
+    if (grade->trouble)
+        return grade->trouble;
     const Check *safety = safety_check(grade);
     return safety->status == CHECK_FAILED ? safety : first_with(grade, CHECK_FAILED);
 }
@@ -136,7 +138,7 @@ static const Check *first_to_fix(const Grade *grade) {
 void grade_print(const Grade *grade, const char *again) {
     FOR_EACH (check, grade->checks)
         print_check(grade, check);
-    const Check *first = grade->trouble ? grade->trouble : first_to_fix(grade);
+    const Check *first = first_to_fix(grade);
     if (first) {
         printf("\n%s: %s\n\n", grade->trouble ? "Could not grade" : "First thing to fix",
                first->name);

@@ -62,6 +62,8 @@ void settle(Check *check, bool passed);
 // "The problem: nx=37 ny=5 nz=11, seed 7", as a line.
 void add_problem(Text *message, const Grade *grade, const Settings *size);
 
+// Or the one that could not be graded. NULL if none failed.
+const Check *first_to_fix(const Grade *grade);
 int grade_exit_status(const Grade *grade);
 // A line for each check, and the first thing to fix. `again` is the command that repeats it.
 void grade_print(const Grade *grade, const char *again);

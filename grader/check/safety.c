@@ -64,10 +64,16 @@ void note_safety(Safety *safety, Grade *grade, const Case *test, const Trial *tr
     safety->first_unsafe = test;
     Text *message = &safety_check(grade)->message;
     explain_mistake(message, trial);
-    if (trial_finished(trial))
-        text_add(message, grade->lab->problem->right_share(trial) < 1
-                              ? "This run got a wrong answer too.\n"
-                              : "This run got the right answer by luck.\n");
+    const ProblemKind *problem = grade->lab->problem;
+    bool wrong = trial_finished(trial) && problem->right_share(trial) < 1;
+    // Where the output is wrong often shows which cells were left out.
+    if (wrong && equal(trial_mistake(trial)->finding->kind, UNWRITTEN_VALUE)) {
+        text_add(message, "\n");
+        problem->explain(message, trial);
+    } else if (trial_finished(trial)) {
+        text_add(message, wrong ? "This run got a wrong answer too.\n"
+                                : "This run got the right answer by luck.\n");
+    }
     if (hint_applies(grade, test))
         text_add(message, "%s\n", test->hint);
 }

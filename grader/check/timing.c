@@ -2,7 +2,7 @@
 
 #include "grader/measures/measures.h"
 
-static double seconds_each(const Trial *trial, const char *phase) {
+double seconds_each(const Trial *trial, const char *phase) {
     double units = setting(&trial->report, phrase("%s_units", phase).text);
     double seconds = trial->on_hardware ? setting(&trial->report, phrase("%s_seconds", phase).text)
                                         : phase_seconds(&trial->trace, phase);

@@ -112,18 +112,9 @@ static void add_check(Text *html, Listing *listing, const json_t *check, bool op
     html_add(html, "</details>\n");
 }
 
-static const Check *check_to_show(const Grade *grade) {
-    if (grade->trouble || safety_check(grade)->status == CHECK_FAILED)
-        return grade->trouble ? grade->trouble : safety_check(grade);
-    FOR_EACH (check, grade->checks)
-        if (check->status == CHECK_FAILED)
-            return check;
-    return NULL;
-}
-
 void add_checks(Text *html, Listing *listing, const Grade *grade, const json_t *report) {
     const json_t *checks = json_object_get(report, "checks");
-    const Check *first = check_to_show(grade);
+    const Check *first = first_to_fix(grade);
     if (first) {
         html_add(html, "<div class='first'><h3>%s: %s</h3>",
                  grade->trouble ? "Could not grade" : "First thing to fix", first->name);

@@ -118,7 +118,7 @@ static void explain(Text *text, const Trial *trial) {
         Trial shorter = trial_like(trial);
         settings_set(&shorter.settings, "steps", steps);
         trial_run(&shorter);
-        bool completed = trial_completed(&shorter),
+        bool completed = trial_finished(&shorter),
              wrong = completed && compare(&shorter).right_share < 1;
         if (wrong) {
             add_first_wrong_step(text, steps);
