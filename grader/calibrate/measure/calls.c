@@ -9,7 +9,7 @@ enum { CALLS = 100, DELAY_CYCLES = 4000000 };
 typedef void Call(const Workshop *shop);
 
 static void record(const Workshop *shop) {
-    MUST(cudaEventRecord(shop->ends[0], shop->streams[0]));
+    MUST(cudaEventRecord(shop->untimed, shop->streams[0]));
 }
 
 static void launch(const Workshop *shop) {
@@ -60,7 +60,7 @@ static double on_gpu(const Workshop *shop, Call *call) {
         MUST(cudaEventRecord(shop->starts[0], shop->streams[0]));
         for (int i = 0; i < CALLS; i++)
             call(shop);
-        record(shop);
+        MUST(cudaEventRecord(shop->ends[0], shop->streams[0]));
         tries[try] = elapsed(shop, 0) / CALLS;
     }
     return median(tries);

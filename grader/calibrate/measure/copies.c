@@ -27,8 +27,15 @@ static void time_copies(const Workshop *shop, Copy *copies, int count, size_t by
                     MUST(cudaEventRecord((turn ? shop->ends : shop->starts)[copy->gpu], stream));
             }
         }
-        for (int i = 0; i < count; i++)
+        double enqueued = now(), slowest = 0;
+        for (int i = 0; i < count; i++) {
             tries[i][try] = elapsed(shop, copies[i].gpu) / COPIES_IN_A_TRY;
+            slowest = fmax(slowest, tries[i][try]);
+        }
+        // Slices share a copy engine, which serves one after another. Their own events miss that.
+        double crowding = (now() - enqueued) / (COPIES_IN_A_TRY + 1) / slowest;
+        for (int i = 0; i < count; i++)
+            tries[i][try] *= fmax(1, crowding);
     }
     for (int i = 0; i < count; i++)
         copies[i].rate = rate_of(bytes, median(tries[i]), machine->overheads.copy_latency);

@@ -46,6 +46,8 @@ static void equip(Workshop *shop) {
         MUST(cudaEventCreate(&shop->ends[gpu]));
         MUST(cudaDeviceSynchronize());
     }
+    MUST(cudaSetDevice(0));
+    MUST(cudaEventCreateWithFlags(&shop->untimed, cudaEventDisableTiming));
     MUST(cudaHostAlloc((void **)&shop->pinned, shop->bytes / 2, cudaHostAllocPortable));
     shop->pageable = malloc(shop->bytes / 2);
     if (!shop->pageable)

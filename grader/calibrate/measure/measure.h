@@ -18,6 +18,7 @@ typedef struct {
     char *source[MOST_GPUS], *target[MOST_GPUS];
     cudaStream_t streams[MOST_GPUS];
     cudaEvent_t starts[MOST_GPUS], ends[MOST_GPUS];
+    cudaEvent_t untimed; // on GPU 0; the kind that programs use for ordering, which is cheaper
     char *pinned, *pageable;
 } Workshop;
 
