@@ -1,2 +1,12 @@
 halolab_unit_test(kernel-cost SOURCES tests/kernel_cost_test.c
                   LIBRARIES halolab-clock halolab-machine)
+
+# Simulated times are the same on any computer, so they can be held to the measured ones.
+if(NOT HALOLAB_SANITIZE)
+    add_test(NAME sim/accuracy
+             COMMAND bash -c "./compare.sh h100.tsv <(./figures.sh sim stencils)"
+             WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}")
+    set_tests_properties(sim/accuracy PROPERTIES LABELS sim
+                         ENVIRONMENT "HALOLAB=${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/halolab"
+                         PASS_REGULAR_EXPRESSION "3 of 3 are within 15%.\n2 of the 2 pairs")
+endif()

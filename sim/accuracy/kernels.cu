@@ -94,7 +94,7 @@ static const Case NARROW[] = {
 // The least of several batches. Each launch of a chain starts elsewhere, to find the cache cold.
 static double microseconds(Case run, int scale, int batches, int launches) {
     int floats = run.floats / scale;
-    size_t bytes = (floats + (run.k ? MARGIN : 0)) * sizeof(float);
+    size_t bytes = (floats + (run.k || run.kernel == chase ? MARGIN : 0)) * sizeof(float);
     float *in, *out, least = 1e30F;
     cudaEvent_t start, end;
     MUST(cudaMalloc(&in, bytes));
