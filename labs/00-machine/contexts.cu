@@ -20,15 +20,15 @@ static void *from_a_new_thread(void *) {
 
 int main(void) {
     int gpus = 0;
-    void *memory;
+    void *on_first, *on_last;
     cudaGetDeviceCount(&gpus);
     show("before any allocation");
-    cudaMalloc(&memory, 1000 << 20);
+    cudaMalloc(&on_first, 1000 << 20);
     show("after allocating 1000 MiB");
 
     cudaSetDevice(gpus - 1);
     show("after choosing the last GPU");
-    cudaMalloc(&memory, 200 << 20);
+    cudaMalloc(&on_last, 200 << 20);
     show("after allocating 200 MiB");
 
     pthread_t thread;
@@ -39,5 +39,7 @@ int main(void) {
     show("after a reset");
     cudaSetDevice(0);
     show("after choosing GPU 0 again");
+    if (gpus > 1) // with one GPU, the reset has freed this too
+        cudaFree(on_first);
     return 0;
 }

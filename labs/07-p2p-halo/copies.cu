@@ -74,5 +74,7 @@ int main(int count, char **arguments) {
         time_copies("After");
     else
         printf("GPUs %d and %d cannot have peer access.\n", sender, receiver);
+    CHECK(cudaFree(from));
+    CHECK(cudaFree(to));
     return 0;
 }

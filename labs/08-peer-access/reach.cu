@@ -66,6 +66,7 @@ int main(void) {
     CHECK(cudaMalloc(&result, sizeof *result));
     CHECK(cudaMalloc(&words, WORDS * sizeof *words));
     measure("own memory", words);
+    CHECK(cudaFree(words));
 
     CHECK(cudaGetDeviceCount(&gpus));
     if (gpus > 1)
@@ -75,11 +76,14 @@ int main(void) {
         CHECK(cudaSetDevice(1));
         CHECK(cudaMalloc(&words, WORDS * sizeof *words));
         measure("GPU 1's", words);
+        CHECK(cudaFree(words));
     } else {
         printf("GPU 0 cannot reach a GPU 1.\n");
     }
 
     CHECK(cudaHostAlloc(&words, WORDS * sizeof *words, cudaHostAllocMapped));
     measure("the host's", words);
+    CHECK(cudaFreeHost(words));
+    CHECK(cudaFree(result));
     return 0;
 }
