@@ -35,8 +35,8 @@ static const struct {
      {"nvcc fatal*Unknown option '-pthread'"}},
     {"nvcc takes the linker's options after -Xlinker: write -Wl,-rpath,DIR as -Xlinker -rpath,DIR. "
      "MPI needs none of them with -ccbin mpicxx.",
-     {"nvcc fatal*Unknown option '-Wl,", "error: *unrecognized command*-Wl’",
-      "error: *unrecognized command*-Wl'"}},
+     {"nvcc fatal*Unknown option '-Wl,", "error: *unrecognized command*-Wl[!a-z]",
+      "error: *unrecognized command*-rpath"}},
     {"If that is an option of the host compiler's, put -Xcompiler before it.",
      {"nvcc fatal*Unknown option '-f", "nvcc fatal*Unknown option '-W",
       "nvcc fatal*Unknown option '-m"}},

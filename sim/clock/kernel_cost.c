@@ -5,6 +5,8 @@
 // Fitted to sim/accuracy/kernels.cu on an H100. Times are in cycles.
 #define MEMORY_TRIP 690.0 // beyond a hit in the first cache
 #define CACHE_TRIP 260.0
+#define HOST_TRIP 2300.0     // measured with one chain of loads
+#define PEER_TRIP 1500.0     // an estimate: half-way between the GPU's own memory and the host's
 #define BLOCK_TURNOVER 100.0 // from one block's end to the next one's start
 #define BLOCK_DISPATCH 157.0 // between the starts of two blocks on a multiprocessor
 #define SCATTERED_LOAD 0.25  // a line, on its multiprocessor
@@ -65,7 +67,11 @@ static double trip_cycles(const KernelWork *work, bool cached) {
     double trips = fmax(1, (double)work->counts.all.of[PTX_TRIPS]);
     double fetching = fmin(1, work->fetches / trips);
     double missing = fmin(1 - fetching, (double)work->counts.scattered_misses / trips);
-    return fetching * (cached ? CACHE_TRIP : MEMORY_TRIP) + missing * CACHE_TRIP;
+    double from_peers = work->peer_fetches / fmax(1, work->fetches),
+           from_host = work->host_fetches / fmax(1, work->fetches);
+    double fetch = (1 - from_peers - from_host) * (cached ? CACHE_TRIP : MEMORY_TRIP) +
+                   from_peers * PEER_TRIP + from_host * HOST_TRIP;
+    return fetching * fetch + missing * CACHE_TRIP;
 }
 
 // Of `blocks` that follow each other without a gap, `at_once` at a time.

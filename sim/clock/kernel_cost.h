@@ -13,8 +13,9 @@ typedef struct {
     // In the GPU's own or in managed memory: the distinct bytes that must move, and the whole
     // size of the buffers that they lie in.
     double moved_bytes, buffer_bytes;
-    double fetches;      // distinct bursts read, in any memory
-    double atomic_bytes; // distinct ones
+    double fetches;                    // distinct bursts read, in any memory
+    double peer_fetches, host_fetches; // those of them that cross a link
+    double atomic_bytes;               // distinct ones
 } KernelWork;
 
 // `scale` is the machine's: the launch stands for one with that many times the blocks and data.

@@ -10,11 +10,11 @@ add_library(halolab-runtime OBJECT
     kernel_races.c launch.c leftovers.c linger.c module.c openmp.c operation.c process.c pthreads.c
     real.c signals.c sparse_set.c stream.c threads.c timers.c transfer.c unwritten_on_host.c
     unwritten_values.c ${api_sources})
-target_link_libraries(halolab-runtime PRIVATE halolab::cuda-headers halolab-machine)
+target_link_libraries(halolab-runtime PRIVATE halolab::cuda-headers)
 
 add_library(halolab-runtime-per-thread OBJECT ${api_sources})
 target_compile_definitions(halolab-runtime-per-thread PRIVATE CUDA_API_PER_THREAD_DEFAULT_STREAM)
-target_link_libraries(halolab-runtime-per-thread PRIVATE halolab::cuda-headers halolab-machine)
+target_link_libraries(halolab-runtime-per-thread PRIVATE halolab::cuda-headers)
 
 get_target_property(cuda_include_folder halolab::cuda-headers INTERFACE_INCLUDE_DIRECTORIES)
 file(READ "${cuda_include_folder}/cuda_runtime_api.h" declarations)

@@ -116,10 +116,13 @@ static void count_memory(KernelWork *work, const Allocation *allocation, const D
     const Buffer *buffer = &allocation->buffer;
     Bursts read = byte_set_bursts(&region->read), written = byte_set_bursts(&region->written),
            updated = byte_set_bursts(&region->updated);
-    work->fetches += (double)(read.touched + updated.touched);
+    double fetches = (double)(read.touched + updated.touched);
+    work->fetches += fetches;
     if (buffer->kind != MEMORY_MANAGED &&
-        !(on_device(buffer->kind) && buffer->device == device->index))
+        !(on_device(buffer->kind) && buffer->device == device->index)) {
+        *(on_device(buffer->kind) ? &work->peer_fetches : &work->host_fetches) += fetches;
         return;
+    }
     // To change a part of a burst, memory reads the rest.
     uint64_t bursts = read.touched + written.touched + written.partly + 2 * updated.touched;
     work->moved_bytes += (double)bursts * BURST_BYTES;

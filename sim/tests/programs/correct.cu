@@ -16,6 +16,13 @@ __global__ void add(int *memory, int amount) {
     *memory += amount;
 }
 
+__global__ void chase(const int *cells, int *end, int hops) {
+    int at = 0;
+    for (int hop = 0; hop < hops; hop++)
+        at += cells[at] + 1024;
+    *end = at;
+}
+
 __global__ void add_constant(int *memory) {
     *memory += constant;
 }
@@ -339,6 +346,14 @@ SCENARIO(a_peer_is_nearer_than_the_host) {
         MUST(cudaEventElapsedTime(&ms[i], start, stop));
     }
     EXPECT(ms[0] < ms[1] && 2 * ms[1] < ms[2]); // simulated, so the same on every run
+    for (int i = 0; i < 3; i++) {
+        MUST(cudaEventRecord(start));
+        chase<<<1, 1>>>(places[i], places[0] + 1, 100);
+        MUST(cudaEventRecord(stop));
+        MUST(cudaEventSynchronize(stop));
+        MUST(cudaEventElapsedTime(&ms[i], start, stop));
+    }
+    EXPECT(ms[0] < ms[1] && ms[1] < ms[2]);
     return cudaGetLastError();
 }
 
