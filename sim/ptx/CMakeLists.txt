@@ -8,8 +8,8 @@ add_library(halolab-ptx-core OBJECT
     collective.c control_flow.c declaration.c decode.c decode_arithmetic.c decode_control.c
     decode_convert.c decode_memory.c effort.c families.c forms.c forms_convert.c forms_float.c
     forms_half.c forms_integer.c forms_packed.c frame.c grid.c half.c history.c instruction.c
-    lexer.c memory_barrier.c module.c optimise.c ordering.c parse_unit.c pressure.c races.c
-    skipped_barrier.c special.c store_targets.c table.c taint.c taint_memory.c traffic.c types.c
+    lexer.c memory_barrier.c module.c number_map.c optimise.c ordering.c parse_unit.c pressure.c
+    races.c skipped_barrier.c special.c store_targets.c taint.c taint_memory.c traffic.c types.c
     unwritten.c vector_clock.c warp.c ${vector_sources})
 target_compile_options(halolab-ptx-core PRIVATE ${lane_options} -fvisibility=hidden)
 set_source_files_properties(${vector_sources} PROPERTIES COMPILE_OPTIONS "-O3;-fno-trapping-math")

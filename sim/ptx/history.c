@@ -18,13 +18,13 @@ Row *global_row(History *history, u64 number) {
     if (history->records.count >= MOST_RECORDS || history->pages.count >= MOST_PAGES)
         history_clear(history);
     u64 key = number / PAGE_ROWS + 1;
-    size_t end = (uintptr_t)table_get(&history->pages, key);
+    size_t end = (uintptr_t)number_map_get(&history->pages, key);
     if (!end) {
         history->first_row = 0;
         end = history->end_row += PAGE_ROWS;
         if (end > history->rows.count)
             history_extend(history, PAGE_ROWS);
-        *table_slot(&history->pages, key) = (void *)end;
+        *number_map_slot(&history->pages, key) = (void *)end;
     }
     return &history->rows.items[end - PAGE_ROWS + number % PAGE_ROWS];
 }
@@ -84,7 +84,7 @@ void history_clear(History *history) {
     history->deferred.count = 0;
     history->has_writes = false;
     if (history->pages.count)
-        table_clear(&history->pages, NULL);
+        number_map_clear(&history->pages, NULL);
     if (history->first_row < history->end_row)
         memset(history->rows.items + history->first_row, 0,
                (history->end_row - history->first_row) * sizeof(Row));
@@ -93,7 +93,7 @@ void history_clear(History *history) {
 }
 
 void history_free(History *history) {
-    table_clear(&history->pages, NULL);
+    number_map_clear(&history->pages, NULL);
     LIST_FREE(history->records);
     LIST_FREE(history->deferred);
     LIST_FREE(history->rows);

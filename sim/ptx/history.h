@@ -4,7 +4,7 @@
 #ifndef HALOLAB_SIM_PTX_HISTORY_H
 #define HALOLAB_SIM_PTX_HISTORY_H
 
-#include "sim/ptx/table.h"
+#include "sim/ptx/number_map.h"
 
 enum { ROW_BYTES = 128, PAGE_ROWS = 32, ADDED_BEFORE_THINNING = 64 };
 // These come to 192 MiB, and last for 512 MiB of coalesced accesses.
@@ -67,7 +67,7 @@ typedef struct {
     bool has_writes; // plain ones
     LIST(Row) rows;
     size_t first_row, end_row; // those in use lie between
-    Table pages;               // for global memory: where in `rows` each page ends
+    NumberMap pages;           // for global memory: where in `rows` each page ends
 } History;
 
 static inline u32 lanes_at(const Record *record, int byte) {

@@ -153,8 +153,8 @@ void order_fence(Warp *warp, Scope scope) {
 
 // Each address that passes something on has a Knowledge. An mbarrier has two: for the phase in
 // progress, and at the next address for those that are complete.
-static Knowledge *signal_at(Table *signals, u64 address) {
-    void **slot = table_slot(signals, address);
+static Knowledge *signal_at(NumberMap *signals, u64 address) {
+    void **slot = number_map_slot(signals, address);
     if (!*slot)
         *slot = NEW(Knowledge);
     return *slot;
@@ -184,15 +184,16 @@ void order_phase_depart(Warp *warp, u32 address) {
 // Any strong read acquires, fence or no fence, as in NVIDIA's own examples.
 void order_signal(Warp *warp, AccessKind kind, u64 address, u64 length) {
     Knowledge *knowledge = &warp->order.knowledge;
-    Table *own = &warp->block->order.signals;
-    Table *tables[SCOPES] = {own, space_of(address) == SPACE_SHARED ? own : &warp->grid->signals};
+    NumberMap *own = &warp->block->order.signals;
+    NumberMap *tables[SCOPES] = {own,
+                                 space_of(address) == SPACE_SHARED ? own : &warp->grid->signals};
     for (int scope = 0; scope < SCOPES; scope++) {
         bool releases = !only_reads(kind) && knowledge->fenced[scope];
         if (!releases && (only_writes(kind) || tables[scope]->count == 0))
             continue;
         for (u64 word = address & ~3ULL; word < address + length; word += 4) {
             Knowledge *signal =
-                releases ? signal_at(tables[scope], word) : table_get(tables[scope], word);
+                releases ? signal_at(tables[scope], word) : number_map_get(tables[scope], word);
             if (signal && !only_writes(kind)) {
                 vector_clock_join(&knowledge->past, signal->past);
                 warp->block->order.has_knowledge = true;
@@ -212,7 +213,7 @@ void order_reset_block(Block *block, const Grid *grid) {
     }
     for (int number = 0; number < BARRIERS && block->order.has_knowledge; number++)
         knowledge_clear(&block->barriers[number].knowledge);
-    table_clear(&block->order.signals, free_signal);
+    number_map_clear(&block->order.signals, free_signal);
     block->order = (BlockOrder){0};
     history_clear(&block->history);
 }
@@ -226,5 +227,5 @@ void order_free(Grid *grid) {
             free((*block)->warps[warp].order.for_writes.pairs);
         }
     }
-    table_clear(&grid->signals, free_signal);
+    number_map_clear(&grid->signals, free_signal);
 }

@@ -35,7 +35,7 @@ typedef struct {
 typedef struct {
     u32 time, last_barrier;
     bool has_knowledge;
-    Table signals; // by address: what its threads have passed on there, to each other
+    NumberMap signals; // by address: what its threads have passed on there, to each other
 } BlockOrder;
 
 // Of the lanes `theirs` of an earlier access, those that are not sure to come before `lane`.

@@ -68,7 +68,7 @@ struct Block {
     Warp *warps;
     unsigned live_warps;
     Barrier barriers[BARRIERS];
-    PtxEffort longest; // of its warps that have left
+    PtxEffort longest;    // of its warps that have left
     const Op *late_store; // since the last barrier: see skipped_barrier.h
     unsigned late_thread;
     BlockOrder order;
@@ -92,7 +92,7 @@ struct Grid {
     History *history;
     uint8_t before_store[LANES * WIDEST_ACCESS];
     const uint8_t *after_store;
-    Table signals; // by address: what threads have passed on there
+    NumberMap signals; // by address: what threads have passed on there
     LIST(PtxLine) racing_lines, divergent_lines;
     bool origins_reported[MARK_ORIGIN + 1];
 };
