@@ -247,6 +247,21 @@ static void drop_unwritten_values(Trace *trace, const Races *races) {
     trace->findings.count = kept;
 }
 
+static bool may_be_for_a_pointer(const Race *race) {
+    return race->certainty == RACE_CERTAIN && is_on_a_variable(race) &&
+           race->first.range.length == sizeof(void *) &&
+           race->second.range.length == sizeof(void *);
+}
+
+// If threads race for a pointer, luck decides which buffers they go on to race for.
+static void keep_first_causes(Races *races) {
+    size_t kept = 0;
+    FOR_EACH (race, *races)
+        if (may_be_for_a_pointer(race))
+            races->items[kept++] = *race;
+    races->count = kept > 0 ? kept : races->count;
+}
+
 void find_races(Trace *trace) {
     find_host_overruns(trace);
     if (trace->full)
@@ -262,6 +277,7 @@ void find_races(Trace *trace) {
     if (!races.items)
         return;
     drop_unwritten_values(trace, &races);
+    keep_first_causes(&races);
     qsort(races.items, races.count, sizeof(Race), compare_unplaced);
     size_t count = races.count < MOST_PLACED ? races.count : MOST_PLACED;
     PlacedRace *placed = allocate(count, sizeof *placed);

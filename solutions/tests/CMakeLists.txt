@@ -55,7 +55,8 @@ foreach(solution IN LISTS solutions)
 endforeach()
 
 # Mistakes whose threads or ranks interleave differently on each run.
-set(repeated 01-cpu-openmp/no-barrier 05-openmp/wait-before-record 05-openmp/barrier-not-reached)
+set(repeated 01-cpu-openmp/no-barrier 05-openmp/wait-before-record 05-openmp/barrier-not-reached
+             01-cpu-openmp/swap-without-barrier 05-openmp/device-not-chosen)
 if(HALOLAB_MPICXX)
     list(APPEND repeated 06-mpi/receive-before-send 06-mpi/upload-before-receive-ends)
 endif()
