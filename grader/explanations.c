@@ -43,7 +43,7 @@ static const struct {
 
     // Compiling
     {"nvcc does not know where MPI is. Add -ccbin mpicxx, for compiling and for linking.",
-     {"error: mpi.h: No such file", "error: *'mpi.h' file not"}},
+     {"error: *mpi.h: No such file", "error: *'mpi.h' file not"}},
     {"Kernels and <<<...>>> are CUDA, which nvcc reads only in files named .cu. Rename the file, "
      "or put -x cu before it.",
      {"error: *__global__* does not name a type", "error: unknown type name *__global__",
@@ -53,6 +53,7 @@ static const struct {
      "cudaMemLocation in 13, where a prefetch also takes flags before its stream. Choose with "
      "#if CUDART_VERSION >= 13000.",
      {"error: *conver*int* to *cudaMemLocation", "error: *conver*cudaMemLocation* to *int",
+      "error: no instance of overloaded function*cudaMemPrefetchAsync",
       "error: incompatible type for argument*cudaMemPrefetchAsync",
       "error: incompatible type for argument*cudaMemAdvise"}},
     {"CUDA 13 took the clock rates and some other fields out of cudaDeviceProp. "

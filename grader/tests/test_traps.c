@@ -31,7 +31,8 @@ static const Case traps[] = {
     {EMPTY, "HALOLAB_CC_ARCHITECTURES=20 halolab cc a.cu", 1, "starts at sm_75", "nvcc fatal"},
     {EMPTY, "halolab cc -arch sm_20 a.c", 0, "starts at sm_75", "would refuse sm_20"},
     {EMPTY, "halolab cc -gencode=arch=compute_30,code=sm_30 a.c", 0, "sm_75", "refuse sm_30"},
-    {MPI, "halolab cc -Xcompiler -nostdinc a.c", 1, "-ccbin mpicxx", "mpi.h: No such file"},
+    // Some toolchains find mpi.h by themselves.
+    {"#include <absent/mpi.h>\n", "halolab cc a.c", 1, "-ccbin mpicxx", "mpi.h: No such file"},
     {"int MPI_Get_version(void);\nint main(void) { return MPI_Get_version(); }\n", "halolab cc a.c",
      1, "-ccbin mpicxx", "undefined reference"},
     {OPENMP, "halolab cc a.c", 1, "-Xcompiler -fopenmp", "in function `main'"},
@@ -105,8 +106,8 @@ END_TEST
 
 START_TEST(a_launcher_keeps_its_outputs) {
     Run result = run("halolab sim -- '" MPIRUN "' --allow-run-as-root -np 1 "
-                     "sh -c 'printf out; printf errors >&2'");
-    ck_assert_str_eq(text_string(&result.output), "out");
+                     "sh -c 'echo out; echo errors >&2'");
+    ck_assert_str_eq(text_string(&result.output), "out\n");
     ck_assert(starts_with(text_string(&result.errors), "errors"));
     result = run("halolab sim --ranks 2 -- mpirun ./a.out");
     ck_assert_int_eq(result.status, 2);

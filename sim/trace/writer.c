@@ -63,7 +63,11 @@ bool trace_open(const char *folder, int rank) {
     free(path);
     bytes_written = 0;
     full = false;
-    blob_numbers = (Table){0}; // not freed: after a fork, another thread may have left it half made
+    static pid_t opener;
+    if (opener == getpid()) // after a fork, another thread may have left it half made
+        table_free(&blob_numbers);
+    blob_numbers = (Table){0};
+    opener = getpid();
     SMALL_RECORD(record, RECORD_START);
     code_int(&record.coder, TRACE_FORMAT);
     code_int(&record.coder, rank);
