@@ -90,10 +90,16 @@ static void add_kept(Words *words, Request *request) {
     words_free(&request->kept);
 }
 
+bool uses_clang(const Words *nvcc) {
+    for (char **word = nvcc->items; *word; word++)
+        if (equal(*word, "-ccbin") && word[1] && strstr(file_name(word[1]), "clang"))
+            return true;
+    return false;
+}
+
 // Makes host code report its loads and stores, through gcc's hooks for its thread sanitizer.
 static void add_host_checks(Words *words, const Request *request) {
-    if (request->has_sanitizer || strstr(file_name(request->host_compiler), "clang") ||
-        getenv(UNCHECKED_VARIABLE))
+    if (request->has_sanitizer || uses_clang(words) || getenv(UNCHECKED_VARIABLE))
         return;
     words_add(words, "-Xcompiler=-specs=/proc/self/fd/%d/watch-host.specs,-U_FORTIFY_SOURCE",
               library_folder());

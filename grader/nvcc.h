@@ -4,6 +4,8 @@
 
 #include "grader/system/words.h"
 
+#include <stdbool.h>
+
 // nvcc with `arguments`, changed so that the program runs on the simulator: kernels are kept as
 // PTX text with line numbers, and the simulator takes the place of the CUDA runtime.
 Words nvcc_for_simulator(const char *const *arguments);
@@ -14,5 +16,8 @@ Words nvcc_for_gpus(const char *const *arguments, const char *architectures);
 // The grader builds an answer with itself in nvcc's place. This variable then holds the
 // architectures, if it is building for real GPUs.
 #define ARCHITECTURES_VARIABLE "HALOLAB_CC_ARCHITECTURES"
+
+// Whether such a command has clang as its host compiler, which takes none of gcc's specs files.
+bool uses_clang(const Words *nvcc);
 
 #endif

@@ -14,13 +14,6 @@
 
 #define COMPILER_STEP KIT_LIBRARY_FOLDER "/halolab-compiler-step"
 
-static bool uses_clang(const Words *nvcc) {
-    for (char **word = nvcc->items; *word; word++)
-        if (equal(*word, "-ccbin") && word[1] && strstr(file_name(word[1]), "clang"))
-            return true;
-    return false;
-}
-
 // Has gcc run its steps through compiler/step.c. nvcc mangles some paths, so both files are
 // inherited. Unlike -wrapper itself, a specs file does not stop another compiler.
 static void watch_pragmas(Words *nvcc) {

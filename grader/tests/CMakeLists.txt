@@ -7,16 +7,7 @@ halolab_unit_test(relay SOURCES test_relay.c LIBRARIES halolab-grader)
 
 # The commands, as scripts use them. solutions/tests holds the grades of particular answers.
 if(NOT HALOLAB_SANITIZE)
-    foreach(driver commands speed)
-        add_executable(test-${driver} EXCLUDE_FROM_ALL test_${driver}.c)
-        target_link_libraries(test-${driver} PRIVATE halolab-grader halolab-test-main)
-        add_dependencies(test-programs test-${driver})
-        add_test(NAME grader/${driver} COMMAND test-${driver})
-        set_tests_properties(grader/${driver} PROPERTIES
-                             LABELS grader FIXTURES_REQUIRED test-programs)
-    endforeach()
-
-    foreach(driver traps pragmas)
+    foreach(driver commands pragmas speed traps)
         add_executable(test-${driver} EXCLUDE_FROM_ALL test_${driver}.c)
         target_link_libraries(test-${driver} PRIVATE halolab-grader halolab-sim-testing)
         add_dependencies(test-programs test-${driver})
