@@ -54,6 +54,8 @@ static Phrase named(const Trace *trace, Link link) {
     const Operation *operation = link.operation;
     switch (operation->kind) {
     case OPERATION_KERNEL:
+        if (operation->library != LIBRARY_NONE)
+            return phrase("%.40s", operation->name);
         return phrase(link.at_call ? "the launch" : "the kernel");
     case OPERATION_COPY:
         return copy_named(trace, operation);

@@ -26,7 +26,7 @@ static int worker_of(const Trial *trial, const Operation *operation) {
         return operation->kind == OPERATION_HOST && computed_by(trial, operation) > 0
                    ? operation->team_thread
                    : -1;
-    return operation->kind == OPERATION_KERNEL ? gpu_of(operation) : -1;
+    return is_programs_kernel(operation) ? gpu_of(operation) : -1;
 }
 
 static int by_start(const void *a, const void *b) {

@@ -35,7 +35,7 @@ TimedWork timed_work(const Trace *trace) {
 double touched_locally(const Operation *operation, const Footprint *footprint,
                        const Buffer *buffer) {
     bool local = is_own(operation, buffer) || buffer->kind == MEMORY_MANAGED;
-    return bytes_if(local && operation->kind == OPERATION_KERNEL, footprint);
+    return bytes_if(local && is_programs_kernel(operation), footprint);
 }
 
 static double written_locally(const Operation *operation, const Footprint *footprint,
@@ -115,7 +115,7 @@ static double link_seconds(const Trial *trial, const Operation *kernel) {
     FOR_EACH (footprint, kernel->footprints) {
         const Buffer *buffer = &trial->trace.buffers.items[footprint->buffer];
         int gpu = kernel->device, peer = on_device(buffer->kind) ? buffer->device : HOST;
-        if (gpu < 0 || peer < 0 || gpu >= MOST_GPUS || peer >= MOST_GPUS)
+        if (footprint->afar || gpu < 0 || peer < 0 || gpu >= MOST_GPUS || peer >= MOST_GPUS)
             continue;
         double rate = machine->link_rate[gpu][peer];
         if (rate > 0 && peer != gpu)
@@ -124,17 +124,30 @@ static double link_seconds(const Trial *trial, const Operation *kernel) {
     return seconds;
 }
 
-void time_with_standard_kernels(Trial *trial) {
+static KernelCost standard_cost(const Trial *trial, const Operation *kernel) {
     const Machine *machine = &trial->machine;
-    FOR_EACH (kernel, trial->trace.operations) {
-        if (kernel->kind != OPERATION_KERNEL || kernel->device < 0 ||
-            kernel->device >= machine->gpu_count)
+    double rate = memory_rate_of(machine, kernel->node, kernel->device) / machine->scale;
+    double busy = count_in(&trial->trace, kernel, touched_locally) / (STANDARD_PACE * rate);
+    double seconds = fmax(fmax(busy, link_seconds(trial, kernel)), SHORTEST_KERNEL_SECONDS);
+    return (KernelCost){seconds, fmax(busy / seconds, SMALLEST_SHARE)};
+}
+
+// The pieces of a kernel with flags keep their shares of its time.
+void time_with_standard_kernels(Trial *trial) {
+    Operation *all = trial->trace.operations.items;
+    double *factors = allocate(trial->trace.operations.count + 1, sizeof *factors);
+    FOR_EACH (operation, trial->trace.operations) {
+        if (factors[operation->job] > 0 && operation->cost.seconds > 0)
+            operation->cost = (KernelCost){operation->cost.seconds * factors[operation->job],
+                                           all[operation->job - 1].cost.share};
+        if (!is_programs_kernel(operation) || operation->device < 0 ||
+            operation->device >= trial->machine.gpu_count)
             continue;
-        double rate = memory_rate_of(machine, kernel->node, kernel->device) / machine->scale;
-        double busy = count_in(&trial->trace, kernel, touched_locally) / (STANDARD_PACE * rate);
-        kernel->cost.seconds =
-            fmax(fmax(busy, link_seconds(trial, kernel)), SHORTEST_KERNEL_SECONDS);
-        kernel->cost.share = fmax(busy / kernel->cost.seconds, SMALLEST_SHARE);
+        KernelCost standard = standard_cost(trial, operation);
+        if (operation->cost.seconds > 0)
+            factors[operation->id] = standard.seconds / operation->cost.seconds;
+        operation->cost = standard;
     }
-    schedule_trace(&trial->trace, machine);
+    free(factors);
+    schedule_trace(&trial->trace, &trial->machine);
 }

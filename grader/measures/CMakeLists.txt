@@ -1,5 +1,5 @@
 halolab_layer(measures USES run
-    SOURCES balance.c bytes.c measures.c messages.c order.c overlap.c passes.c routes.c scope.c
-            tidiness.c workers.c)
+    SOURCES balance.c bytes.c launches.c measures.c messages.c order.c overlap.c passes.c routes.c
+            scope.c tidiness.c waits.c workers.c)
 
 add_subdirectory(tests)

@@ -9,6 +9,8 @@ static double moved(const Operation *operation, const Footprint *footprint, cons
     if (operation->kind == OPERATION_COPY)
         return copied_by_host(operation, footprint, buffer) +
                copied_directly(operation, footprint, buffer);
+    if (operation->library == LIBRARY_NCCL)
+        return delivered_by_nccl(operation, footprint, buffer);
     return bytes_if(operation->kind == OPERATION_KERNEL && buffer->kind != MEMORY_MANAGED &&
                         !is_own(operation, buffer),
                     footprint);

@@ -3,9 +3,10 @@
 #include <math.h>
 
 const Measure *measure_at(size_t index) {
-    static const Measure *const groups[] = {byte_measures,    route_measures,   worker_measures,
-                                            order_measures,   overlap_measures, message_measures,
-                                            balance_measures, pass_measures,    tidiness_measures};
+    static const Measure *const groups[] = {byte_measures,     route_measures,   worker_measures,
+                                            order_measures,    wait_measures,    overlap_measures,
+                                            message_measures,  balance_measures, pass_measures,
+                                            tidiness_measures, launch_measures};
     for (size_t group = 0; group < COUNT_OF(groups); group++)
         for (const Measure *measure = groups[group]; measure->name; measure++)
             if (index-- == 0)

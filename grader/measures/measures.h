@@ -29,7 +29,8 @@ typedef struct {
 
 // Each file here defines a group, which ends with {0}.
 extern const Measure byte_measures[], order_measures[], overlap_measures[], route_measures[],
-    worker_measures[], message_measures[], balance_measures[], pass_measures[], tidiness_measures[];
+    worker_measures[], message_measures[], balance_measures[], pass_measures[], tidiness_measures[],
+    launch_measures[], wait_measures[];
 
 // Counts through all the groups. NULL after the last.
 const Measure *measure_at(size_t index);

@@ -1,92 +1,80 @@
-// What held the host up, and what the exchange was hidden behind.
+// What the exchange was hidden behind.
 #include "grader/measures/scope.h"
 
 #include "sim/analysis/order.h"
 
-#include <string.h>
-
 // Each costs a few passes over the trace, and the steps of a long run repeat.
 enum { MOST_JUDGED_KERNELS = 512 };
 
-// A blocking copy has a wait of its own in the trace. An asynchronous one has none, but may block
-// if its host side is pageable.
-static bool holds_the_host(const Trace *trace, const Operation *operation) {
-    bool pageable = false;
-    if (operation->route == ROUTE_UP || operation->route == ROUTE_DOWN)
-        FOR_EACH (footprint, operation->footprints)
-            pageable |= trace->buffers.items[footprint->buffer].kind == MEMORY_PAGEABLE;
-    return operation->kind == OPERATION_WAIT ||
-           (pageable && !operation->in_graph && strstr(operation->name, "Async"));
-}
+// A place, as HOST is: all that NCCL exchanges with.
+enum { NCCL_PEERS = -2 };
 
-// Waits before a phase's first kernel, or after its last, keep no GPU short of work.
-static Measurement host_waits(const Scope *scope) {
-    const Trace *trace = &scope->trial->trace;
-    Measurement result = {.note = "the host may stop here, with kernels still to launch"};
-    struct Progress {
-        bool inside, launched;
-        int waits; // since the latest kernel
-        const Operation *latest_wait;
-    } ranks[MOST_RANKS] = {0};
-    FOR_EACH (operation, trace->operations) {
-        struct Progress *rank = &ranks[operation->rank];
-        if (operation->kind == OPERATION_MARK) {
-            *rank = (struct Progress){.inside = equal(operation->name, scope->phase)};
-        } else if (rank->inside && operation->kind == OPERATION_KERNEL) {
-            result.value += rank->waits;
-            if (rank->latest_wait)
-                result.culprit = rank->latest_wait->site;
-            *rank = (struct Progress){.inside = true, .launched = true};
-        } else if (rank->launched && holds_the_host(trace, operation)) {
-            rank->waits++;
-            rank->latest_wait = operation;
-        }
-    }
-    return result;
-}
-
-// Data on their way over a link, by a copy or by a kernel. Each end is a gpu_of number, or HOST.
+// Data on their way from one place to another. A copy or a kernel is all three of its operations.
 typedef struct {
-    OperationId id;
+    OperationId sent, expected, arrived;
     int from, to;
 } Transfer;
 
-typedef LIST(Transfer) Transfers;
+typedef struct {
+    LIST(Transfer) list;
+    int (*place_of)(const Operation *kernel);
+} Transfers;
 
-static int place_of(const Trace *trace, const Operation *operation, const Footprint *footprint) {
-    const Buffer *buffer = &trace->buffers.items[footprint->buffer];
-    if (buffer->kind == MEMORY_MANAGED)
-        return gpu_of(operation);
-    return on_device(buffer->kind) ? operation->node * MOST_GPUS + buffer->device : HOST;
+static int rank_of(const Operation *operation) {
+    return operation->rank;
 }
 
-static void add_transfers(Transfers *transfers, const Trace *trace, const Operation *operation) {
+// A gpu_of number, or HOST.
+static int home_of(const Trial *trial, const Operation *operation, const Footprint *footprint) {
+    const Buffer *buffer = &trial->trace.buffers.items[footprint->buffer];
+    if (buffer->kind == MEMORY_MANAGED)
+        return gpu_of(operation);
+    int node = buffer->rank == operation->rank
+                   ? operation->node
+                   : node_of_rank(&trial->machine, buffer->rank, trial->trace.ranks);
+    return on_device(buffer->kind) ? node * MOST_GPUS + buffer->device : HOST;
+}
+
+static void add_crossings(Transfers *crossings, const Trial *trial, const Operation *operation) {
     FOR_EACH (footprint, operation->footprints) {
-        int there = place_of(trace, operation, footprint), here = there;
-        if (operation->kind == OPERATION_KERNEL)
+        int there = home_of(trial, operation, footprint), here = there;
+        if (operation->library == LIBRARY_NCCL)
+            here = NCCL_PEERS;
+        else if (operation->kind == OPERATION_KERNEL)
             here = gpu_of(operation);
         else if (operation->kind == OPERATION_COPY)
-            here = place_of(trace, operation, &operation->footprints.items[0]);
+            here = home_of(trial, operation, &operation->footprints.items[0]);
         if (here != there)
-            PUSH(*transfers,
-                 {operation->id, footprint->write ? here : there, footprint->write ? there : here});
+            PUSH(crossings->list,
+                 {operation->id, operation->id, operation->id, footprint->write ? here : there,
+                  footprint->write ? there : here});
     }
+}
+
+static void add_message(Transfers *messages, const Trace *trace, const Operation *wait) {
+    if (!wait->matched || wait->footprints.count == 0 ||
+        trace->operations.items[wait->request - 1].kind != OPERATION_RECEIVE)
+        return;
+    int sender = trace->operations.items[wait->matched - 1].rank;
+    if (sender != wait->rank)
+        PUSH(messages->list, {wait->matched, wait->request, wait->id, sender, wait->rank});
 }
 
 // Whether one of the transfers goes the opposite way to `out`, and does not wait for anything that
-// another GPU computes after `out`: that is, whether it belongs to the same exchange or an earlier.
+// is computed elsewhere after `out`: that is, whether it belongs to the same exchange or an
+// earlier.
 static bool has_counterpart(const Trace *trace, const Transfers *transfers, const Transfer *out) {
-    OperationId *after = ordered_after(trace, out->id);
+    OperationId *after = ordered_after(trace, out->arrived);
     bool *later = allocate(trace->operations.count + 1, sizeof *later), found = false;
-    for (size_t id = out->id + 1; id <= trace->operations.count; id++) {
+    for (size_t id = out->arrived + 1; id <= trace->operations.count; id++) {
         FOR_EACH (earlier, trace->operations.items[id - 1].after) {
             const Operation *cause = &trace->operations.items[*earlier - 1];
-            later[id] |= later[*earlier] || (after[*earlier] && cause->kind == OPERATION_KERNEL &&
-                                             gpu_of(cause) != out->from);
+            later[id] |= later[*earlier] || (after[*earlier] && is_programs_kernel(cause) &&
+                                             transfers->place_of(cause) != out->from);
         }
     }
-    FOR_EACH (in, *transfers)
-        found |= in->from == out->to && in->to == out->from && !later[in->id];
+    FOR_EACH (in, transfers->list)
+        found |= in->from == out->to && in->to == out->from && !later[in->sent];
     free(after);
     free(later);
     return found;
@@ -99,24 +87,36 @@ static bool hides_an_exchange(const Trace *trace, const Transfers *transfers,
                               const Operation *kernel) {
     OperationId *after = ordered_after(trace, kernel->id);
     bool *before = ordered_before(trace, kernel->id), hides = false;
-    Transfers beside = {0};
-    FOR_EACH (transfer, *transfers)
-        if (transfer->id != kernel->id && !after[transfer->id] && !before[transfer->id])
-            PUSH(beside, *transfer);
-    FOR_EACH (out, beside)
-        hides = hides || (out->from == gpu_of(kernel) && has_counterpart(trace, &beside, out));
+    Transfers beside = {.place_of = transfers->place_of};
+    FOR_EACH (transfer, transfers->list)
+        if (transfer->sent != kernel->id && !after[transfer->sent] && !after[transfer->expected] &&
+            !before[transfer->arrived])
+            PUSH(beside.list, *transfer);
+    FOR_EACH (out, beside.list)
+        hides = hides ||
+                (out->from == transfers->place_of(kernel) && has_counterpart(trace, &beside, out));
     free(after);
     free(before);
-    LIST_FREE(beside);
+    LIST_FREE(beside.list);
     return hides;
+}
+
+// Where ranks send messages, those are the exchange: the copies that stage them are only its ends.
+static Transfers exchange_in(const Scope *scope, const Operations *operations) {
+    Transfers messages = {.place_of = rank_of}, crossings = {.place_of = gpu_of};
+    FOR_EACH (operation, *operations)
+        add_message(&messages, &scope->trial->trace, *operation);
+    if (messages.list.count > 0)
+        return messages;
+    FOR_EACH (operation, *operations)
+        add_crossings(&crossings, scope->trial, *operation);
+    return crossings;
 }
 
 static Measurement overlapped_share(const Scope *scope) {
     const Trace *trace = &scope->trial->trace;
     Operations operations = operations_in(scope);
-    Transfers transfers = {0};
-    FOR_EACH (operation, operations)
-        add_transfers(&transfers, trace, *operation);
+    Transfers transfers = exchange_in(scope, &operations);
     Measurement result = {.note = "this waits for the exchange, or the exchange waits for it"};
     double total = 0, largest_exposed = 0;
     int judged = 0;
@@ -133,14 +133,12 @@ static Measurement overlapped_share(const Scope *scope) {
         }
     }
     result.value = total > 0 ? result.value / total : 0;
-    LIST_FREE(transfers);
+    LIST_FREE(transfers.list);
     LIST_FREE(operations);
     return result;
 }
 
 const Measure overlap_measures[] = {
-    {"host_waits", "Host waits between one kernel launch and another", UNIT_COUNT, host_waits,
-     true},
     {"overlapped_share", "Share of the kernels' work that can run during its GPU's exchange",
      UNIT_SHARE, overlapped_share, true},
     {0}};

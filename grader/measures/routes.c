@@ -23,9 +23,22 @@ double copied_directly(const Operation *operation, const Footprint *footprint,
     return bytes_if(operation->route == ROUTE_PEER && footprint->write, footprint);
 }
 
+double delivered_by_nccl(const Operation *operation, const Footprint *footprint,
+                         const Buffer *buffer) {
+    (void)buffer;
+    return bytes_if(operation->library == LIBRARY_NCCL && footprint->write, footprint);
+}
+
+static double touched_in_other_rank(const Operation *operation, const Footprint *footprint,
+                                    const Buffer *buffer) {
+    return bytes_if(operation->kind == OPERATION_KERNEL && on_device(buffer->kind) &&
+                        buffer->rank != operation->rank,
+                    footprint);
+}
+
 static double touched_in_peer(const Operation *operation, const Footprint *footprint,
                               const Buffer *buffer) {
-    return bytes_if(operation->kind == OPERATION_KERNEL && on_device(buffer->kind) &&
+    return bytes_if(is_programs_kernel(operation) && on_device(buffer->kind) &&
                         !is_own(operation, buffer),
                     footprint);
 }
@@ -55,6 +68,14 @@ static Measurement peer_copy_bytes(const Scope *scope) {
 
 static Measurement peer_kernel_bytes(const Scope *scope) {
     return add_up(scope, touched_in_peer);
+}
+
+static Measurement nccl_bytes(const Scope *scope) {
+    return add_up(scope, delivered_by_nccl);
+}
+
+static Measurement one_sided_bytes(const Scope *scope) {
+    return add_up(scope, touched_in_other_rank);
 }
 
 static Measurement mapped_bytes(const Scope *scope) {
@@ -117,6 +138,9 @@ const Measure route_measures[] = {
     {"peer_copy_bytes", "Data copied directly between GPUs", UNIT_BYTES, peer_copy_bytes, true},
     {"peer_kernel_bytes", "Data that kernels read or wrote on another GPU", UNIT_BYTES,
      peer_kernel_bytes, true},
+    {"nccl_bytes", "Data that NCCL delivered", UNIT_BYTES, nccl_bytes, true},
+    {"one_sided_bytes", "Data put into, or read from, another rank's GPU memory", UNIT_BYTES,
+     one_sided_bytes, true},
     {"mapped_bytes", "Data that kernels read or wrote in host memory", UNIT_BYTES, mapped_bytes,
      true},
     {"reported_bytes", "Data that kernels have written to mapped host memory", UNIT_BYTES,

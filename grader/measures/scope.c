@@ -43,13 +43,12 @@ Measurement add_up(const Scope *scope, Counter *counter) {
 double written_by_kernels(const Operation *operation, const Footprint *footprint,
                           const Buffer *buffer) {
     (void)buffer;
-    return bytes_if(operation->kind == OPERATION_KERNEL && footprint->write, footprint);
+    return bytes_if(is_programs_kernel(operation) && footprint->write, footprint);
 }
 
 double written_on_own_gpu(const Operation *operation, const Footprint *footprint,
                           const Buffer *buffer) {
-    return bytes_if(footprint->write && operation->kind == OPERATION_KERNEL &&
-                        is_own(operation, buffer),
+    return bytes_if(footprint->write && is_programs_kernel(operation) && is_own(operation, buffer),
                     footprint);
 }
 

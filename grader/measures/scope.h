@@ -21,9 +21,15 @@ static inline double bytes_if(bool counts, const Footprint *footprint) {
     return counts ? (double)footprint->bytes : 0;
 }
 
-// Whether the buffer is in the memory of the operation's GPU.
+// NCCL's and NVSHMEM's calls run as kernels too, but they compute nothing of the result.
+static inline bool is_programs_kernel(const Operation *operation) {
+    return operation->kind == OPERATION_KERNEL && operation->library == LIBRARY_NONE;
+}
+
+// Whether the buffer is its rank's, in the memory of the operation's GPU.
 static inline bool is_own(const Operation *operation, const Buffer *buffer) {
-    return on_device(buffer->kind) && buffer->device == operation->device;
+    return on_device(buffer->kind) && buffer->device == operation->device &&
+           buffer->rank == operation->rank;
 }
 
 // A number for its GPU that is unique over all nodes.
@@ -32,6 +38,6 @@ static inline int gpu_of(const Operation *operation) {
 }
 
 Counter written_by_kernels, written_on_own_gpu, written_by_threads;
-Counter copied_by_host, copied_directly;
+Counter copied_by_host, copied_directly, delivered_by_nccl;
 
 #endif

@@ -13,6 +13,7 @@ static const struct {
 } means[] = {[BY_COPY] = {"peer", "copy"},
              [BY_STAGED_COPY] = {"staged", "copy through the host"},
              [BY_KERNEL] = {"kernel", "a kernel's loads and stores"},
+             [BY_NCCL] = {"kernel", "NCCL"},
              [BY_MESSAGE] = {"mpi", "MPI messages"},
              [BY_COLLECTIVE] = {"mpi", "MPI collectives"}};
 
@@ -169,7 +170,10 @@ static void add_caption(Figure *figure, const Drawing *drawing, const Flows *flo
         figure_add_key(figure, "up", "host link");
     for (Means by = 0; by < MEANS; by++)
         if (drawing->shows[by])
-            figure_add_key(figure, means[by].style, by == BY_COPY ? "peer copy" : means[by].name);
+            figure_add_key(figure, means[by].style,
+                           by == BY_COPY      ? "peer copy"
+                           : by == BY_MESSAGE ? "MPI messages, and the network"
+                                              : means[by].name);
     figure_add_key(figure, "unused", "unused link");
     text_add(&figure->note,
              total > 0 ? "Bytes over all of %s. An arc adds up both directions."

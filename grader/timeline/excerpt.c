@@ -86,7 +86,7 @@ static void add_bars(Excerpt *excerpt, const Trace *trace, const Operation *oper
             excerpt, span,
             (Bar){lane_of(operation), activity, operation->start, operation->end, operation, NULL});
     double returned = call_end(trace, operation);
-    if (operation->stream != HOST)
+    if (operation->stream != HOST && !operation->job)
         add_if_within(excerpt, span,
                       (Bar){caller_of(operation),
                             returned > operation->called ? DOES_WAIT : DOES_CALL, operation->called,

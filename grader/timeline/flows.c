@@ -54,10 +54,16 @@ static void add_copy(Tally *tally, const Operation *copy) {
 // The trace does not say where managed memory lay.
 static void add_kernel(Tally *tally, const Operation *kernel) {
     Memory own = {kernel->node, kernel->device};
+    Means means = kernel->library == LIBRARY_NCCL ? BY_NCCL : BY_KERNEL;
+    FOR_EACH (shipment, kernel->shipments) {
+        Memory other = {shipment->node, shipment->device};
+        add_flow(tally, shipment->inward ? other : own, shipment->inward ? own : other, means,
+                 shipment->bytes);
+    }
     for (size_t i = 0; i < kernel->footprints.count; i++) {
         const Footprint *footprint = &kernel->footprints.items[i];
         Memory other = place_of(tally, kernel, i);
-        if (other.device != own.device &&
+        if (other.device != own.device && !footprint->afar &&
             tally->trace->buffers.items[footprint->buffer].kind != MEMORY_MANAGED)
             add_flow(tally, footprint->write ? own : other, footprint->write ? other : own,
                      BY_KERNEL, footprint->bytes);

@@ -12,6 +12,7 @@ typedef enum {
     BY_COPY,
     BY_STAGED_COPY,
     BY_KERNEL, // its loads and stores
+    BY_NCCL,
     BY_MESSAGE,
     BY_COLLECTIVE, // what a rank contributes: it has no one destination
     MEANS

@@ -55,6 +55,8 @@ static Series *series_of(Table *all, const Operation *operation) {
         uint64_t written;
         Phrase name;
     } key = {lane_of(operation), bytes_touched(operation, true), {""}};
+    if (operation->in_graph) // each graph has branches of its own
+        key.lane.number = FIRST_BRANCH;
     strncpy(key.name.text, operation->name, sizeof key.name.text - 1);
     return TABLE_AT(all, key, Series);
 }

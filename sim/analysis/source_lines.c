@@ -41,6 +41,11 @@ static char *real_path(const char *path) {
     return copy_string(path);
 }
 
+// A call that one of the kit's headers makes for an answer is shown where the answer asked for it.
+static bool is_users_path(const char *path) {
+    return path[0] == '/' && !is_toolchain_path(path) && !strstr(path, "/common/include/");
+}
+
 // Picks from lines like "/path/file.cu:12 (discriminator 1)", the innermost inlined call first.
 static SourceLine first_user_line(FILE *output) {
     SourceLine found = {0};
@@ -51,7 +56,7 @@ static SourceLine first_user_line(FILE *output) {
             continue;
         *colon = '\0';
         long line = strtol(colon + 1, NULL, 10);
-        if (line > 0 && text[0] == '/' && !is_toolchain_path(text))
+        if (line > 0 && is_users_path(text))
             found = (SourceLine){real_path(text), (int)line};
     }
     return found;

@@ -149,6 +149,10 @@ static void draft_piece(Draft *draft) {
     draft->demand.engine = draft->demand.places = 0;
     draft->demand.latency = sane(piece->busy);
     cross_links(draft);
+    // It is the work of a few blocks, which leave the rest of the GPU free while they send.
+    draft->demand.yields_gpu = draft->demand.gpu && draft->demand.load_count > 0;
+    if (draft->demand.yields_gpu)
+        draft->demand.gpu_share *= fmax(sane(piece->cost.seconds) / draft->demand.seconds, 1e-9);
 }
 
 static void use_host_thread(Draft *draft, double seconds) {

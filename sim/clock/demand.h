@@ -35,6 +35,7 @@ typedef struct {
     bool blocks; // its thread waits for it, though that orders nothing
     int gpu;     // whose multiprocessors it uses, or 0
     double gpu_share;
+    bool yields_gpu; // it needs less of that share while its links slow it down
     int load_count;
     Load loads[MOST_LOADS];
 } Demand;

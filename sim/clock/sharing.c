@@ -13,6 +13,7 @@ typedef struct {
     double end;         // at this speed
     bool begun, stalled;
     double limit; // while settling: the most that its speed can be
+    double pace;  // while settling: the speed for which it needs its GPU
     bool settled;
 } Work;
 
@@ -87,8 +88,8 @@ static void share_gpus(Sharing *sharing) {
             if (!work->demand.gpu || work->operation->priority != priority ||
                 work->operation->site.process != gpu->process || gpu->left < SLIVER)
                 continue;
-            work->limit = fmin(1, gpu->left / work->demand.gpu_share);
-            gpu->left -= work->demand.gpu_share;
+            work->limit = fmin(work->pace, gpu->left / work->demand.gpu_share);
+            gpu->left -= work->pace * work->demand.gpu_share;
         }
     }
 }
@@ -136,6 +137,19 @@ static void share_channels(Sharing *sharing) {
     }
 }
 
+// How fast the links would let each go, if GPUs held none of them back.
+static void find_paces(Sharing *sharing) {
+    bool any_yields = false;
+    FOR_EACH (work, sharing->works) {
+        work->limit = 1;
+        any_yields |= work->demand.yields_gpu;
+    }
+    if (any_yields)
+        share_channels(sharing);
+    FOR_EACH (work, sharing->works)
+        work->pace = work->demand.yields_gpu ? work->limit : 1;
+}
+
 static void change_speed(const Sharing *sharing, Work *work, double now) {
     work->left = fmax(work->left - work->speed * (now - work->since), 0);
     work->since = now;
@@ -153,6 +167,7 @@ double sharing_settle(Sharing *sharing, double now, double turn_seconds) {
     if (!sharing->changed)
         return sharing->next_end;
     take_turns(sharing, turn_seconds);
+    find_paces(sharing);
     share_gpus(sharing);
     share_channels(sharing);
     sharing->changed = false;

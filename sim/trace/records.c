@@ -121,6 +121,8 @@ static void code_order(Coder *coder, Operation *operation) {
 
 static void code_job(Coder *coder, Operation *operation) {
     NUMBER(operation->is_job);
+    if (operation->is_job)
+        BELOW(operation->library, LIBRARIES);
     if (operation->kind == OPERATION_PIECE) {
         BELOW(operation->job, operation->id);
         NUMBER(operation->by_luck);

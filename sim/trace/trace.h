@@ -163,6 +163,9 @@ typedef enum {
     ROUTES
 } Route;
 
+// Whose kernel it is, if not the program's own.
+typedef enum { LIBRARY_NONE, LIBRARY_NCCL, LIBRARY_NVSHMEM, LIBRARIES } Library;
+
 typedef uint32_t OperationId; // counts from 1, in the order of the calls; 0 is none
 
 // The end of an operation of some rank, in a form that a message can carry.
@@ -188,6 +191,8 @@ typedef struct {
 // The name of one, at the program's end and with the place that made it, for each stream or event
 // that was never destroyed.
 #define NEVER_DESTROYED "never destroyed"
+// The name of one for each time that a graph is instantiated, or updated as a whole.
+#define GRAPH_BUILT "graph built"
 // The name of an operation which says that luck decided this thread's part of its team's work.
 #define SHARED_WORK "shared work"
 // The name of one which says that the thread may be ordered in a way that the trace cannot show.
@@ -262,6 +267,7 @@ typedef struct {
     int priority; // of its stream: from HIGHEST_PRIORITY up to 0
     int peer;     // the rank that a send goes to
     Route route;
+    Library library;
     LIST(Footprint) footprints;
     LIST(Traffic) traffic;
     LIST(Reach) reaches;

@@ -59,7 +59,7 @@ void solver_fetch(Solver *solver, float *field);
 void solver_destroy(Solver *solver);
 
 // Only for labs that ask for it: the largest change, in size, of any cell in the latest step, or 0
-// before the first. It is called after each solver_advance.
+// before the first. It is called after each solver_advance. Under MPI every rank returns it.
 float solver_residual(Solver *solver);
 
 // Optional, under MPI: the level that the harness asks MPI_Init_thread for, such as

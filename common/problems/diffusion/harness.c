@@ -58,6 +58,17 @@ static void ask_residual(Session *session) {
     harness_phase("harness");
 }
 
+// Ranks that disagreed on it would stop after different numbers of steps.
+static void compare_residuals(const Session *session) {
+    float others = session->residual;
+    if (setting(session->settings, "residual") == 0 ||
+        !team_pass_on(&session->residual, &others, sizeof others))
+        return;
+    bool all_agree = team_agree(others == session->residual);
+    if (session->leads)
+        harness_report("residuals_differ", !all_agree);
+}
+
 static void advance_untimed(Session *session, int steps) {
     Rounds untimed = rounds_create(false);
     advance(session, steps, &untimed);
@@ -89,6 +100,8 @@ static void take_steps(Session *session, int steps, Rounds *rounds) {
 // Every call straight after every other that the header allows, with odd and even numbers of steps.
 static void take_steps_piecemeal(Session *session, int steps) {
     static const int pieces[] = {1, 2, 0, 1, 3};
+    int in_last_call = (int)setting(session->settings, "last_call");
+    steps -= in_last_call;
     fetch(session);
     for (int call = 0; steps > 0; call++) {
         int piece = pieces[call % 5] < steps ? pieces[call % 5] : steps;
@@ -97,7 +110,7 @@ static void take_steps_piecemeal(Session *session, int steps) {
         if (call % 5 == 3)
             fetch(session);
     }
-    advance_untimed(session, 0);
+    advance_untimed(session, in_last_call);
     fetch(session);
     fetch(session);
 }
@@ -136,6 +149,7 @@ int main(int count, char **arguments) {
     team_wait(settings, "solver_destroy");
 
     harness_phase("harness");
+    compare_residuals(&session);
     if (setting(settings, "timed") != 0 && setting(settings, "threads") == 0 &&
         workers_in(settings) == 1 && !session.sampled)
         measure_copy(session.cells * sizeof(float));

@@ -19,6 +19,8 @@ static const char *misfit(const Settings *size) {
     double cells = setting(size, "nx") * setting(size, "ny") * setting(size, "nz");
     if (setting(size, "hot_plane") > setting(size, "nz"))
         return "hot_plane must be at most nz";
+    if (setting(size, "last_call") > setting(size, "piecemeal") * setting(size, "steps"))
+        return "last_call needs piecemeal, and must be at most steps";
     if (cells * setting(size, "steps") > 1e11)
         return "the CPU checks every step, so cells x steps must be at most 1e11";
     if (has_rank_per_node(size) &&
@@ -85,11 +87,15 @@ static double given_residual(const Attempt *attempt) {
     return given ? *given : NAN;
 }
 
+static bool residual_is_near(const Attempt *attempt, double residual) {
+    return setting(&attempt->settings, "residual") == 0 ||
+           fabs(given_residual(attempt) - residual) <= 2 * tolerance_of(attempt);
+}
+
 static double right_share(const Attempt *attempt) {
     Comparison found = compare(attempt);
-    bool residual_is_right =
-        setting(&attempt->settings, "residual") == 0 ||
-        fabs(given_residual(attempt) - found.residual) <= 2 * tolerance_of(attempt);
+    bool residual_is_right = residual_is_near(attempt, found.residual) &&
+                             setting(&attempt->report, "residuals_differ") == 0;
     return found.right_share == 1 && !residual_is_right ? 0 : found.right_share;
 }
 
@@ -138,6 +144,12 @@ static void explain_if_wrong(const Attempt *shorter, void *context) {
 // An error spreads a cell each step, so its shape shows its cause only at first.
 static void explain(Text *text, const Attempt *attempt) {
     Comparison found = compare(attempt);
+    if (found.right_share == 1 && setting(&attempt->report, "residuals_differ") != 0 &&
+        !isnan(given_residual(attempt)))
+        return text_add(text,
+                        "The field is right, but solver_residual gives different values on "
+                        "different ranks. Every rank must get the whole domain's, which is %.7g.\n",
+                        found.residual);
     if (found.right_share == 1)
         return text_add(
             text, "The field is right, but solver_residual gives %.7g, and should give %.7g.\n",
@@ -147,6 +159,7 @@ static void explain(Text *text, const Attempt *attempt) {
     int steps = 0;
     for (; steps < steps_of(attempt) && steps < MOST_RERUNS; steps++) {
         settings_set(&shorter, "steps", steps);
+        settings_set(&shorter, "last_call", 0);
         if (!attempt_repeat(attempt, &shorter, explain_if_wrong, &search))
             break;
         if (search.explained)
@@ -176,8 +189,8 @@ const Judge problem_judge = {.unit = "step",
                                                      {"negative", 0, 1, true},
                                                      {"exponent", -40, 40, true},
                                                      {"flat", 0, 1, true},
-
                                                      {"piecemeal", 0, 1, true},
+                                                     {"last_call", 0, 100000, true},
                                                      {"sampled", 0, 1, true},
                                                      {0}},
                              .add_variables = add_variables,

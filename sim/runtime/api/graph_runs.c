@@ -1,6 +1,12 @@
 // Instantiating graphs, launching them, and updating them as wholes.
 #include "sim/runtime/api/graph_api.h"
 
+static void note_building(void) {
+    Operation note = operation_of_thread(OPERATION_NOTE, GRAPH_BUILT);
+    note.site = call_site();
+    operation_record(&note);
+}
+
 static cudaError_t instantiate(cudaGraphExec_t *made, cudaGraph_t handle,
                                unsigned long long flags) {
     GET_GRAPH(handle);
@@ -11,6 +17,7 @@ static cudaError_t instantiate(cudaGraphExec_t *made, cudaGraph_t handle,
     Runnable *runnable;
     TRY(runnable_create(graph, flags & cudaGraphInstantiateFlagAutoFreeOnLaunch, &runnable));
     runnable->node_priorities = flags & cudaGraphInstantiateFlagUseNodePriority;
+    note_building();
     GIVE(made, runnable->handle);
 }
 
@@ -79,6 +86,7 @@ API cudaError_t cudaGraphExecUpdate(cudaGraphExec_t handle, cudaGraph_t graph_ha
     GET_RUNNABLE(handle);
     GET_GRAPH(graph_handle);
     *outcome = update_graph(runnable->graph, graph);
+    note_building();
     return outcome->result ? fail_quietly(cudaErrorGraphExecUpdateFailure) : cudaSuccess;
 }
 

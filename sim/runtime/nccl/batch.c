@@ -110,6 +110,7 @@ static cudaError_t run(LibraryWork *work, Stream *stream) {
     Communicator *comm = batch->comm;
     Operation operation = stream_begin(stream, OPERATION_KERNEL);
     operation.name = name_of(batch);
+    operation.library = LIBRARY_NCCL;
     operation_meet(&operation, comm->last);
     comm->last = job_start(stream, &operation, &kind, running);
     return cudaSuccess;

@@ -15,6 +15,7 @@ typedef struct {
 static cudaError_t start_job(LibraryWork *base, Stream *stream) {
     const Work *work = (Work *)base;
     Operation operation = stream_begin(stream, OPERATION_KERNEL);
+    operation.library = LIBRARY_NVSHMEM;
     if (work->name)
         operation.name = work->name;
     job_start(stream, &operation, work->kind,
