@@ -4,6 +4,12 @@
 #include "grader/judge/timing.h"
 #include "grader/run/blame.h"
 
+// Without MPS, it ends such PEs at a wait in a stream, and at most of the host's collectives.
+static bool library_refuses_shared_gpu(const Trial *trial) {
+    return !trial_finished(trial) &&
+           output_holds(&trial->ending, "NVSHMEM API not supported with limited MPG");
+}
+
 // Returns whether it ran out of time.
 static bool judge_case_on_hardware(Grade *grade, const Case *test, const char *program,
                                    const Hardware *hardware) {
@@ -24,6 +30,13 @@ static bool judge_case_on_hardware(Grade *grade, const Case *test, const char *p
     settings_set(&trial.settings, "seed", grade->seed);
     settings_set(&trial.settings, "timed", test->has_hardware_size);
     trial_run(&trial);
+    if (library_refuses_shared_gpu(&trial)) {
+        check->status = CHECK_NOT_MEASURED;
+        text_add(&check->message, "The real NVSHMEM refuses one of this answer's calls to PEs that "
+                                  "share a GPU; the points are the simulator's.\n");
+        trial_free(&trial);
+        return false;
+    }
     Text verdict = {0};
     settle(check, judge_result(grade, test->hint, &trial, &verdict));
     if (check->status == CHECK_FAILED) {

@@ -1,9 +1,9 @@
 #!/usr/bin/env bash
 # check_lessons.sh KIT
 #
-# Holds the lessons of labs 00 to 09 against their solutions and lab.yml. A lesson has all of its
+# Holds the lessons against their solutions and lab.yml. A lesson has all of its
 # parts, a step for each TODO, an answer to each question, and the speed that full marks need. And it,
-# or one before it, names everything of CUDA, MPI and OpenMP that the learner must write.
+# or one before it, names everything of CUDA and the libraries that the learner must write.
 set -euo pipefail
 shopt -s nullglob
 export LC_ALL=C
@@ -21,7 +21,7 @@ numbered() {
 }
 
 library_names() {
-    grep -ohE '\b(cuda[A-Z]|MPI_|omp_|make_|atomic[A-Z]|__[a-z]+_)\w+|\b(dim3|float4|gridDim)\b' | sort -u || true
+    grep -ohE '\b(cuda[A-Z]|MPIX?_|nccl[A-Z]|nvshmemx?_|NVSHMEMX?_|omp_|make_|atomic[A-Z]|__[a-z]+_)\w+|\b(dim3|float4|gridDim)\b' | sort -u || true
 }
 
 # The code of a solution that its skeleton leaves out.
@@ -43,7 +43,7 @@ check_parts() {
 
 check_numbers() {
     local steps full
-    steps=$(grep -ohsE '(STEP |TODO\()[0-9]+' "$solution"/{*.cu,Makefile} | tr -dc '0-9\n' | sort -nu || true)
+    steps=$(grep -ohsE '(STEP |TODO\(|// For step )[0-9]+' "$solution"/{*.cu,Makefile} | tr -dc '0-9\n' | sort -nu || true)
     [[ $(numbered "$lesson" Steps) == "$steps" ]] || complain "its steps are not the solution's"
     [[ $(numbered "$lesson" Questions) == "$(numbered "$solution/ANSWERS.md" Questions)" ]] ||
         complain "its questions are not those of ANSWERS.md"

@@ -179,8 +179,10 @@ static void step_edges(const Solver *solver, cudaStream_t stream) {
     const Slab *slab = &solver->slab;
     dim3 grid(blocks_for(slab->plane, CELLS_PER_BLOCK), slab->planes > 1 ? 2 : 1);
     uint64_t times_filled = (solver->steps + 1) / 2; // the halos of `now`, by every other step
-    wait_for_halos<<<1, 1, 0, stream>>>(*slab, solver->arrivals[solver->steps % 2],
-                                        times_filled * grid.x);
+    uint64_t *arrivals = solver->arrivals[solver->steps % 2], expected = times_filled * grid.x;
+    void *arguments[] = {(void *)slab, &arrivals, &expected};
+    if (nvshmemx_collective_launch((void *)wait_for_halos, 1, 1, arguments, 0, stream) != 0)
+        MPI_Abort(MPI_COMM_WORLD, 1);
     step_and_put_edges<<<grid, THREADS, 0, stream>>>(*slab, neighbours_halo(slab, BELOW),
                                                      neighbours_halo(slab, ABOVE),
                                                      solver->arrivals[(solver->steps + 1) % 2]);

@@ -32,7 +32,8 @@ function stand_in(name) {
     if (name ~ /^MPI_(Wait(all|any|some)?|Barrier|Win_fence)$/ ||
         name ~ /^pthread_(join|barrier_wait|mutex_lock|cond_wait)$/)
         return "int(0)"
-    if (name ~ /^(__sync(threads|warp)|__threadfence(_block|_system)?|omp_set_(nest_)?lock)$/)
+    if (name ~ /^(__sync(threads|warp)|__threadfence(_block|_system)?|omp_set_(nest_)?lock)$/ ||
+        name ~ /^nvshmemx?_(fence|quiet|barrier_all|signal_wait_until)(_on_stream)?$/)
         return "void(0)"
     return ""
 }

@@ -152,6 +152,9 @@ compile_code() {
     ! grep -q 'slab_' "$work/code" || headers+=(plain_kernel.cuh)
     ! grep -q 'omp[ _]' "$work/code" || headers+=(omp.h) options+=(-Xcompiler -fopenmp)
     ! grep -q 'MPI_' "$work/code" || headers+=(mpi.h) options+=(-ccbin mpicxx -DOMPI_SKIP_MPICXX)
+    ! grep -q 'MPIX_' "$work/code" || headers+=(mpi-ext.h)
+    ! grep -q 'nccl' "$work/code" || headers+=(nccl.h)
+    ! grep -q 'nvshmem' "$work/code" || headers+=(nvshmem.h nvshmemx.h) options+=(-rdc=true)
     printf '#include <%s>\n' "${headers[@]}" | cat - "$work/code" >"$work/code.cu"
     "$halolab" cc "${options[@]}" -c "$work/code.cu" -o "$work/code.o" ||
         fail 1 "the code does not compile"

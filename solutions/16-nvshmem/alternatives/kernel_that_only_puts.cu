@@ -61,8 +61,9 @@ void solver_advance(Solver *solver, int steps) {
     Slab *slab = &solver->slab;
     for (int step = 0; step < steps; step++) {
         CUDA_CHECK(cudaStreamWaitEvent(solver->interior_stream, solver->edges_done));
-        exchange<<<SIDES, 256, 0, solver->edge_stream>>>(*slab, solver->halo_below, solver->signals,
-                                                         ++solver->exchanges);
+        solver->exchanges++;
+        void *arguments[] = {slab, &solver->halo_below, &solver->signals, &solver->exchanges};
+        nvshmemx_collective_launch((void *)exchange, SIDES, 256, arguments, 0, solver->edge_stream);
         CUDA_CHECK(cudaStreamWaitEvent(solver->edge_stream, solver->interior_done));
         step_planes(slab, 0, 1, solver->edge_stream);
         if (slab->planes > 1)

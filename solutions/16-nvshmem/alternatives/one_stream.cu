@@ -75,8 +75,10 @@ void solver_advance(Solver *solver, int steps) {
     for (int step = 0; step < steps; step++) {
         step_and_put<<<slab_grid(&slab->problem, slab->planes), slab_block()>>>(*slab,
                                                                                 solver->halo_below);
-        meet_neighbours<<<1, 1>>>(*slab, solver->signals, ++solver->steps);
         CUDA_CHECK(cudaGetLastError());
+        solver->steps++;
+        void *arguments[] = {slab, &solver->signals, &solver->steps};
+        nvshmemx_collective_launch((void *)meet_neighbours, 1, 1, arguments, 0, 0);
         swap_buffers(slab);
     }
 }
