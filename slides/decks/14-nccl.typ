@@ -58,7 +58,7 @@
   notes: [B. The two streams run beside each other, so a step takes the longer of them and not their sum. Ask where the two are equal. Below that thickness, adding GPUs gains nothing at all.])
 
 #measured([NCCL beside MPI], bench-lines(bench("14-bench.csv"), names: 330),
-  point: [The route matters much. Between two good libraries, latency decides.], source: [Planes of 256 × 256, on eight GPUs. `halolab bench 14 --solution`],
+  point: [Staging costs far more than the choice of library.], source: [Planes of 256 × 256, on eight GPUs. `halolab bench 14 --solution`],
   notes: [While the exchange is hidden, the two lower lines are one. Where it shows, NCCL saves a little. Its large gain is over staging, on a machine whose MPI is not CUDA-aware. The latencies are published figures, and not measurements of ours.])
 
 #recap([NCCL's calls are stream work, so the host need not wait.], [Put a step's sends and receives in one group.], [Order takes the place of tags.],

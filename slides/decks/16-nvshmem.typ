@@ -30,18 +30,18 @@
   notes: [Each process is a processing element. Allocation is collective, so a buffer lies at the same offset everywhere, and a PE can name remote memory by its own pointer. The thinner slab simply leaves a plane unused.])
 
 #ask([PE 1 fills the upper halo of PE 0. Which plane is that?], {
-  for (r, planes) in (3, 4).enumerate() {
+  for (r, planes) in (2, 3).enumerate() {
     say(70, 75 + r * 120, [PE #r], anchor: "e", size: 22)
     cells(90, 40 + r * 120, w: 125, h: 70, range(6).map(i => if i in range(1, planes + 1) { own(i, r) } else { unused }))
   }
-}, ([Plane 0], [Plane 4], [Plane 5]),
+}, ([Plane 0], [Plane 3], [Plane 4]),
   notes: [B. The sender must know the receiver's layout, which a message never needed. Using its own number of planes gives C, and that mistake passes every test in which the planes divide evenly among the PEs.])
 
 #slide([First, a put and a barrier in the stream], listing(lesson-block(lab, "nvshmemx_barrier_all_on_stream")),
   point: [The barrier tells every PE that its halos have come.], source: [From the lesson.],
   notes: [These two lines take the place of NCCL's group, and are the first version that students write. It is right, but the host still asks for each transfer, and every PE waits for all others in every step.])
 
-#slide([Then, a put from the kernel], listing(comments-above(lesson-block(lab, "nvshmem_float_p(").replace(regex("; +//.*"), ";")), stress: "put_block"),
+#slide([Then, a put from the kernel], listing(comments-above(lesson-block(lab, "nvshmem_float_p(", only: "nvshmem")), stress: "put_block"),
   point: [A block sends its part of the edge as soon as it has computed it.], source: [From the lesson.],
   notes: [Over NVLink a put of one value is just a store. Over a network each put is a message, so the block's call is much faster there. All threads of the block must reach it, so none may return early at the end of a plane.])
 
@@ -55,7 +55,7 @@
   point: [A signal counts upwards. Wait for “at least”, and never reset it.], source: sketch,
   notes: [A signal is a 64-bit word in the symmetric heap. The wait belongs in a small kernel of its own, since a waiting block holds its place on an SM. A neighbour may be one step ahead, so a wait for equality can miss its value.])
 
-#slide([The calls for signals], listing(lesson-block(lab, "nvshmem_signal_wait_until").replace(regex("; +//.*"), ";"), stress: "put_signal_block"),
+#slide([The calls for signals], listing(lesson-block(lab, "nvshmem_signal_wait_until", only: "nvshmem").replace(regex("; +//.*"), ";"), stress: "put_signal_block"),
   point: [A put with a signal delivers its data first.], source: [From the lesson.],
   notes: [The first call is the safe and usual one. The second sends a signal alone, and needs a fence before it if there are data to announce. The third waits on this PE's own copy, so it causes no traffic.])
 

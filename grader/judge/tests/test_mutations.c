@@ -59,11 +59,13 @@ static void try_mutant(Campaign *campaign, size_t index, const char *mutant, boo
     judge_answer(&grade, campaign->folder, NULL);
     const Check *first = first_to_fix(&grade);
     int score = grade_score(&grade);
+    // A capture that lacks a wait fails at once, on real GPUs too, so that is no race.
+    bool is_race =
+        first && first->stage == STAGE_SAFETY && !equal(first->cause.finding.text, "bad-capture");
     const char *verdict = !first                        ? "SURVIVES"
                           : grade.trouble               ? "UNGRADED"
                           : first->stage == STAGE_BUILD ? (scored ? "UNGRADED" : "unbuilt")
-                          : scored && first->stage == STAGE_SAFETY &&
-                                  (score < LEAST_WITH_RACE || score > MOST_WITH_RACE)
+                          : scored && is_race && (score < LEAST_WITH_RACE || score > MOST_WITH_RACE)
                               ? "MISSCORED"
                               : "caught";
     campaign->faults += *verdict < 'a';

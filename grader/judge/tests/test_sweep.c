@@ -1,20 +1,31 @@
 // The solution of the lab named by $LAB, on every number of GPUs, ranks or threads from 1 to 8,
-// with and without peer access: its result and its technique.
+// with and without peer access: its result and its technique. A lab that gives each rank a GPU of
+// its own is tried on one node and on two.
 #include "config.h"
 #include "grader/judge/build.h"
 #include "grader/judge/cases.h"
 #include "support/tests/scratch.h"
 
-// Ranks share the machine's four GPUs, unless each has a node; otherwise it grows or shrinks.
-static void set_workers(const Lab *lab, Settings *size, int count) {
+static bool has_gpu_for_each_rank(const Lab *lab) {
+    bool holds = lab->uses_mpi && !has_rank_per_node(&lab->run_size);
+    FOR_EACH (test, lab->cases)
+        holds &= setting(&test->size, "ranks") <= test->machine.nodes * test->machine.gpu_count;
+    return holds;
+}
+
+// Other ranks share the machine's four GPUs, unless each has a node; otherwise it grows or shrinks.
+static void set_workers(Settings *size, const Lab *lab, int count, int nodes_to_fill) {
     bool nodes = has_rank_per_node(size);
     settings_set(size, lab->uses_mpi && !nodes ? "ranks" : lab->on_cpu ? "threads" : "gpus", count);
     if (nodes)
         settings_set(size, "ranks", 1 + count % 3);
+    if (nodes_to_fill > 0)
+        settings_set(size, "gpus", (int)((count + nodes_to_fill - 1) / nodes_to_fill));
 }
 
 static void replace_cases(Lab *lab) {
-    static const char *const machines[] = {"nvlink4", "pcie4"};
+    bool own_gpus = has_gpu_for_each_rank(lab);
+    const char *machines[] = {own_gpus ? "cluster" : "nvlink4", "pcie4"};
     Case model = *lab->cases.items;
     FOR_EACH (test, lab->cases)
         if (test->shows_technique && !model.shows_technique)
@@ -30,7 +41,7 @@ static void replace_cases(Lab *lab) {
             test.random_machine = false;
             // With one, there is no exchange for a technique to show.
             test.shows_technique = count > 1 || most == 1;
-            set_workers(lab, &test.size, count);
+            set_workers(&test.size, lab, count, own_gpus ? machine.nodes : 0);
             test.machine = machine_for_size(&machine, &test.size);
             PUSH(lab->cases, test);
         }
