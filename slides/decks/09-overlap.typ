@@ -116,7 +116,7 @@
   point: [Overlap saves at most the time of the exchange.], source: [Two GPUs at 512 × 512 × 128. `halolab bench 09 --solution`],
   notes: [More than a quarter on the slow link, and a few per cent on the fast one. On a small domain overlap can even lose, because it triples the launches and the host becomes the limit. So look at the timeline before deciding that it is worth the code.])
 
-#slide([The whole ladder], bench-bars(bench("opening-ladder.csv"), stress: row => "four" in row.point, names: 290),
+#slide([The ladder so far], bench-bars(bench("opening-ladder.csv").filter(row => row.lab < "10"), stress: row => "four" in row.point, names: 290),
   point: [The same kernel on four GPUs: the exchange makes all the difference.], source: [One step at 512³. `halolab bench --solution`],
   notes: [This was in the opening lecture, and now the room can explain every bar. Go down it and ask what each lab changed. Then ask what to do next on this machine. The exchange is all but gone, so it is lab 02's tuned kernel in place of the plain one.])
 

@@ -119,9 +119,9 @@
     }
   }
 }, point: [Each is a lesson, one source file to fill in, and an experiment.],
-  notes: [These ten are the core of the course, at one to two hours each. From lab 04 on the solver stays the same and one idea changes each time, so students carry their own code forward. Say here which labs you will set, and when they are due.])
+  notes: [These ten are the core of the course, at one to two hours each. From lab 04 on the solver stays the same and one idea changes each time, so students carry their own code forward. Three electives follow, then four labs on NCCL, graphs and their like, and a capstone. Say here which labs you will set, and when they are due.])
 
-#slide([Where it leads], bench-bars(bench("opening-ladder.csv"), stress: row => "four" in row.point, names: 290),
+#slide([Where it leads], bench-bars(bench("opening-ladder.csv").filter(row => row.lab < "10"), stress: row => "four" in row.point, names: 290),
   point: [One step at 512³. From lab 04 on, the kernel is the same.], source: [`halolab bench --solution`],
   notes: [Do not explain every bar. Compare the second with the last three: the same kernel, and nearly four times as fast. Then point at lab 06, where four GPUs lose to one well tuned GPU. How the data move decides which you get. This chart comes back at the end of lab 09.])
 

@@ -1,3 +1,4 @@
+halolab_unit_test(sharing SOURCES test_sharing.c LIBRARIES halolab-clock)
 halolab_unit_test(schedule SOURCES test_schedule.c LIBRARIES halolab-analysis)
 
 # A sanitised simulator cannot be loaded by a program that is not sanitised itself.
