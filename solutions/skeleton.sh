@@ -57,11 +57,14 @@ checksum() {
 # for_lab ACTION SOLUTION-FOLDER LAB-FOLDER: runs `ACTION SOLUTION SKELETON CHECKSUM-FILE` for each
 # of its files, and fails if any of them does.
 for_lab() {
-    local solution status=0
-    for solution in "$2"/*.cu "$2"/Makefile; do
+    local solution status=0 sources=("$2"/*.cu)
+    # Of several sources, only the one that lab.yml names has a skeleton.
+    ((${#sources[@]} == 1)) ||
+        sources=("$2/$(sed -En 's/^source: *["'\'']?([A-Za-z0-9_.]+).*/\1/p' "$3/lab.yml")")
+    for solution in "${sources[@]}" "$2"/Makefile; do
         local record=$2/skeleton.sha256
         [[ $solution == *.cu ]] || record=$solution.sha256
-        [[ -e $solution ]] || continue
+        [[ -f $solution ]] || continue
         "$1" "$solution" "$3/${solution##*/}" "$record" || status=1
     done
     return "$status"

@@ -6,6 +6,7 @@
 #include "common/judging/attempt.h"
 #include "common/judging/figure.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
 // One number of a problem's size.
@@ -58,7 +59,15 @@ typedef struct {
     // Optional: shows what the problem is about, for the page of `run --html`. It may run the
     // answer again, on an input that makes a good picture.
     void (*illustrate)(Figure *figure, const Attempt *attempt);
+
+    // With this, the answer is a whole program, and the problem has no header and no harness. The
+    // grader runs `PROGRAM INPUT OUTPUT` on the file that this writes. The settings include `seed`.
+    void (*write_input)(FILE *file, const Settings *settings);
 } Judge;
+
+static inline bool judges_whole_programs(const Judge *judge) {
+    return judge && judge->write_input;
+}
 
 extern const Judge problem_judge;
 

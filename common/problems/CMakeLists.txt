@@ -14,16 +14,18 @@ foreach(judge IN LISTS judges)
     file(GLOB judge_sources CONFIGURE_DEPENDS ${name}/*.c)
     list(FILTER judge_sources EXCLUDE REGEX "/harness\\.c$")
 
-    add_library(halolab-main-${name} OBJECT ${harness_sources})
-    halolab_for_answers(halolab-main-${name})
-    target_compile_options(halolab-main-${name} PRIVATE -O3)
-    foreach(team IN LISTS teams)
-        string(REPLACE "-alone" "" harness halolab-harness-${name}-${team})
-        string(REPLACE "-ranks" "-mpi" harness ${harness})
-        add_library(${harness} STATIC $<TARGET_OBJECTS:halolab-main-${name}>
-                    $<TARGET_OBJECTS:halolab-harness-shared> $<TARGET_OBJECTS:halolab-${team}>)
-        list(APPEND built ${harness})
-    endforeach()
+    if(harness_sources MATCHES "/harness\\.c") # or else its answers are whole programs
+        add_library(halolab-main-${name} OBJECT ${harness_sources})
+        halolab_for_answers(halolab-main-${name})
+        target_compile_options(halolab-main-${name} PRIVATE -O3)
+        foreach(team IN LISTS teams)
+            string(REPLACE "-alone" "" harness halolab-harness-${name}-${team})
+            string(REPLACE "-ranks" "-mpi" harness ${harness})
+            add_library(${harness} STATIC $<TARGET_OBJECTS:halolab-main-${name}>
+                        $<TARGET_OBJECTS:halolab-harness-shared> $<TARGET_OBJECTS:halolab-${team}>)
+            list(APPEND built ${harness})
+        endforeach()
+    endif()
 
     add_library(halolab-problem-${name} OBJECT ${judge_sources})
     target_compile_options(halolab-problem-${name} PRIVATE -O3)

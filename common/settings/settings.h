@@ -13,6 +13,8 @@ enum { MOST_SETTINGS = 48, SETTING_NAME_SIZE = 24 };
 #define EXPECTED_FILE "expected" // the truth, where only the harness can know it
 #define REPORT_FILE "report"     // NAME=VALUE lines
 #define TODO_FILE "todo"         // the line, the file and the text of a TODO, a line each
+// What the grader puts there for an answer that is a whole program.
+#define INPUT_FILE "input"
 // A pipe that the grader may put there, to time the rounds itself. It gets a byte as each starts
 // and stops.
 #define STOPWATCH_FILE "stopwatch"

@@ -101,8 +101,9 @@ static void copy_lab(Copier *copier, const Lab *lab) {
         if (equal(*file, lab->source) || (lab->has_makefile && equal(*file, "Makefile")))
             continue;
         const char *relative = arena_format(&copier->strings, "labs/%s/%s", lab->name, *file);
-        if ((describes_the_lab(*file) || ends_with(*file, ".svg") ||
-             is_mentioned(&mentions, *file) || is_among(&lab->given, workspace_path(relative))) &&
+        bool is_used = is_mentioned(&mentions, *file) && !is_among(&lab->also_hand_in, *file);
+        if ((describes_the_lab(*file) || ends_with(*file, ".svg") || is_used ||
+             is_among(&lab->given, workspace_path(relative))) &&
             !is_private_file(workspace_path(relative)))
             put_copy(copier, relative, workspace_path(relative));
         else if (copier->warn)

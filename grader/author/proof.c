@@ -73,7 +73,7 @@ static const char *join(Proof *proof, const char *folder, const char *name) {
 }
 
 static void copy_solution(Proof *proof) {
-    Words files = answer_files(proof->lab);
+    Words files = solution_files(proof->lab);
     FOR_EACH (file, files)
         tree_copy(join(proof, proof->solution, *file), join(proof, proof->folder, *file));
     words_free(&files);

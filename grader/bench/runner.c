@@ -135,6 +135,7 @@ static void run_trial(Runner *runner, Program *program, Point *point, Trial tria
     FOR_EACH (stop, program->stops)
         explained |= (*stop)->variant == point->variant;
     trial.given = &point->lab->given;
+    trial.judge = &point->lab->problem->judge;
     Settings variables = size_variables(point->lab->problem, &trial.settings);
     trial.data_bytes = setting(&variables, "data_bytes");
     trial.no_reruns = explained || trial.on_hardware;
@@ -220,7 +221,9 @@ static PointStatus prospect(Runner *runner, const Program *program, Point *point
 
 void run_point(Runner *runner, const Sweep *sweep, Point *point) {
     // The simulator has no model of a CPU's cores and caches, and everyone has a CPU.
-    point->measured = point->lab->on_cpu || (runner->on_hardware && !sweep->compares_machines);
+    // A whole program is timed by its trace, and real GPUs leave none.
+    point->measured = point->lab->on_cpu || (runner->on_hardware && !sweep->compares_machines &&
+                                             !point->lab->is_whole_program);
     Program *program = program_for(runner, point);
     name_place(runner, &program->hardware, point);
     point->outcome = prospect(runner, program, point);

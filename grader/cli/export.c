@@ -40,7 +40,7 @@ static void fill_folder(const char *folder, const Lab *lab, const Course *course
     const char *course_folder = arena_format(&strings, "%s/course", folder);
     tree_make_folder(course_folder);
     course_write_for_checking(course, lab, course_folder);
-    write_json(json_pack("{si ss sb ss si}", "format", 1, "lab", lab->name, "mpi", lab->uses_mpi,
+    write_json(json_pack("{si ss sb ss si}", "format", 1, "lab", lab->name, "mpi", lab->may_use_mpi,
                          "secret", secret_for(course, lab).hex, "seconds",
                          60 * minutes - SPARE_SECONDS),
                arena_format(&strings, "%s/" AUTOGRADER_SETTINGS, folder));

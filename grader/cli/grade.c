@@ -133,6 +133,7 @@ static size_t grade_class(GradeOptions *given, const Course *course) {
                       .teams = given->teams,
                       .deadline = deadline_with(given, course_deadline(course, lab)),
                       .marks = course_marks(course, lab),
+                      .leaderboard_names = course_shows_names(course),
                       .intake = &intake};
     adopt_zone_of(&students.deadline);
     take_in(given, &students, &intake);

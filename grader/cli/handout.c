@@ -3,6 +3,7 @@
 
 #include "grader/author/handout.h"
 #include "grader/lab/lab_files.h"
+#include "grader/lab/later_labs.h"
 #include "grader/system/files.h"
 #include "grader/system/zip.h"
 
@@ -22,7 +23,7 @@ static bool covers(char *part, const char *lab) {
     long first = number_of(part), last = number_of(dash + 1), number = strtol(lab, NULL, 10);
     if (first > last)
         give_up("--labs %s-%s runs backwards", part, dash + 1);
-    return first <= number && number <= last;
+    return first <= number && number <= last && !lab_gives_way(lab);
 }
 
 static Words chosen_labs(const char *list) {

@@ -4,6 +4,7 @@
 #include "grader/author/lab_copy.h"
 #include "grader/lab/course.h"
 #include "grader/lab/lab_files.h"
+#include "grader/lab/later_labs.h"
 #include "grader/system/files.h"
 #include "grader/system/terminal.h"
 #include "grader/system/tree.h"
@@ -11,6 +12,7 @@
 
 #include <errno.h>
 #include <limits.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #define SCRIPT_START                                                                               \
@@ -94,9 +96,33 @@ static void link_parts_of_lab(Workspace *workspace, const char *name) {
     lab_free(&lab);
 }
 
+// The kit's solutions are links, so a folder there is the user's own, and so is its lab.
+static bool is_users_own(Workspace *workspace, const char *lab) {
+    struct stat status;
+    const char *solution =
+        inside(workspace, arena_format(&workspace->strings, "solutions/%s", lab));
+    return is_later_lab(lab) && lstat(solution, &status) == 0 && S_ISDIR(status.st_mode);
+}
+
+static Words labs_to_add(Workspace *workspace) {
+    Words all = lab_names(), labs = {0};
+    FOR_EACH (lab, all) {
+        if (is_users_own(workspace, *lab)) {
+            printf("%s is your own lab, so the kit's of that name is left out.\n", *lab);
+            continue;
+        }
+        ADD_WORDS(&labs, *lab);
+        if (gives_way_in(inside(workspace, "labs"), *lab))
+            printf("The number %ld still means your own lab. Call the kit's by its name, %s.\n",
+                   strtol(*lab, NULL, 10), *lab);
+    }
+    words_free(&all);
+    return labs;
+}
+
 static size_t fill_workspace(const char *folder) {
     Workspace workspace = {.folder = folder};
-    Words labs = lab_names();
+    Words labs = labs_to_add(&workspace);
     workspace.added = copy_labs(
         &labs, folder,
         "This folder is a workspace: your answers are in `labs/`, and the rest links to the kit.\n"

@@ -70,7 +70,7 @@ static void copy_renamed(NewLab *lab, const char *from, const char *to) {
 }
 
 static void add_solution(NewLab *lab) {
-    Words files = answer_files(&lab->model);
+    Words files = solution_files(&lab->model);
     FOR_EACH (old, files)
         copy_renamed(
             lab, join(lab, solution_required(lab->model.name), *old),
@@ -118,13 +118,18 @@ static void add_slow_variant(NewLab *lab) {
 static void add_lesson(NewLab *lab, const ProblemKind *problem) {
     const char *headers =
         problem->built_folder ? join(lab, PROBLEMS_FOLDER, problem->name) : "common/include";
+    const char *task =
+        problem->header
+            ? arena_format(&lab->strings, "[%s.h](../../%s/%s.h) says what each function must do.",
+                           problem->name, headers, problem->name)
+            : arena_format(&lab->strings, "The grader runs `./%s INPUT OUTPUT`.", problem->name);
     tree_write_in(lab->labs, "README.md",
                   arena_format(&lab->strings,
                                "# Lab %s: %s\n\nFill in each `TODO` of [%s](%s). "
-                               "[%s.h](../../%s/%s.h) says what each function must do.\n"
+                               "%s\n"
                                "\n<!-- prints: Score: -->\n```sh\n./halolab check %s\n```\n",
-                               lab->number, lab->title, lab->source, lab->source, problem->name,
-                               headers, problem->name, lab->number));
+                               lab->number, lab->title, lab->source, lab->source, task,
+                               lab->number));
 }
 
 static void copy_model(NewLab *lab, const char *model) {

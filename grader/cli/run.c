@@ -6,11 +6,18 @@
 #include "grader/learner/debugging.h"
 #include "grader/report/page.h"
 #include "grader/report/template.h"
+#include "grader/run/whole_program.h"
 #include "grader/system/files.h"
 #include "grader/system/terminal.h"
 #include "grader/timeline/text_timeline.h"
 
 #include <limits.h>
+
+// A whole program's `gpus` are those of all nodes together.
+static int gpus_of(const Machine *machine, const Lab *lab) {
+    int all = machine->nodes * machine->gpu_count;
+    return lab->is_whole_program && all <= MOST_GPUS ? all : machine->gpu_count;
+}
 
 static Settings read_size(const Lab *lab, char **assignments, int default_gpus) {
     Settings size = lab->run_size;
@@ -33,7 +40,10 @@ static Settings read_size(const Lab *lab, char **assignments, int default_gpus) 
 }
 
 static void add_measures(Text *text, const ProblemKind *problem, const Trial *trial) {
-    text_add(text, "Over all %ss together:\n", problem->judge.unit);
+    if (trial_is_whole_program(trial))
+        text_add(text, "Over the whole run:\n");
+    else
+        text_add(text, "Over all %ss together:\n", problem->judge.unit);
     const Measure *measure;
     for (size_t i = 0; (measure = measure_at(i)); i++) {
         double value =
@@ -72,7 +82,7 @@ static int add_verdict(Text *text, const ProblemKind *problem, const Trial *tria
     text_add(text, "The result is right.\n");
     add_timing(text, problem, trial);
     if (problem->judge.unit && !trial->on_hardware)
-        add_timeline(text, &trial->trace, "work");
+        add_timeline(text, &trial->trace, trial_timed_phase(trial));
     if (problem->judge.unit && setting(&trial->settings, "threads") == 0 && !trial->on_hardware)
         add_measures(text, problem, trial);
     return STATUS_PASSED;
@@ -88,6 +98,8 @@ static void add_setting(Text *text, const Answer *answer, const Trial *trial, co
     else
         text_add(text, "the simulated %s", machine);
     text_add(text, "\n");
+    if (trial_is_whole_program(trial))
+        add_how_started(text, trial, answer->lab.problem->name);
 }
 
 static void write_page(const Lab *lab, const Trial *trial, const Text *printed, const char *path) {
@@ -110,6 +122,10 @@ static int build_and_run(const Answer *answer, Trial *trial, const char *machine
         program = (debugged ? build_for_debugging : build_program)(&build, hardware, &text);
     int status = STATUS_FAILED;
     trial->program = program;
+    if (program && debugged && trial_is_whole_program(trial)) {
+        place_program(trial);
+        debugging_check(debugging, trial);
+    }
     if (program && !debugged) {
         trial_run(trial);
         try_other_lock_order(trial, answer->lab.problem);
@@ -179,10 +195,12 @@ static int command_run(int count, char **arguments) {
         answer.lab.on_cpu && !answer.placed && !machine_name && !timeline && !page;
 
     Machine machine = machine_named(machine_name ? machine_name : answer.lab.machine);
-    Trial trial = {
-        .on_hardware = answer.on_hardware, .interactive = true, .given = &answer.lab.given};
-    trial.settings =
-        read_size(&answer.lab, arguments + optind + 1, machine_name ? machine.gpu_count : 0);
+    Trial trial = {.judge = &answer.lab.problem->judge,
+                   .on_hardware = answer.on_hardware,
+                   .interactive = true,
+                   .given = &answer.lab.given};
+    trial.settings = read_size(&answer.lab, arguments + optind + 1,
+                               machine_name ? gpus_of(&machine, &answer.lab) : 0);
     trial.machine = machine_for_size(&machine, &trial.settings);
     settings_set(&trial.settings, "seed", answer.seed);
     settings_set(&trial.settings, "timed", answer.on_hardware);

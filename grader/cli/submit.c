@@ -4,6 +4,7 @@
 #include "grader/intake/tokens.h"
 #include "grader/system/files.h"
 #include "grader/system/replace.h"
+#include "grader/system/tree.h"
 #include "grader/system/zip.h"
 #include "support/encoding.h"
 
@@ -38,6 +39,11 @@ static Choice read_answer(const Answer *answer, Arena *arena) {
     FOR_EACH (name, companions.all)
         add_part(&choice, answer->folder, *name, arena);
     companions_free(&companions);
+    FOR_EACH (name, answer->lab.also_hand_in)
+        if (tree_has(arena_format(arena, "%s/%s", answer->folder, *name)))
+            add_part(&choice, answer->folder, *name, arena);
+        else
+            fprintf(stderr, "Warning: the lab asks for %s too, and there is none.\n", *name);
     return choice;
 }
 

@@ -85,7 +85,7 @@ static int status_of(const Claim *claim) {
 static int verify_lab(Verifier *verifier, const Course *course, const char *name) {
     Lab lab = lab_opened(name);
     printf("Lab %s: %s\n", lab.number, lab.title);
-    if (lab.uses_mpi && !*kit_toolchain()->mpicxx) {
+    if (lab.may_use_mpi && !*kit_toolchain()->mpicxx) {
         printf("  It cannot be verified without Open MPI. See docs/install.md.\n");
         lab_free(&lab);
         return STATUS_TROUBLE;

@@ -39,6 +39,7 @@ typedef struct {
     double added;
     bool checked; // the checks gave a grade, so these three are set:
     double raw_score, stage_points[STAGE_COUNT];
+    double figure;                      // for a leaderboard; or 0
     const char *first_to_fix;           // or NULL
     const char *seed, *on, *kit, *nvcc; // or NULL
     const char *answer;                 // a short digest of it; or NULL

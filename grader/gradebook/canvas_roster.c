@@ -167,7 +167,7 @@ static bool fits_lab(const Roster *roster, const Assignment *assignment, const L
         return false;
     if (strcasestr(assignment->title, lab->title) || strcasestr(assignment->title, lab->name))
         return true;
-    return number >= 0 ? number == strtol(lab->number, NULL, 10)
+    return number >= 0 ? is_digits(lab->number) && number == strtol(lab->number, NULL, 10)
                        : alone && is_unused(roster, assignment->column);
 }
 

@@ -39,6 +39,7 @@ static void add_score(json_t *page, const Row *row) {
     set_flag(page, "overridden", row->overridden);
     set_text(page, "comment", row->adjustment.comment);
     set_text(page, "team", row->team);
+    set_text(page, "figure", row->figure > 0 ? phrase("%.1f", row->figure).text : NULL);
 }
 
 static void add_points_by_hand(json_t *page, const Book *book, const Row *row) {

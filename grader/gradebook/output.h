@@ -46,4 +46,9 @@ void set_table(json_t *page, const char *key, json_t *rows);
 Text status_counts(const Book *book);
 Text class_page(const Book *book, ClassCounts *tally);
 
+// Places and figures, the fastest first, with one row for a team.
+json_t *ranking_rows(const Book *book, bool with_names);
+// For the students. It has names only if the course says so.
+Text leaderboard_page(const Book *book);
+
 #endif

@@ -198,6 +198,14 @@ static Text remember_run(Book *book) {
     return changes;
 }
 
+static void write_leaderboard(Book *book, Text *summary) {
+    const char *path = book_path(book, "leaderboard.html");
+    Text page = leaderboard_page(book);
+    replace_report(path, &page);
+    text_add(summary, "  %s: for the students, %s names\n", path,
+             book->students->leaderboard_names ? "with their" : "without");
+}
+
 size_t reports_write(const Class *students) {
     Book book = book_open(students);
     check_roster_is_safe(&book);
@@ -223,6 +231,8 @@ size_t reports_write(const Class *students) {
     warn_if_no_answers(&book);
     Text platform_files = {0};
     write_for_platform(&book, &platform_files);
+    if (students->lab->has_leaderboard)
+        write_leaderboard(&book, &platform_files);
     Text csv = gradebook_csv(&book), page = class_page(&book, &tally);
     replace_report(book_path(&book, "gradebook.csv"), &csv);
     replace_report(book_path(&book, "index.html"), &page);

@@ -27,6 +27,7 @@ typedef struct {
     const char *teams;         // --teams, or NULL
     Deadline deadline;
     Marks marks;
+    bool leaderboard_names; // students may see them
     const Intake *intake;
     LIST(Graded) graded; // one for each submission, in the intake's order
 } Class;

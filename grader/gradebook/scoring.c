@@ -33,6 +33,7 @@ static const char *kept(Book *book, const json_t *object, const char *key) {
 static void read_checks(Book *book, Row *row, const json_t *check) {
     row->checked = true;
     row->raw_score = number_at(check, "score");
+    row->figure = number_at(check, "leaderboard");
     row->max_score = number_at(check, "max_score") + book->mark_points;
     row->first_to_fix = kept(book, first_failure(check), "name");
     const json_t *one;

@@ -255,6 +255,18 @@ static void choose_companions(Chooser *chooser) {
     LIST_FREE(files);
 }
 
+// They are kept for the instructor to read, wherever among the student's files they lie.
+static void choose_unchecked(Chooser *chooser) {
+    FOR_EACH (name, chooser->sought->lab->also_hand_in) {
+        Versions versions = {0};
+        FOR_EACH (entry, chooser->handin->entries)
+            if (!entry->is_folder && name_fit(own_name(entry), *name) == FIT_SAME)
+                consider(chooser, &versions, entry, FIT_SAME, NULL);
+        if (!take_latest(chooser, &versions, *name))
+            words_add(&chooser->handin->notes, "No %s was handed in.", *name);
+    }
+}
+
 // A sentence for each of the first few files that might have mattered, and could not be used.
 static void add_troubles(const Chooser *chooser, Words *sentences, bool with_foreign) {
     size_t count = 0;
@@ -306,6 +318,7 @@ Choice choose_answer(const Sought *sought, Handin *handin, Arena *arena) {
     if (sought->lab->has_makefile)
         choose_makefile(&chooser);
     choose_companions(&chooser);
+    choose_unchecked(&chooser);
     add_troubles(&chooser, &handin->notes, false);
     return chooser.choice;
 }

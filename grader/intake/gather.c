@@ -47,6 +47,9 @@ void sought_free(Sought *sought) {
 
 bool is_of_use(const Sought *sought, const Entry *entry) {
     const char *name = own_name(entry);
+    FOR_EACH (asked, sought->lab->also_hand_in)
+        if (!entry->is_folder && name_fit(name, *asked) == FIT_SAME)
+            return true;
     return !entry->is_folder &&
            (name_fit(name, sought->lab->source) || is_code_name(name) || is_archive_name(name) ||
             (sought->lab->has_makefile && name_fit(name, "Makefile")) ||

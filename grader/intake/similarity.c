@@ -34,10 +34,13 @@ static bool add_code(Text *code, const char *folder, const char *name) {
 }
 
 static void add_original(Originals *originals, const char *folder, const char *file,
-                         const char *name, size_t name_length) {
+                         const Words *companions, const char *name, size_t name_length) {
     Original original = {0};
     if (!add_code(&original.code, folder, file))
         return;
+    FOR_EACH (companion, *companions)
+        if (!ends_with(*companion, ".mk"))
+            add_code(&original.code, folder, *companion);
     original.name = format_string("%.*s", (int)name_length, name);
     original.print = fingerprint_of(text_string(&original.code), &originals->skeleton_print);
     PUSH(originals->all, original);
@@ -51,11 +54,14 @@ Originals *originals_load(const Lab *lab) {
     const char *folder = solution_folder(lab->name);
     if (!folder)
         return originals;
-    add_original(originals, folder, lab->source, "solution", strlen("solution"));
+    Companions companions = companions_in(lab, folder);
+    add_original(originals, folder, lab->source, &companions.all, "solution", strlen("solution"));
+    companions_free(&companions);
     char *alternatives = format_string("%s/alternatives", folder);
     Words names = names_in(alternatives, ".cu", ".cu");
     FOR_EACH (name, names)
-        add_original(originals, alternatives, *name, *name, strlen(*name) - strlen(".cu"));
+        add_original(originals, alternatives, *name, &(Words){0}, *name,
+                     strlen(*name) - strlen(".cu"));
     words_free(&names);
     free(alternatives);
     return originals;

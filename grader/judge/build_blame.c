@@ -47,6 +47,7 @@ bool blame_build(const Lab *lab, const Ending *ending, int tries) {
     if (broken && !answer_is_untrusted())
         give_up_quoting("the compiler cannot work on this computer", ending, SHOWN_LINES);
     // Whatever it said: a header that the sandbox hides reads like any other error.
-    control_build(lab->problem, lab->uses_mpi);
+    control_build(lab->problem,
+                  lab->uses_mpi || (lab->may_use_mpi && output_holds(ending, "mpicxx")));
     return (broken || ran_short(ending)) && tries < MOST_TRIES;
 }

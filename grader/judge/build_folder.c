@@ -76,9 +76,11 @@ static void make_folders(const Build *build) {
                                      {"common"},         {"build"},
                                      {"common/include"}, {"build/lib", kit_library_folder()}};
     chmod(build->folder, 0755); // the compiler may run as another user
-    for (size_t i = 0; i < COUNT_OF(layout); i++)
+    // A whole program must build without the kit, so it gets only its own folder.
+    for (size_t i = 0; i < (build->lab->is_whole_program ? 2 : COUNT_OF(layout)); i++)
         make_in(build, layout[i][0], layout[i][1]);
-    link_headers(build);
+    if (!build->lab->is_whole_program)
+        link_headers(build);
     if (build->lab->uses_mpi && !*kit_toolchain()->mpicxx)
         give_up("this lab needs Open MPI, which is not installed. See docs/install.md.");
     char *stand_ins = format_string("%s/bin", build->folder);
@@ -113,7 +115,7 @@ static bool copy_companions(const Build *build, Text *message) {
 }
 
 bool build_prepare(Build *build, const Lab *lab, const char *answer_folder, Text *message) {
-    if (lab->uses_mpi) // ranks without room for their shared memory hang until the time limit
+    if (lab->may_use_mpi) // ranks without room for their shared memory hang until the time limit
         require_scratch_space();
     *build = (Build){lab, answer_folder, scratch_folder("build"), NULL,
                      companions_in(lab, answer_folder)};
@@ -159,9 +161,11 @@ void restore_paths(const Build *build, Text *message) {
     text_replace(message, build->folder, folder);
     text_replace(message, "labs/answer/../../", "");
     text_replace(message, copies, shown_path(build->answer_folder));
-    char *header = format_string("%s/%s", includes, file_name(build->lab->problem->header));
-    text_replace(message, header, shown_path(build->lab->problem->header));
-    free(header);
+    if (!build->lab->is_whole_program) {
+        char *header = format_string("%s/%s", includes, file_name(build->lab->problem->header));
+        text_replace(message, header, shown_path(build->lab->problem->header));
+        free(header);
+    }
     text_replace(message, includes, shown_path(kit_path("common/include")));
     if (build->lab->has_makefile && message->length > 0)
         place_bare_names(build, message);

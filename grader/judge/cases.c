@@ -5,6 +5,7 @@
 #include "grader/judge/safety.h"
 #include "grader/judge/technique.h"
 #include "grader/run/sizes.h"
+#include "grader/run/whole_program.h"
 #include "grader/system/confinement.h"
 
 // Every case of an endless loop would take the whole time limit, so the rest are not tried.
@@ -15,6 +16,7 @@ enum { LARGEST_COMPARED = 16 << 20 };
 
 Trial simulated_trial(const Grade *grade, const Case *test, const char *program) {
     Trial trial = {.program = program,
+                   .judge = &grade->lab->problem->judge,
                    .given = &grade->lab->given,
                    .settings = test->size,
                    .machine = test->machine,
@@ -67,6 +69,8 @@ bool judge_result(const Grade *grade, const char *hint, const Trial *trial, Text
         return true;
     if (hint && !trial_reached_todo(trial))
         text_add(message, "%s\n", hint);
+    if (trial_is_whole_program(trial) && !trial_reached_todo(trial))
+        add_how_started(message, trial, problem->name);
     add_problem(message, grade, &trial->settings);
     return false;
 }
@@ -162,7 +166,7 @@ static int judge_one_run(Progress *progress, Check *outcome, const Case *test, c
     Grade *grade = progress->grade;
     const ProblemKind *problem = grade->lab->problem;
     // Each would start mpirun again, for a message that few will read.
-    trial->no_reruns = progress->failed && grade->lab->uses_mpi;
+    trial->no_reruns = progress->failed && grade->lab->may_use_mpi;
     (trial->folder ? trial_load : trial_run)(trial);
     look_past_unsupported(trial);
     try_other_lock_order(trial, problem);

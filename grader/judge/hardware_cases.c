@@ -3,6 +3,7 @@
 
 #include "grader/judge/timing.h"
 #include "grader/run/blame.h"
+#include "grader/run/whole_program.h"
 
 // Returns whether it ran out of time.
 static bool judge_case_on_hardware(Grade *grade, const Case *test, const char *program,
@@ -11,6 +12,8 @@ static bool judge_case_on_hardware(Grade *grade, const Case *test, const char *p
     Check *check = case_check(grade, test);
     Settings variables = size_variables(problem, &test->hardware_size);
     int gpus = (int)setting(&variables, "gpus");
+    if (grade->lab->is_whole_program)
+        settings_set(&variables, "ranks", ranks_for_program(program, &variables));
     const char *obstacle = hardware_obstacle(hardware, &variables);
     if (obstacle) {
         check->status = CHECK_NOT_MEASURED;
@@ -18,6 +21,7 @@ static bool judge_case_on_hardware(Grade *grade, const Case *test, const char *p
         return false;
     }
     Trial trial = {.program = program,
+                   .judge = &problem->judge,
                    .on_hardware = true,
                    .given = &grade->lab->given,
                    .settings = test->hardware_size};

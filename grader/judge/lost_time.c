@@ -143,7 +143,7 @@ static void add_surplus(Text *text, const ProblemKind *problem, const Trial *tri
 }
 
 void add_lost_time(Text *text, const ProblemKind *problem, const Trial *trial, bool own_kernels) {
-    TimedWork work = timed_work(&trial->trace);
+    TimedWork work = timed_work(trial);
     if (work.operations.count > 0)
         qsort((void *)work.operations.items, work.operations.count, sizeof *work.operations.items,
               by_start);
@@ -157,7 +157,8 @@ void add_lost_time(Text *text, const ProblemKind *problem, const Trial *trial, b
                      100 * idle, problem->judge.unit);
             add_waiting(text, &delays, whole, problem->judge.unit);
         }
-        add_surplus(text, problem, trial, &work);
+        if (!trial_is_whole_program(trial)) // its stretch has no known number of steps
+            add_surplus(text, problem, trial, &work);
         if (own_kernels && idle < MOSTLY_IDLE)
             add_slowest_kernel(text, trial, &work);
         LIST_FREE(delays);

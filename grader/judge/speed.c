@@ -5,6 +5,7 @@
 #include "grader/judge/lock_order.h"
 #include "grader/judge/lost_time.h"
 #include "grader/judge/safety.h"
+#include "grader/judge/steady_state.h"
 #include "grader/judge/technique.h"
 #include "grader/judge/timed_work.h"
 #include "grader/lab/limit.h"
@@ -59,7 +60,7 @@ static void explain_miss(Text *message, const Grade *grade, const Speed *speed,
                          const Trial *trial) {
     add_lost_time(message, grade->lab->problem, trial, !has_standard_kernels(speed));
     text_add(message, "\n");
-    add_timeline(message, &trial->trace, "work");
+    add_timeline(message, &trial->trace, trial_timed_phase(trial));
     text_add(message, "\n");
     if (speed->run.hint)
         text_add(message, "%s\n", speed->run.hint);
@@ -84,6 +85,11 @@ static bool is_sound(Grade *grade, Check *check, const Speed *speed, const Trial
     const ProblemKind *problem = grade->lab->problem;
     if (!judge_run(grade, check, NULL, trial)) {
         text_add(&check->message, "That is the timed run, which is larger than the cases.\n");
+        return false;
+    }
+    if (trial_is_whole_program(trial) && steady_seconds_of(&trial->trace) <= 0) {
+        text_add(&check->message, "No kernel ran, so there is nothing to time.\n");
+        settle(check, false);
         return false;
     }
     double elsewhere = units_done_elsewhere(problem, trial);

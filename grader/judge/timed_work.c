@@ -1,5 +1,6 @@
 #include "grader/judge/timed_work.h"
 
+#include "grader/judge/steady_state.h"
 #include "grader/lab/limit.h"
 #include "sim/clock/schedule.h"
 
@@ -11,7 +12,30 @@
 // In fields: the set-up may fill both buffers, with their halos, and each fetch one.
 #define MOST_REARRANGED 5.0
 
-TimedWork timed_work(const Trace *trace) {
+// From the first kernel that starts in the stretch to the last, which closes it.
+static TimedWork steady_work(const Trace *trace) {
+    Stretch stretch = steady_stretch(trace);
+    TimedWork work = {0};
+    FOR_EACH (kernel, trace->operations) {
+        if (kernel->kind != OPERATION_KERNEL || kernel->start < stretch.start ||
+            kernel->start > stretch.end)
+            continue;
+        if (!work.opening || kernel->start < work.opening->start)
+            work.opening = kernel;
+        if (!work.closing || kernel->start > work.closing->start)
+            work.closing = kernel;
+    }
+    FOR_EACH (operation, trace->operations)
+        if (work.opening && work.closing && operation->end > work.opening->start &&
+            operation->start < work.closing->start)
+            PUSH(work.operations, operation);
+    return work;
+}
+
+TimedWork timed_work(const Trial *trial) {
+    const Trace *trace = &trial->trace;
+    if (trial_is_whole_program(trial))
+        return steady_work(trace);
     const Operation *opening[MOST_RANKS] = {0}, *closing[MOST_RANKS] = {0};
     FOR_EACH (mark, trace->operations) {
         if (mark->kind != OPERATION_MARK)
@@ -69,8 +93,10 @@ static double rearranged_bytes(const Trial *trial) {
 // A pass that takes two steps at once writes less than they would, and a set-up may write the
 // field. Neither counts on its own.
 double units_done_elsewhere(const ProblemKind *problem, const Trial *trial) {
+    if (trial_is_whole_program(trial))
+        return 0;
     double inside = 0, everywhere = 0;
-    TimedWork work = timed_work(&trial->trace);
+    TimedWork work = timed_work(trial);
     FOR_EACH (operation, work.operations)
         inside += computed_by(trial, *operation);
     LIST_FREE(work.operations);
@@ -84,9 +110,11 @@ double units_done_elsewhere(const ProblemKind *problem, const Trial *trial) {
 }
 
 double timed_seconds(const Trial *trial, double thread_rate) {
+    if (trial_is_whole_program(trial))
+        return steady_seconds_of(&trial->trace);
     bool shares[MOST_RANKS] = {false};
     double written = 0, sharers = 0;
-    TimedWork work = timed_work(&trial->trace);
+    TimedWork work = timed_work(trial);
     FOR_EACH (operation, work.operations) {
         int thread = (*operation)->team_thread;
         written += computed_by(trial, *operation);

@@ -1,4 +1,5 @@
-// The part of a simulated run that a speed check times: the harness's last phase of work.
+// The part of a simulated run that a speed check times: the harness's last phase of work, or a
+// whole program's steady state.
 #ifndef HALOLAB_GRADER_JUDGE_TIMED_WORK_H
 #define HALOLAB_GRADER_JUDGE_TIMED_WORK_H
 
@@ -10,7 +11,7 @@ typedef struct {
 } TimedWork;
 
 // The caller frees the operations.
-TimedWork timed_work(const Trace *trace);
+TimedWork timed_work(const Trial *trial);
 
 // The distinct bytes that a kernel reads, and writes, in its own GPU.
 Counter touched_locally;

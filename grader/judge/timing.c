@@ -1,11 +1,13 @@
 #include "grader/judge/timing.h"
 
+#include "grader/judge/steady_state.h"
 #include "grader/measures/measures.h"
 
 double seconds_each(const Trial *trial, const char *phase) {
     double units = setting(&trial->report, phrase("%s_units", phase).text);
     double seconds = trial->on_hardware ? setting(&trial->report, phrase("%s_seconds", phase).text)
-                                        : phase_seconds(&trial->trace, phase);
+                     : trial_is_whole_program(trial) ? steady_seconds_of(&trial->trace)
+                                                     : phase_seconds(&trial->trace, phase);
     return units > 0 ? seconds / units : 0;
 }
 

@@ -93,12 +93,13 @@ static void read_course_lab(Course *course, YamlPair pair) {
 static void read_course(Course *course) {
     YamlFile *file = course->file = NEW(YamlFile);
     YamlNode top = yaml_open(file, course->path, 1);
-    yaml_allow_keys(file, top, "format seed late term show_answers labs");
+    yaml_allow_keys(file, top, "format seed late term show_answers leaderboard_names labs");
     YamlNode seed = yaml_optional(file, top, "seed"), labs = yaml_optional(file, top, "labs");
     course->secret = yaml_string(file, seed, NULL);
     course->late = read_late(file, top, (Deadline){0});
     course->term = read_term(file, yaml_optional(file, top, "term"));
     course->shows_answers = yaml_boolean(file, yaml_optional(file, top, "show_answers"), true);
+    course->shows_names = yaml_boolean(file, yaml_optional(file, top, "leaderboard_names"), false);
     YamlPair pair;
     for (size_t i = 0; yaml_pair_at(file, labs, i, &pair); i++)
         read_course_lab(course, pair);
@@ -195,6 +196,10 @@ TermRules course_term_rules(const Course *course) {
 bool course_shows_answers(const Course *course, const char *lab) {
     const CourseLab *entry = course_lab(course, lab);
     return entry ? entry->shows_answers : course->shows_answers;
+}
+
+bool course_shows_names(const Course *course) {
+    return course->shows_names;
 }
 
 void course_apply(const Course *course, Lab *lab) {

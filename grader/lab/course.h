@@ -47,6 +47,8 @@ double course_weight(const Course *course, const char *lab);
 TermRules course_term_rules(const Course *course);
 // Whether a learner who has passed the lab may see the answers to its lesson's questions.
 bool course_shows_answers(const Course *course, const char *lab);
+// Whether the leaderboard that students get has their names.
+bool course_shows_names(const Course *course);
 // answer_open has done this to its lab.
 void course_apply(const Course *course, Lab *lab);
 

@@ -20,6 +20,7 @@ struct Course {
     const char *secret;
     Deadline late;      // for labs that the file does not name
     bool shows_answers; // likewise
+    bool shows_names;
     TermRules term;
     LIST(CourseLab) labs;
 };

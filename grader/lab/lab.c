@@ -85,6 +85,7 @@ void lab_free(Lab *lab) {
     FOR_EACH (test, lab->cases)
         LIST_FREE(test->also);
     LIST_FREE(lab->cases);
+    words_free(&lab->also_hand_in);
     words_free(&lab->given);
     words_free(&lab->machine_files);
     arena_free(&lab->strings);

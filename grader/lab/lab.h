@@ -53,14 +53,18 @@ typedef struct {
 } Speed;
 
 typedef struct {
-    const char *number, *name; // "04" and "04-host-halo"
+    const char *number, *name; // "04" and "04-host-halo"; see lab_gives_way for the first
     const char *title, *source, *machine;
     const ProblemKind *problem;
-    bool has_makefile;   // the student's own, which builds the answer
-    bool on_cpu;         // its sizes have `threads`: the answer uses OpenMP and no GPU
-    bool uses_mpi;       // its sizes have `ranks`
-    Words given;         // the paths of the files in its folder that every answer is given
-    Words machine_files; // the paths of those that lab.yml names
+    bool has_makefile;     // the student's own, which builds the answer
+    bool on_cpu;           // its sizes have `threads`: the answer uses OpenMP and no GPU
+    bool uses_mpi;         // its sizes have `ranks`
+    bool is_whole_program; // the answer has its own `main`, and reads and writes files
+    bool may_use_mpi;      // either of those two
+    bool has_leaderboard;  // its speed checks make one figure
+    Words also_hand_in;    // the names of files that go with an answer, and are not checked
+    Words given;           // the paths of the files in its folder that every answer is given
+    Words machine_files;   // the paths of those that lab.yml names
     int build_points;
     Settings run_size; // for `halolab run`
     LIST(Case) cases;

@@ -1,5 +1,7 @@
 #include "grader/lab/lab_files.h"
 
+#include "grader/lab/companions.h"
+#include "grader/lab/later_labs.h"
 #include "grader/process/job.h"
 #include "grader/system/files.h"
 #include "grader/system/status.h"
@@ -32,7 +34,7 @@ static bool names_lab(const char *asked, const char *name) {
     char *end;
     long number = strtol(asked, &end, 10);
     if (isdigit((unsigned char)asked[0]) && !*end)
-        return number == strtol(name, NULL, 10);
+        return number == strtol(name, NULL, 10) && !lab_gives_way(name);
     asked += starts_with(asked, "labs/") ? strlen("labs/") : 0;
     return starts_with(asked, name) && (!asked[strlen(name)] || equal(asked + strlen(name), "/"));
 }
@@ -87,6 +89,15 @@ const char *solution_required(const char *lab) {
     if (!folder)
         give_up("lab %s has no solution: there is no folder solutions/%s", lab, lab);
     return folder;
+}
+
+Words solution_files(const Lab *lab) {
+    Words files = answer_files(lab);
+    Companions companions = companions_in(lab, solution_required(lab->name));
+    FOR_EACH (name, companions.all)
+        ADD_WORDS(&files, *name);
+    companions_free(&companions);
+    return files;
 }
 
 bool lab_is_left_out(const char *lab) {

@@ -23,6 +23,8 @@ Words answer_files(const Lab *lab);
 const char *solution_folder(const char *lab);
 // The same, but it gives up.
 const char *solution_required(const char *lab);
+// The names of all that the solution is built from: answer_files, and its companions.
+Words solution_files(const Lab *lab);
 
 // The lab's source or Makefile as a learner first sees it, whatever labs/ holds now. The caller
 // frees the text. Gives up if there is nothing to make it from.

@@ -1,19 +1,22 @@
 // Reads lab.yml. lab.h declares lab_load.
 #include "grader/lab/lab.h"
 
+#include "grader/lab/companions.h"
 #include "grader/lab/expression.h"
+#include "grader/lab/later_labs.h"
 #include "grader/lab/limit.h"
 #include "grader/system/files.h"
 #include "grader/workspace/kit.h"
 
 #include <sys/stat.h>
 
-enum { MOST_GIVEN = 64, LARGEST_GIVEN = 16 << 20 };
+enum { MOST_GIVEN = 64, LARGEST_GIVEN = 16 << 20, MOST_HANDED_IN = 8 };
 
 typedef struct {
     YamlFile file;
     Lab *lab;
     const char *folder;
+    bool takes_kits_problem;
 } Reader;
 
 static const char *keep(Reader *reader, YamlNode node) {
@@ -87,7 +90,7 @@ static void read_given(Reader *reader, YamlNode list) {
         words_add(&lab->given, "%s/%s", reader->folder, name);
         struct stat status;
         for (size_t k = 0; k < COUNT_OF(taken); k++)
-            if (equal(name, taken[k]))
+            if (equal(name, taken[k]) || (lab->is_whole_program && equal(name, INPUT_FILE)))
                 yaml_refuse(file, node, "`%s` cannot be given: the answer or a run has that name",
                             name);
         if (strchr(name, '/') || !is_file(LAST(lab->given)))
@@ -205,6 +208,12 @@ static Requirement read_requirement(Reader *reader, YamlNode node) {
                                read_bound(reader, node, "at_most"),
                                keep(reader, yaml_optional(file, node, "hint")),
                                yaml_boolean(file, yaml_optional(file, node, "essential"), false)};
+    const char *name = requirement.measure->name;
+    if (reader->lab->is_whole_program && (!equal(requirement.phase, "work") ||
+                                          equal(name, "host_waits") || equal(name, "unawaited")))
+        yaml_refuse(file, node,
+                    "a whole program is one phase, so it has no other `phase`, and neither "
+                    "host_waits nor unawaited");
     if (!requirement.at_least && !requirement.at_most)
         yaml_refuse(file, node, "give `at_least`, `at_most` or both");
     return requirement;
@@ -232,7 +241,33 @@ static void read_technique(Reader *reader, YamlNode node) {
 static bool is_plain_name(const char *name) {
     static const char allowed[] =
         "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_.";
-    return ends_with(name, ".cu") && name[strspn(name, allowed)] == '\0';
+    return name[strspn(name, allowed)] == '\0';
+}
+
+static void read_also_hand_in(Reader *reader, YamlNode list) {
+    YamlFile *file = &reader->file;
+    for (size_t i = 0; i < yaml_length(file, list); i++) {
+        YamlNode node = yaml_item(file, list, i);
+        const char *name = yaml_string(file, node, "");
+        if (i == MOST_HANDED_IN || !*name || *name == '.' || !is_plain_name(name) ||
+            is_included_kind(name) || is_compiled_kind(name) || equal(name, "Makefile"))
+            yaml_refuse(file, node,
+                        "`also_hand_in` takes up to %d files that are no code, named with letters, "
+                        "digits and _",
+                        MOST_HANDED_IN);
+        ADD_WORDS(&reader->lab->also_hand_in, name);
+    }
+}
+
+static void read_leaderboard(Reader *reader, YamlNode node) {
+    Lab *lab = reader->lab;
+    lab->has_leaderboard = yaml_boolean(&reader->file, node, false);
+    bool is_simulated = lab->speeds.count > 0;
+    FOR_EACH (speed, lab->speeds)
+        is_simulated &= !speed->run.has_hardware_size;
+    if (lab->has_leaderboard && !is_simulated)
+        yaml_refuse(&reader->file, node,
+                    "a leaderboard needs speed checks, and none may have a `hardware_size`");
 }
 
 static void read_lab(Reader *reader, YamlNode top) {
@@ -241,21 +276,24 @@ static void read_lab(Reader *reader, YamlNode top) {
     yaml_allow_keys(
         file, top,
         "format title source given makefile problem machine build_points run_size cases "
-        "technique speed");
+        "technique speed also_hand_in leaderboard");
     lab->title = required_text(reader, top, "title");
     lab->source = required_text(reader, top, "source");
-    if (!is_plain_name(lab->source))
+    if (!is_plain_name(lab->source) || !ends_with(lab->source, ".cu"))
         yaml_refuse(file, yaml_optional(file, top, "source"),
                     "the source is a .cu file named with letters, digits and _");
     lab->machine = machine_at(reader, yaml_required(file, top, "machine"));
     const char *problem = required_text(reader, top, "problem");
     char *error = NULL;
     if (!file->error)
-        lab->problem = problem_named(problem, &error);
+        lab->problem =
+            (reader->takes_kits_problem ? shipped_problem_named : problem_named)(problem, &error);
     lab_refuse_if(file, yaml_optional(file, top, "problem"), error);
     if (!lab->problem)
         return;
+    lab->is_whole_program = judges_whole_programs(&lab->problem->judge);
     read_given(reader, yaml_optional(file, top, "given"));
+    read_also_hand_in(reader, yaml_optional(file, top, "also_hand_in"));
     lab->build_points = points(file, top, "build_points");
     lab->has_makefile = yaml_boolean(file, yaml_optional(file, top, "makefile"), false);
     YamlNode run_size = yaml_required(file, top, "run_size");
@@ -263,6 +301,10 @@ static void read_lab(Reader *reader, YamlNode top) {
     lab->uses_mpi = yaml_optional(file, run_size, "ranks") != NULL;
     if (lab->uses_mpi && !lab->has_makefile)
         yaml_refuse(file, run_size, "a lab with `ranks` needs `makefile: true`");
+    if (lab->is_whole_program && (!lab->has_makefile || lab->uses_mpi || lab->on_cpu))
+        yaml_refuse(file, run_size,
+                    "a whole program needs `makefile: true`, and has no `ranks` or `threads`");
+    lab->may_use_mpi = lab->uses_mpi || lab->is_whole_program;
     lab->run_size = read_size(reader, run_size);
     YamlNode cases = yaml_required(file, top, "cases");
     for (size_t i = 0; i < yaml_length(file, cases); i++)
@@ -275,17 +317,34 @@ static void read_lab(Reader *reader, YamlNode top) {
     YamlNode speeds = yaml_optional(file, top, "speed");
     for (size_t i = 0; i < yaml_length(file, speeds); i++)
         read_speed(reader, yaml_item(file, speeds, i));
+    read_leaderboard(reader, yaml_optional(file, top, "leaderboard"));
 }
 
-char *lab_load(Lab *lab, const char *folder) {
+static char *load(Lab *lab, const char *folder, bool takes_kits_problem) {
     *lab = (Lab){0};
     const char *name = file_name(folder);
     lab->name = arena_string(&lab->strings, name, strlen(name));
-    lab->number = arena_string(&lab->strings, name, strcspn(name, "-"));
+    lab->number =
+        arena_string(&lab->strings, name, lab_gives_way(name) ? strlen(name) : strcspn(name, "-"));
     char *path = format_string("%s/lab.yml", folder);
-    Reader reader = {.lab = lab, .folder = folder};
+    Reader reader = {.lab = lab, .folder = folder, .takes_kits_problem = takes_kits_problem};
     read_lab(&reader, yaml_open(&reader.file, path, 1));
     char *error = yaml_close(&reader.file);
     free(path);
     return error;
+}
+
+// A workspace may have had a problem before the kit had one of that name, and a lab on it.
+char *lab_load(Lab *lab, const char *folder) {
+    char *error = load(lab, folder, false);
+    if (!error || !is_later_lab(lab->name) || !lab->problem || !lab->problem->built_folder)
+        return error;
+    lab_free(lab);
+    char *second = load(lab, folder, true);
+    if (second) {
+        free(second);
+        return error;
+    }
+    free(error);
+    return NULL;
 }

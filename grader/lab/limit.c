@@ -68,6 +68,9 @@ char *speed_error(const Lab *lab, const Speed *speed) {
     if (has_rank_per_node(&run->hardware_size) && run->has_hardware_size)
         return copy_string(
             "speed with `rank_per_node` is only simulated, so it has no `hardware_size`");
+    if (lab->is_whole_program && run->has_hardware_size)
+        return copy_string(
+            "a whole program's speed is only simulated, so it has no `hardware_size`");
     double seconds;
     char *error = evaluate_limit(lab, speed, &run->size, simulated_rates(lab, run), &seconds);
     return error || seconds > 0 ? error : copy_string("the limit must be above 0");

@@ -2,6 +2,7 @@
 
 #include "grader/lab/lab_files.h"
 #include "grader/run/mpirun.h"
+#include "grader/run/whole_program.h"
 #include "grader/system/files.h"
 #include "grader/system/status.h"
 #include "grader/system/terminal.h"
@@ -55,7 +56,9 @@ static bool has_gdb(void) {
 }
 
 void debugging_check(const Debugging *debugging, const Trial *trial) {
-    int ranks = (int)setting(&trial->settings, "ranks");
+    // Whether a whole program has ranks shows only once it is built.
+    bool may_have_ranks = trial_is_whole_program(trial) && !trial->program;
+    int ranks = (int)setting(&trial->settings, may_have_ranks ? "gpus" : "ranks");
     if (debugging->rank != NO_RANK && !debugging->in_gdb && !debugging->keep_in)
         give_up("--rank goes with --gdb or --keep");
     if (debugging->rank != NO_RANK && ranks == 0)
@@ -142,7 +145,10 @@ static Text script_for(const Debugging *debugging, const Trial *trial, const cha
             text_add(&values, "unset %s\n", *change);
     }
     ADD_WORDS(&program, inside(folder, "program"));
-    add_harness_arguments(&program, trial, results);
+    if (trial_is_whole_program(trial))
+        add_program_arguments(&program, trial, folder, results);
+    else
+        add_harness_arguments(&program, trial, results);
     add_array(&values, "environment", &environment);
     add_array(&values, "launcher", &launcher.arguments);
     add_array(&values, "program", &program);
@@ -189,7 +195,7 @@ static void print_advice(const Debugging *debugging, const Lab *lab, const Trial
     if (!lab->on_cpu)
         printf("gdb stops in host code only. In a kernel use printf or assert%s.\n",
                trial->on_hardware ? ", or --keep and cuda-gdb" : ": the simulator interprets it");
-    if (lab->uses_mpi)
+    if (setting(&trial->settings, "ranks") > 0)
         printf("gdb has rank %d, and the others wait for it. MPI lets you `run` only once.\n",
                debugging->rank == NO_RANK ? 0 : debugging->rank);
     printf("\n");

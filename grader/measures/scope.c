@@ -8,10 +8,12 @@ static bool is_piece_of_kernel(const Trace *trace, const Operation *operation) {
 Operations operations_in(const Scope *scope) {
     Operations found = {0};
     bool inside[MOST_RANKS] = {false};
+    bool is_one_phase = trial_is_whole_program(scope->trial);
     FOR_EACH (operation, scope->trial->trace.operations) {
         if (operation->kind == OPERATION_MARK)
             inside[operation->rank] = equal(operation->name, scope->phase);
-        else if (inside[operation->rank] && !is_piece_of_kernel(&scope->trial->trace, operation))
+        else if ((is_one_phase || inside[operation->rank]) &&
+                 !is_piece_of_kernel(&scope->trial->trace, operation))
             PUSH(found, operation);
     }
     return found;

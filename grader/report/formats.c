@@ -50,8 +50,16 @@ static void add_ungraded(Text *output, json_t *tests, const json_t *lab, const c
                                     string_at(lab, "trouble")));
 }
 
+// Gradescope puts the highest first, under a name that each student makes up.
+static void add_to_leaderboard(json_t *columns, const json_t *lab, const char *prefix) {
+    if (number_at(lab, "leaderboard") > 0 && !is_ungraded(lab))
+        json_array_append_new(columns, json_pack("{ss+ sf ss}", "name", prefix,
+                                                 "Simulated speed, % of the limit", "value",
+                                                 number_at(lab, "leaderboard"), "order", "desc"));
+}
+
 json_t *gradescope_json(const json_t *grade) {
-    json_t *tests = json_array();
+    json_t *tests = json_array(), *leaderboard = json_array();
     Text output = {0};
     bool graded = true;
     const json_t *lab, *check;
@@ -59,6 +67,7 @@ json_t *gradescope_json(const json_t *grade) {
         Phrase prefix = lab == grade ? (Phrase){""} : phrase("Lab %.20s, ", string_at(lab, "lab"));
         if (is_ungraded(lab))
             add_ungraded(&output, tests, lab, prefix.text);
+        add_to_leaderboard(leaderboard, lab, prefix.text);
         graded = graded && !is_ungraded(lab);
         for (size_t k = 0; (check = check_at(lab, k)); k++)
             json_array_append_new(tests, gradescope_test(check, prefix.text));
@@ -75,6 +84,9 @@ json_t *gradescope_json(const json_t *grade) {
                   json_text(text_string(&output)), "output_format", "text", "test_output_format",
                   "text", "test_name_format", "text", "extra_data", "status",
                   graded ? "graded" : "needs_review", "tests", tests);
+    if (json_array_size(leaderboard) > 0)
+        json_object_set(results, "leaderboard", leaderboard);
+    json_decref(leaderboard);
     text_free(&output);
     return results;
 }

@@ -1,5 +1,6 @@
 #include "grader/report/grade_json.h"
 
+#include "grader/judge/leaderboard.h"
 #include "grader/system/json.h"
 
 static const char *const status_names[] = {[CHECK_BLOCKED] = "blocked",
@@ -52,6 +53,8 @@ json_t *grade_json(const Grade *grade) {
         json_object_set_new(json, "ceiling",
                             json_pack("{si so}", "percent", grade->ceiling.percent, "reason",
                                       json_text(text_string(&grade->ceiling.reason))));
+    if (leaderboard_figure(grade) > 0)
+        json_object_set_new(json, "leaderboard", json_real(leaderboard_figure(grade)));
     if (grade->trouble)
         json_object_set(
             json, "trouble",

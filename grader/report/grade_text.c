@@ -1,5 +1,6 @@
 #include "grader/report/grade_text.h"
 
+#include "grader/judge/leaderboard.h"
 #include "grader/system/terminal.h"
 
 static const struct {
@@ -51,6 +52,9 @@ void grade_print(const Grade *grade, const char *again, bool has_hints) {
         printf("\n");
         print_message(stdout, text_string(&grade->ceiling.reason), 0, 0);
     }
+    if (leaderboard_figure(grade) > 0)
+        printf("\nFor the leaderboard: %.1f%% of the limit's speed, simulated.\n",
+               leaderboard_figure(grade));
     if (!grade->trouble)
         printf("\nScore: %d/%d\n", grade_score(grade), grade_max_score(grade));
 }

@@ -36,7 +36,7 @@ static char *build(bool with_mpi, const ProblemKind *problem, const Hardware *ha
         .folder = folder, .needs = kit_program("halolab"), .limits = compiler_limits};
     ADD_WORDS(&command.arguments, command.needs, "cc", "-o", "control", "control.cu",
               "--no-device-link", "-Xcompiler=-fopenmp", "-I", kit_path("common/include"));
-    if (problem)
+    if (problem && problem->header)
         words_add(&command.arguments, "-lhalolab-harness-%s", problem->name);
     if (problem && problem->built_folder)
         words_add(&command.environment, HARNESS_FOLDER_VARIABLE "=%s", problem->built_folder);
@@ -69,6 +69,7 @@ void control_run(const Trial *like) {
         *program = build(ranks > 0, NULL, like->on_hardware ? &hardware : NULL);
     Trial trial = trial_like(like);
     trial.program = *program;
+    trial.judge = NULL;
     Job job = trial_start(&trial);
     job_wait_any(&job, 1, &trial.ending);
     give_up_if_failed(&trial.ending, !like->on_hardware ? "this computer cannot run"

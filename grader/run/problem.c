@@ -34,9 +34,13 @@ static const char *own_folder(const char *name) {
     return tree_has(folder) ? folder : NULL;
 }
 
+static const char *shipped_problem_folder(const char *name) {
+    const char *folder = kit_path(arena_format(&strings, KIT_PROBLEMS "/%s", name));
+    return tree_has(folder) ? folder : NULL;
+}
+
 const char *problem_folder(const char *name) {
-    const char *shipped = kit_path(arena_format(&strings, KIT_PROBLEMS "/%s", name));
-    return own_folder(name) ? own_folder(name) : tree_has(shipped) ? shipped : NULL;
+    return own_folder(name) ? own_folder(name) : shipped_problem_folder(name);
 }
 
 static char *no_such_problem(const char *name) {
@@ -96,35 +100,50 @@ static char *load_judge(ProblemKind *problem) {
         return format_string("problem_judge in %s/judge.c %s", shown_path(problem->folder),
                              judge_error(judge));
     problem->judge = *judge;
+    if (judges_whole_programs(judge))
+        problem->header = NULL;
+    else if (problem->built_folder && !tree_has(problem->header))
+        return format_string(
+            "the problem in %s needs the files %s.h and harness.c, or else a judge "
+            "with write_input. See docs/problems.md.",
+            shown_path(problem->folder), problem->name);
     if (judge->unit && !judge->timed_units)
         problem->judge.timed_units = one_unit;
     return NULL;
 }
 
-static char *load(ProblemKind *problem) {
+static char *load(ProblemKind *problem, bool own) {
     const char *name = problem->name, *built = getenv(BUILT_PROBLEM_VARIABLE);
     char *error = NULL;
     if (problem_name_error(name))
         return format_string("`%s` cannot be a problem: %s", name, problem_name_error(name));
-    if (!(problem->folder = built ? built : problem_folder(name)))
+    if (!(problem->folder = built ? built : own ? own_folder(name) : shipped_problem_folder(name)))
         return no_such_problem(name);
     problem->header = arena_format(&strings, "%s/%s.h", problem->folder, name);
     problem->built_folder = built;
-    if (!built && own_folder(name))
+    if (!built && own)
         problem->built_folder = problem_build(name, problem->folder, &error);
     return error ? error : load_judge(problem);
 }
 
-const ProblemKind *problem_named(const char *name, char **error) {
+static const ProblemKind *open_problem(const char *name, bool own, char **error) {
     *error = NULL;
     FOR_EACH (known, loaded)
-        if (equal((*known)->name, name))
+        if (equal((*known)->name, name) && ((*known)->built_folder != NULL) == own)
             return *known;
     ProblemKind problem = {.name = arena_format(&strings, "%s", name)};
-    if ((*error = load(&problem)))
+    if ((*error = load(&problem, own)))
         return NULL;
     PUSH(loaded, arena_copy(&strings, &problem, sizeof problem));
     return LAST(loaded);
+}
+
+const ProblemKind *problem_named(const char *name, char **error) {
+    return open_problem(name, getenv(BUILT_PROBLEM_VARIABLE) || own_folder(name), error);
+}
+
+const ProblemKind *shipped_problem_named(const char *name, char **error) {
+    return open_problem(name, false, error);
 }
 
 static Owners find_owners(const void *trial, const char *phase, uint64_t output_bytes) {

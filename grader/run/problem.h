@@ -13,7 +13,8 @@
 
 typedef struct {
     const char *name;
-    const char *folder, *header;
+    const char *folder;
+    const char *header;       // NULL if its answers are whole programs
     const char *built_folder; // with its harness and its judge; NULL if that is the kit's own
     Judge judge;
 } ProblemKind;
@@ -24,6 +25,9 @@ const char *problem_name_error(const char *name);
 const char *problem_folder(const char *name);
 // Builds it if it must. It lasts as long as the program. NULL with an error for the caller to free.
 const ProblemKind *problem_named(const char *name, char **error);
+
+// The kit's, even if the workspace has one of that name.
+const ProblemKind *shipped_problem_named(const char *name, char **error);
 
 // These are for a trial that ran to its end. 1 means that all of the output is right.
 double right_share(const ProblemKind *problem, const Trial *trial);

@@ -124,7 +124,9 @@ static void pack_harness(Compilation *compilation, const char *variant) {
 
 static char *lacks_a_file(const char *name, const char *folder) {
     const char *const needed[] = {arena_format(&strings, "%s.h", name), "harness.c", "judge.c"};
-    for (size_t i = 0; i < COUNT_OF(needed); i++)
+    // A problem for whole programs has neither of the first two.
+    bool has_harness = tree_has(join(folder, needed[0])) || tree_has(join(folder, needed[1]));
+    for (size_t i = has_harness ? 0 : 2; i < COUNT_OF(needed); i++)
         if (!tree_has(join(folder, needed[i])))
             return format_string("the problem in %s needs a file %s. See docs/problems.md.",
                                  shown_path(folder), needed[i]);
@@ -141,11 +143,14 @@ static const char *build_afresh(const char *name, const char *folder, const Word
     if (symlink(kit_path(""), join(compilation.scratch, "kit")) != 0 ||
         symlink(kit_library_folder(), join(compilation.scratch, "lib")) != 0)
         give_up("cannot make a link in %s: %s", compilation.scratch, strerror(errno));
-    tree_copy(join(folder, header), join(built, header));
+    bool has_harness = tree_has(join(folder, "harness.c"));
+    tree_make_folder(built);
+    if (has_harness)
+        tree_copy(join(folder, header), join(built, header));
     compile(&compilation, sources);
     if (!compilation.error)
         link_judge(&compilation, sources);
-    if (!compilation.error) {
+    if (!compilation.error && has_harness) {
         pack_harness(&compilation, "");
         pack_harness(&compilation, "-mpi");
     }

@@ -4,6 +4,7 @@
 #include "grader/run/blame.h"
 #include "grader/run/mpirun.h"
 #include "grader/run/sampled.h"
+#include "grader/run/whole_program.h"
 #include "grader/system/files.h"
 #include "grader/system/tree.h"
 
@@ -33,6 +34,7 @@ static const Limits hardware_limits = {.wall_seconds = 60,
 
 Trial trial_like(const Trial *trial) {
     return (Trial){.program = trial->program,
+                   .judge = trial->judge,
                    .on_hardware = trial->on_hardware,
                    .machine = trial->machine,
                    .given = trial->given,
@@ -88,6 +90,8 @@ void add_harness_arguments(Words *arguments, const Trial *trial, const char *fol
 Job trial_start(Trial *trial) {
     if (!trial->folder)
         trial->folder = scratch_folder("run");
+    if (trial_is_whole_program(trial))
+        place_program(trial);
     int ranks = (int)setting(&trial->settings, "ranks");
     bool has_files = trial->given && trial->given->count > 0;
     if (has_files)
@@ -104,7 +108,10 @@ Job trial_start(Trial *trial) {
     if (ranks > 0 && trial->on_hardware && !elsewhere)
         add_cuda_awareness(&command);
     ADD_WORDS(&command.arguments, trial->program);
-    add_harness_arguments(&command.arguments, trial, trial->folder);
+    if (trial_is_whole_program(trial))
+        add_program_arguments(&command.arguments, trial, trial->folder, trial->folder);
+    else
+        add_harness_arguments(&command.arguments, trial, trial->folder);
     if (!trial->on_hardware) {
         simulate_in(&command, &trial->machine, trial->folder);
         fix_threads(&command);
@@ -137,13 +144,19 @@ static void run_unloaded(Trial *trial) {
     job_wait_any(&job, 1, &trial->ending);
 }
 
+static Settings harness_report_of(const Trial *trial) {
+    Settings report = {0};
+    Text lines = trial_text(trial, REPORT_FILE);
+    for (const char *line = text_string(&lines); strchr(line, '\n'); line = strchr(line, '\n') + 1)
+        settings_parse(&report, line);
+    text_free(&lines);
+    return report;
+}
+
 static void read_outcome(Trial *trial) {
     trial->damage = trace_of_run(&trial->trace, trial->folder, &trial->machine);
-    trial->report = (Settings){0};
-    Text report = trial_text(trial, REPORT_FILE);
-    for (const char *line = text_string(&report); strchr(line, '\n'); line = strchr(line, '\n') + 1)
-        settings_parse(&trial->report, line);
-    text_free(&report);
+    trial->report =
+        trial_is_whole_program(trial) ? report_for_program(trial) : harness_report_of(trial);
     trial->findings =
         trial_is_sampled(trial) ? sampled_findings(trial) : findings_of(&trial->trace);
 }

@@ -2,11 +2,12 @@
 #ifndef HALOLAB_GRADER_RUN_TRIAL_H
 #define HALOLAB_GRADER_RUN_TRIAL_H
 
-#include "common/settings/settings.h"
+#include "common/judging/judge.h"
 #include "grader/run/simulation.h"
 
 typedef struct {
     const char *program;
+    const Judge *judge; // its problem's; NULL will do for one that has a harness
     bool on_hardware, without_kernels, interactive;
     bool no_reruns;         // to explain a wrong output
     bool is_hurried;        // it is known never to end
@@ -43,6 +44,10 @@ void add_harness_arguments(Words *arguments, const Trial *trial, const char *fol
 // So that a simulated run does not depend on this computer's cores, or on its user's settings.
 void fix_threads(Command *command);
 
+// Whether the answer has its own `main`: see whole_program.h.
+bool trial_is_whole_program(const Trial *trial);
+// The phase to draw: "work", or for a whole program NULL, which is all of the run.
+const char *trial_timed_phase(const Trial *trial);
 // Whether its size has `sampled`. It then has no output, and only the findings of sampled.h.
 // Such a run that ends in any other way has shown nothing.
 bool trial_is_sampled(const Trial *trial);

@@ -1,10 +1,20 @@
 // How a trial ended, and the words for one that did not end well. trial.h declares these functions.
 #include "grader/run/trial.h"
 
+#include "grader/run/whole_program.h"
+
 enum { LAST_LINES = 4, SHOWN_WAITS = 3 };
 
 static Severity gravest(const Trial *trial) {
     return trial->findings.count ? trial->findings.items[0].finding->severity : SEVERITY_WARNING;
+}
+
+bool trial_is_whole_program(const Trial *trial) {
+    return judges_whole_programs(trial->judge);
+}
+
+const char *trial_timed_phase(const Trial *trial) {
+    return trial_is_whole_program(trial) ? NULL : "work";
 }
 
 bool trial_is_sampled(const Trial *trial) {
@@ -51,7 +61,7 @@ const PlacedFinding *trial_mistake(const Trial *trial) {
 
 // Returns its step, or -1 if the trial reached none.
 static int add_todo(Text *text, const Trial *trial) {
-    Text note = trial_text(trial, TODO_FILE);
+    Text note = trial_is_whole_program(trial) ? todo_printed(trial) : trial_text(trial, TODO_FILE);
     SourceLine line = {0};
     char *todo = NULL, *file = note.bytes ? strchr(note.bytes, '\n') : NULL;
     char *end_of_file = file ? strchr(file + 1, '\n') : NULL;

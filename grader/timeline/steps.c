@@ -48,13 +48,24 @@ typedef struct {
     double seconds;
 } Series;
 
+// Not all that it writes: a step that also updates a residual is still a step.
+static uint64_t largest_output(const Operation *operation) {
+    if (operation->kind != OPERATION_KERNEL)
+        return bytes_touched(operation, true);
+    uint64_t largest = 0;
+    FOR_EACH (footprint, operation->footprints)
+        if (footprint->write && footprint->bytes > largest)
+            largest = footprint->bytes;
+    return largest;
+}
+
 // One kernel often does a slab's edges and its interior. Their sizes tell them apart.
 static Series *series_of(Table *all, const Operation *operation) {
     struct {
         Lane lane;
         uint64_t written;
         Phrase name;
-    } key = {lane_of(operation), bytes_touched(operation, true), {""}};
+    } key = {lane_of(operation), largest_output(operation), {""}};
     strncpy(key.name.text, operation->name, sizeof key.name.text - 1);
     return TABLE_AT(all, key, Series);
 }

@@ -24,10 +24,14 @@ function(add_driven_test lab driver)
 endfunction()
 
 file(GLOB solutions CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/solutions/[0-9]*/*.cu")
-foreach(solution IN LISTS solutions)
-    cmake_path(GET solution PARENT_PATH folder)
+list(TRANSFORM solutions REPLACE "/[^/]*$" "")
+list(REMOVE_DUPLICATES solutions)
+foreach(folder IN LISTS solutions)
     cmake_path(GET folder FILENAME lab)
     file(STRINGS "${PROJECT_SOURCE_DIR}/labs/${lab}/lab.yml" needs_mpi REGEX "^run_size:.*ranks:")
+    if(NOT needs_mpi AND EXISTS "${folder}/Makefile") # a whole program has no `ranks`
+        file(STRINGS "${folder}/Makefile" needs_mpi REGEX "mpicxx")
+    endif()
     if(needs_mpi AND NOT HALOLAB_MPICXX)
         continue()
     endif()
@@ -59,7 +63,8 @@ foreach(solution IN LISTS solutions)
 endforeach()
 
 file(GLOB later RELATIVE "${PROJECT_SOURCE_DIR}/solutions" "${PROJECT_SOURCE_DIR}/solutions/[0-9]*")
-list(REMOVE_ITEM later 00-machine 01-cpu-openmp 03-device-loop) # each is the first on its problem
+# Each of these is the first on its problem.
+list(REMOVE_ITEM later 00-machine 01-cpu-openmp 03-device-loop 17-capstone)
 foreach(lab IN LISTS later)
     if(TEST ${lab}/solution)
         add_driven_test(${lab} earlier)

@@ -66,7 +66,7 @@ fresh_kit() {
     cp "$work/halolab" "$kit"
     ln -s "$root/common" "$kit/common"
     local file
-    for file in "$root/solutions/$name"/{*.cu,Makefile}; do
+    for file in "$root/solutions/$name"/{*.cu,*.cpp,*.h,*.cuh,Makefile}; do
         [[ ! -f $file ]] || cp "$file" "$kit/labs/$name"
     done
 }

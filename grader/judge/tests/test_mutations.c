@@ -76,9 +76,11 @@ static void open_campaign(Campaign *campaign) {
     campaign->lab = lab_opened(lab_required(getenv("LAB")));
     campaign->solution = solution_required(campaign->lab.name);
     campaign->folder = scratch_folder("mutant");
-    if (campaign->lab.has_makefile)
-        tree_copy(format_string("%s/Makefile", campaign->solution),
-                  format_string("%s/Makefile", campaign->folder));
+    Words files = solution_files(&campaign->lab);
+    FOR_EACH (file, files)
+        tree_copy(format_string("%s/%s", campaign->solution, *file),
+                  format_string("%s/%s", campaign->folder, *file));
+    words_free(&files);
 }
 
 START_TEST(no_mutant_survives) {
@@ -102,7 +104,7 @@ START_TEST(no_mutant_survives) {
         // Under MPI a whole grade takes seconds.
         if ((all || is_wait || sampled[i]) && !is_among(&equivalents, mutants.items[i]))
             try_mutant(&campaign, i, mutants.items[i],
-                       is_wait && (all || i == 0 || !campaign.lab.uses_mpi));
+                       is_wait && (all || i == 0 || !campaign.lab.may_use_mpi));
     }
     ck_assert_int_eq(campaign.faults, 0);
 }

@@ -1,0 +1,2 @@
+poisson: poisson.cu
+	nvcc -O2 $< -o $@
