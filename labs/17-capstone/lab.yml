@@ -98,7 +98,7 @@ speed:
     full: 0.5
     hint: >-
       Make the kernel's accesses coalesced. Compute the residual only in the sweeps that are
-      checked, and in the same kernel.
+      checked, with one atomic for each block. Overlap the exchange with the interior.
   - name: speed with no peer access
     points: 10
     size: *timed
@@ -106,8 +106,8 @@ speed:
     machine: pcie4-no-peer
     limit: *limit
     limit_is: *limit_is
-    floor: 0.2
-    full: 0.5
+    floor: 0.25
+    full: 0.65
     hint: Stage halos in pinned memory, and overlap the exchange with the interior.
   - name: speed on two nodes
     points: 10
@@ -116,6 +116,6 @@ speed:
     machine: cluster-staged
     limit: *limit
     limit_is: *limit_is
-    floor: 0.2
-    full: 0.5
+    floor: 0.25
+    full: 0.65
     hint: Stage halos in pinned memory, and overlap the exchange with the interior.

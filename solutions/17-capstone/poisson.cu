@@ -321,8 +321,8 @@ static void report(const Slab &slab, const Problem &problem, Outcome outcome, do
 // INSTEAD
 // #include <stdio.h>
 // #include <stdlib.h>
-// #define TODO(step, text) (printf("%s:%d: TODO %d: %s\n", __FILE__, __LINE__, step, text),
-// exit(1)) END
+// #define TODO(n, text) (printf("%s:%d: TODO %d: %s\n", __FILE__, __LINE__, n, text), exit(1))
+// END
 
 int main(int count, char **arguments) {
     // STEP 1: Replace this file with your own program. Start with one GPU.
