@@ -99,8 +99,12 @@ endforeach()
 file(GLOB scripts CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/solutions/[0-9]*/tests/*.sh")
 foreach(script IN LISTS scripts)
     string(REGEX REPLACE ".*/([^/]+)/tests/([^/]+)\\.sh$" "\\1/\\2" name "${script}")
+    cmake_path(GET name PARENT_PATH lab)
+    if(NOT TEST ${lab}/solution) # it needs MPI
+        continue()
+    endif()
     add_test(NAME ${name} COMMAND "${script}" $<TARGET_FILE:halolab>)
-    set_tests_properties(${name} PROPERTIES LABELS labs TIMEOUT 300)
+    set_tests_properties(${name} PROPERTIES LABELS labs TIMEOUT 300 SKIP_RETURN_CODE 77)
 endforeach()
 
 # The grader compiles these on demand. This is for the compiler's warnings, and for the linter.

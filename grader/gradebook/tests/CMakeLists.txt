@@ -5,6 +5,7 @@ halolab_unit_test(gradebook SOURCES test_gradebook.c LIBRARIES halolab-sample-cl
 halolab_unit_test(adjustments SOURCES test_adjustments.c LIBRARIES halolab-sample-class)
 halolab_unit_test(roster SOURCES test_roster.c LIBRARIES halolab-sample-class)
 halolab_unit_test(teams SOURCES test_teams.c LIBRARIES halolab-sample-class)
+halolab_unit_test(ranking SOURCES test_ranking.c LIBRARIES halolab-sample-class)
 halolab_unit_test(sheet SOURCES test_sheet.c LIBRARIES halolab-gradebook)
 
 if(NOT HALOLAB_SANITIZE)

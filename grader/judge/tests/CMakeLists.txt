@@ -1,3 +1,5 @@
+halolab_unit_test(steady-state SOURCES test_steady_state.c LIBRARIES halolab-judge)
+
 if(NOT HALOLAB_SANITIZE)
     halolab_suite(grader/speed test-speed LABEL grader SOURCES test_speed.c
                   LIBRARIES halolab-judge halolab-problem-diffusion)
