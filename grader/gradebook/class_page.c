@@ -92,8 +92,7 @@ Text class_page(const Book *book, ClassCounts *tally) {
     json_object_set_new(page, "has_solutions", json_boolean(solution_folder(lab->name)));
     add_rows(page, book);
     json_object_set_new(page, "has_leaderboard", json_boolean(lab->has_leaderboard));
-    json_object_set_new(page, "has_names", json_true());
-    set_table(page, "ranking", ranking_rows(book, true));
+    add_ranking(page, book, true);
     add_statistics(page, book, tally);
     Text html = render("class.html", page);
     json_decref(page);

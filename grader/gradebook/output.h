@@ -47,7 +47,7 @@ Text status_counts(const Book *book);
 Text class_page(const Book *book, ClassCounts *tally);
 
 // Places and figures, the fastest first, with one row for a team.
-json_t *ranking_rows(const Book *book, bool with_names);
+void add_ranking(json_t *page, const Book *book, bool with_names);
 // For the students. It has names only if the course says so.
 Text leaderboard_page(const Book *book);
 

@@ -29,13 +29,23 @@ static bool has_team_of(const RowChoice *rows, const Row *row) {
     return false;
 }
 
-json_t *ranking_rows(const Book *book, bool with_names) {
-    RowChoice ranked = {0};
+// The fastest first. A team has its best answer's place.
+static RowChoice ranked_rows(const Book *book) {
+    RowChoice all = {0}, ranked = {0};
     FOR_EACH (row, book->rows)
-        if (competes(row) && !has_team_of(&ranked, row))
-            PUSH(ranked, row);
-    if (ranked.items)
-        qsort((void *)ranked.items, ranked.count, sizeof(Row *), by_figure);
+        if (competes(row))
+            PUSH(all, row);
+    if (all.items)
+        qsort((void *)all.items, all.count, sizeof(Row *), by_figure);
+    FOR_EACH (row, all)
+        if (!has_team_of(&ranked, *row))
+            PUSH(ranked, *row);
+    LIST_FREE(all);
+    return ranked;
+}
+
+void add_ranking(json_t *page, const Book *book, bool with_names) {
+    RowChoice ranked = ranked_rows(book);
     json_t *rows = json_array();
     for (size_t i = 0, place = 0; ranked.items && i < ranked.count; i++) {
         const Row *row = ranked.items[i];
@@ -47,7 +57,8 @@ json_t *ranking_rows(const Book *book, bool with_names) {
         json_array_append_new(rows, json);
     }
     LIST_FREE(ranked);
-    return rows;
+    set_table(page, "ranking", rows);
+    json_object_set_new(json_object_get(page, "ranking"), "has_names", json_boolean(with_names));
 }
 
 Text leaderboard_page(const Book *book) {
@@ -56,8 +67,7 @@ Text leaderboard_page(const Book *book) {
         page_frame(phrase("Lab %s: the leaderboard", lab->number).text, "Halolab leaderboard");
     char *heading = lab_heading(lab);
     set_text(page, "lab", heading);
-    json_object_set_new(page, "has_names", json_boolean(book->students->leaderboard_names));
-    set_table(page, "ranking", ranking_rows(book, book->students->leaderboard_names));
+    add_ranking(page, book, book->students->leaderboard_names);
     Text html = render("leaderboard.html", page);
     json_decref(page);
     free(heading);

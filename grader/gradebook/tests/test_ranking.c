@@ -62,6 +62,7 @@ START_TEST(a_team_has_one_place_and_a_lowered_score_has_none) {
     sample.leaderboard_names = true;
     write_reports();
     const char *page = contents("out/leaderboard.html");
+    page = strstr(page, "<table");
     HOLDS(page,
           "Who<tr>" ROW(1, 86.2) "<bdi>Pair</bdi><tr>" ROW(2, 41.5) "<bdi>Slow</bdi></table>");
 }
