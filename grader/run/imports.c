@@ -22,7 +22,7 @@ static bool lists_any(int file, const Elf64_Shdr *symbols, const Elf64_Shdr *nam
     for (uint64_t i = 0; i < symbols->sh_size / sizeof symbol && i < MOST_SYMBOLS; i++) {
         char name[LONGEST_NAME + 1] = "";
         if (read_at(file, &symbol, sizeof symbol, symbols->sh_offset + i * sizeof symbol) &&
-            symbol.st_shndx == SHN_UNDEF &&
+            symbol.st_shndx == SHN_UNDEF && ELF64_ST_BIND(symbol.st_info) != STB_WEAK &&
             read_at(file, name, LONGEST_NAME, names->sh_offset + symbol.st_name) && is_sought(name))
             return true;
     }

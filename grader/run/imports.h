@@ -1,4 +1,5 @@
-// The functions that a built program takes from shared libraries.
+// The functions that a built program needs from shared libraries. Weak ones do not count: the kit's
+// own code for real GPUs refers to NVSHMEM in that way.
 #ifndef HALOLAB_GRADER_RUN_IMPORTS_H
 #define HALOLAB_GRADER_RUN_IMPORTS_H
 

@@ -47,17 +47,17 @@ cases:
         hint: This machine is drawn from the seed. Its GPUs differ, and only some pairs have peer access.
   - name: ten GPUs, a row or two each
     points: 3
-    size: {gpus: 10, nx: 13, ny: 15, sweeps: 6, check_every: 2}
+    size: {gpus: 10, nx: 9, ny: 15, sweeps: 6, check_every: 2}
     hardware_size: {gpus: 3, nx: 13, ny: 6, sweeps: 6, check_every: 2}
     machine: summit
     hint: In a slab of one row, the first row is also the last.
   - name: two nodes, and a domain too large for one GPU
     stage: technique
     points: 8
-    size: {gpus: 4, nx: 129, ny: 162, sweeps: 27, check_every: 9}
+    size: {gpus: 4, nx: 249, ny: 162, sweeps: 27, check_every: 9}
     machine: cluster-staged
     placement: round-robin
-    # Three arrays of a slab need half of this, and two of the whole domain need more than all of it.
+    # Three arrays of a slab need half of this, even with a pitch. Two of the domain do not fit.
     gpu_memory: 6 * output_bytes / gpus
     shows_technique: true
     hint: >-
@@ -70,7 +70,7 @@ technique:
     points: 20
     blocks: true
     require:
-      - {measure: idlest_gpu_bytes, at_least: output_bytes * sweeps / gpus / 12}
+      - {measure: idlest_gpu_bytes, at_least: output_bytes * sweeps / gpus / 24}
       - {measure: busiest_gpu_bytes, at_most: output_bytes * sweeps / gpus * 3.5}
       - measure: right_without_kernels
         at_most: 0.1

@@ -1,7 +1,5 @@
 // A rank for each GPU, with halos and the residual by NCCL. Each sweep is one launch of a graph,
 // and each rank writes its own part of the output.
-#include "grid_file.h"
-
 #include <fcntl.h>
 #include <mpi.h>
 #include <nccl.h>
@@ -20,6 +18,16 @@ static void stop_if(const char *error, const char *subject) {
 }
 
 enum { THREADS = 128, STRIP = 4 };
+
+struct Problem {
+    int nx, ny, max_sweeps, check_every;
+    float tolerance, spacing;
+};
+
+struct Outcome {
+    int sweeps;
+    float residual;
+};
 
 struct Solver {
     Problem problem;
@@ -136,6 +144,19 @@ static void start_gpu(Solver *s) {
     CUDA_CHECK(cudaEventCreateWithFlags(&s->joined, cudaEventDisableTiming));
 }
 
+// A row at a time, since one call moves less than 2 GiB. The rows of f follow those of u.
+static float *read_rows(int file, const Solver &s, size_t first_row) {
+    size_t nx = s.problem.nx;
+    ssize_t row_bytes = nx * sizeof(float);
+    float *rows = (float *)calloc(s.rows + 2, row_bytes);
+    for (int row = 0; row < s.rows + 2; row++) {
+        size_t offset = sizeof(Problem) + (first_row + row) * row_bytes;
+        bool whole = pread(file, rows + row * nx, row_bytes, offset) == row_bytes;
+        stop_if(whole ? NULL : "it is too short", "the input");
+    }
+    return rows;
+}
+
 static void write_at(int file, const void *data, size_t bytes, size_t offset) {
     stop_if(pwrite(file, data, bytes, offset) == (ssize_t)bytes ? NULL : "it failed", "pwrite");
 }
@@ -164,15 +185,18 @@ int main(int count, char **arguments) {
     Solver s;
     MPI_Comm_rank(MPI_COMM_WORLD, &s.rank);
     MPI_Comm_size(MPI_COMM_WORLD, &s.ranks);
-    stop_if(read_problem(arguments[1], &s.problem), arguments[1]);
+    int input = open(arguments[1], O_RDONLY);
+    bool has_header = read(input, &s.problem, sizeof s.problem) == sizeof s.problem;
+    stop_if(has_header ? NULL : "it cannot be read", arguments[1]);
     int interior_rows = s.problem.ny - 2, extra = interior_rows % s.ranks;
     s.rows = interior_rows / s.ranks + (s.rank < extra);
     s.first = 1 + interior_rows / s.ranks * s.rank + (s.rank < extra ? s.rank : extra);
     start_gpu(&s);
 
-    size_t bytes = (size_t)(s.rows + 2) * s.problem.nx * sizeof(float);
-    float *u = (float *)malloc(bytes), *f = (float *)malloc(bytes);
-    stop_if(read_rows(arguments[1], s.problem, s.first - 1, s.rows + 2, u, f), arguments[1]);
+    size_t bytes = sizeof(float) * s.problem.nx * (s.rows + 2);
+    float *u = read_rows(input, s, s.first - 1),
+          *f = read_rows(input, s, s.problem.ny + s.first - 1);
+    close(input);
     float **buffers[] = {&s.u[0], &s.u[1], &s.f};
     for (int i = 0; i < 3; i++) {
         CUDA_CHECK(cudaMalloc(buffers[i], bytes));
