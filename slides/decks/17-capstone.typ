@@ -96,7 +96,7 @@
 #slide([A checked sweep need not be slow], cards(y: 50, height: 230, size: 23, arrows: true,
   ([warp], [shuffles]), ([block], [shared \ memory]), ([GPU], [one atomic \ for each block]), ([all GPUs], [an all-reduce \ of one float]),
 ), point: [Reduce at each level, in the kernel that already has both values.],
-  notes: [Atomics on one address take turns, so one for each cell or each warp can cost more than the sweep. A second kernel for the residual reads both fields again. The sweep's kernel has the old and the new value in registers, so the change is almost free there.])
+  notes: [If every cell or every warp updates the same word, those atomics queue up, and can cost more than the sweep. A second kernel for the residual reads both fields again. The sweep's kernel has the old and the new value in registers, so the change is almost free there.])
 
 #slide([The grader times the steady state], {
   timeline(y: 110, h: 70, names: 14, size: 19, axis: none, ([], call(0, 1.9, [read, upload]),

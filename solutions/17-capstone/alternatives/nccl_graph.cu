@@ -1,10 +1,11 @@
 // A rank for each GPU, with halos and the residual by NCCL. Each sweep is one launch of a graph,
 // and each rank writes its own part of the output.
-#include <fcntl.h>
 #include <mpi.h>
 #include <nccl.h>
 #include <stdio.h>
 #include <stdlib.h>
+
+#include <fcntl.h>
 #include <unistd.h>
 
 #define CUDA_CHECK(call) stop_if((call) == cudaSuccess ? NULL : "it failed", #call)
