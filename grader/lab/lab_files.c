@@ -154,8 +154,10 @@ Words paths_for_checking(const Lab *lab) {
     ADD_WORDS(&paths, kit_library_folder(), kit_path("common/include"), kit_path("sim/machines"),
               workspace_path(WORKSPACE_MARK));
     words_add(&paths, "%s/lab.yml", lab_folder(lab->name));
-    if (!lab->problem->built_folder)
+    if (!lab->problem->built_folder && lab->problem->header)
         ADD_WORDS(&paths, lab->problem->header);
+    else if (!lab->problem->built_folder) // a problem is found by its folder
+        words_add(&paths, "%s/judge.c", lab->problem->folder);
     FOR_EACH (path, lab->given)
         ADD_WORDS(&paths, *path);
     FOR_EACH (path, lab->machine_files)

@@ -163,6 +163,15 @@ START_TEST(a_mistake_is_refused_with_its_line_and_the_valid_names) {
 }
 END_TEST
 
+START_TEST(a_leaderboard_has_names_only_if_the_course_says_so) {
+    char *error;
+    Course *course = read_variant(_i ? "labs:" : "", "leaderboard_names: true\nlabs:", &error);
+    ck_assert_pstr_eq(error, NULL);
+    ck_assert(course_shows_names(course) == _i);
+    course_free(course);
+}
+END_TEST
+
 Suite *test_suite(void) {
     TCase *tests = scratch_case();
     tcase_add_test(tests, a_course_changes_what_it_names);
@@ -171,5 +180,6 @@ Suite *test_suite(void) {
     tcase_add_test(tests, the_students_copy_checks_alike_and_keeps_no_secret);
     tcase_add_loop_test(tests, a_mistake_is_refused_with_its_line_and_the_valid_names, 0,
                         COUNT_OF(mistakes));
+    tcase_add_loop_test(tests, a_leaderboard_has_names_only_if_the_course_says_so, 0, 2);
     return suite_of("course", tests);
 }

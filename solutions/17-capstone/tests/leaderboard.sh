@@ -9,7 +9,10 @@ alternative=$kit/solutions/17-capstone/alternatives/one_thread
 mkdir honest helped
 tee {honest,helped}/Makefile <"$alternative.mk" >/dev/null
 cp "$alternative.cu" honest/poisson.cu
-"$halolab" check 17 --from honest --format gradescope --json grade.json >results.json 2>output
+sandbox=--sandbox # as a class is graded
+bwrap --unshare-all --ro-bind / / true 2>/dev/null || sandbox=--no-sandbox
+"$halolab" check 17 --from honest "$sandbox" --format gradescope --json grade.json \
+    >results.json 2>output || fail "the answer does not pass"
 jq -e --slurpfile grade grade.json '
     ([$grade[0].checks[].speed.fraction | values | log] | add / length | exp * 100) as $mean
     | (.leaderboard | length) == 1 and (.leaderboard[0].value - $mean | fabs) < 0.06' \
