@@ -1,5 +1,7 @@
 #include "grader/lab/lab_files.h"
 
+#include "grader/lab/companions.h"
+#include "grader/lab/later_labs.h"
 #include "grader/process/job.h"
 #include "grader/system/files.h"
 #include "grader/system/status.h"
@@ -32,7 +34,7 @@ static bool names_lab(const char *asked, const char *name) {
     char *end;
     long number = strtol(asked, &end, 10);
     if (isdigit((unsigned char)asked[0]) && !*end)
-        return number == strtol(name, NULL, 10);
+        return number == strtol(name, NULL, 10) && !lab_gives_way(name);
     asked += starts_with(asked, "labs/") ? strlen("labs/") : 0;
     return starts_with(asked, name) && (!asked[strlen(name)] || equal(asked + strlen(name), "/"));
 }
@@ -89,6 +91,15 @@ const char *solution_required(const char *lab) {
     return folder;
 }
 
+Words solution_files(const Lab *lab) {
+    Words files = answer_files(lab);
+    Companions companions = companions_in(lab, solution_required(lab->name));
+    FOR_EACH (name, companions.all)
+        ADD_WORDS(&files, *name);
+    companions_free(&companions);
+    return files;
+}
+
 bool lab_is_left_out(const char *lab) {
     Text names = {0};
     text_add(&names, "\n");
@@ -143,8 +154,10 @@ Words paths_for_checking(const Lab *lab) {
     ADD_WORDS(&paths, kit_library_folder(), kit_path("common/include"), kit_path("sim/machines"),
               workspace_path(WORKSPACE_MARK));
     words_add(&paths, "%s/lab.yml", lab_folder(lab->name));
-    if (!lab->problem->built_folder)
+    if (!lab->problem->built_folder && lab->problem->header)
         ADD_WORDS(&paths, lab->problem->header);
+    else if (!lab->problem->built_folder) // a problem is found by its folder
+        words_add(&paths, "%s/judge.c", lab->problem->folder);
     FOR_EACH (path, lab->given)
         ADD_WORDS(&paths, *path);
     FOR_EACH (path, lab->machine_files)
