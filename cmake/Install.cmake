@@ -30,7 +30,7 @@ foreach(folder .devcontainer cmake common docs grader problems setup sim slides 
         install(DIRECTORY ${folder} DESTINATION ${shared}
                 PATTERN *.sh PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE GROUP_READ
                                          GROUP_EXECUTE WORLD_READ WORLD_EXECUTE
-                REGEX "(~|/course\\.yml|/solutions/[^/]*/diffusion)$" EXCLUDE)
+                REGEX "(~|/course\\.yml|/solutions/[^/]*/(diffusion|poisson))$" EXCLUDE)
     endif()
 endforeach()
 install(FILES .gitattributes .gitignore CMakeLists.txt CMakePresets.json Containerfile LICENSE

@@ -48,6 +48,33 @@ steps:
       step. Copy `change` to a float on the host, and pass that to MPI_Allreduce with MPI_MAX.
 
 checks:
+  one rank:
+    - There is no exchange here. Do your launches cover every own plane exactly once?
+    - step_planes counts own planes from 0. Swap the buffers once in each step, after all of its launches.
+  six ranks, with CUDA-aware MPI:
+    - The halos matter for the first time here. What has the host waited for when it calls MPI?
+    - >-
+      Synchronise the edge stream first, even if there are no copies. Send edge_of(slab, side) to the
+      neighbour on that side, and receive halo_of(slab, side) from the same neighbour.
+  four ranks, whose MPI takes host memory only:
+    - Follow one plane through its three moves. Does each begin only after the one before has ended?
+    - >-
+      Copy the edges down, wait for the stream, exchange the pinned planes, and wait for the requests. Then
+      copy the halos up, in the stream of the edge planes' kernels.
+  the residual of the whole domain:
+    - The largest change is on the last rank here. Does every rank return it?
+    - >-
+      Find the slab's largest change after all kernels of the latest step. Reduce it with the maximum, and
+      not the sum, and give the result to every rank.
+  every rank computes its slab on a GPU:
+    - Which planes does each rank's step compute? Does any rank compute none, or all of them?
+    - In each step, every rank launches kernels for its own `planes`, and for nothing else.
+  device buffers go straight to an MPI that takes them:
+    - What does `staged` hold on the machine `cluster`? It should be false.
+    - If it is false, pass edge_of and halo_of themselves to MPI, and make no copies.
+  only halo planes, and one number for the residual, move:
+    - Look at what `halolab run 13` counts. A step should send two planes for each slab boundary.
+    - Check the counts of your copies and messages. The residual needs find_largest_change, and a copy of one float.
   one to three planes each:
     - Write down your launches for a slab of three planes, of two, and of one.
     - A slab has an interior only if it has more than two planes. Its last plane differs from its first only if it has more than one.

@@ -76,7 +76,7 @@ technique:
         at_most: data_bytes / 2
         hint: Find the slab's largest change on its GPU, and copy only that to the host.
     hint: Slabs stay on their GPUs. A step sends one plane each way across each slab boundary.
-  - name: the fetch only fetches, and nothing is left behind
+  - name: the fetch only fetches, and finishes
     points: 3
     require:
       - {measure: computed_bytes, phase: fetch, at_most: data_bytes * calls}

@@ -17,6 +17,27 @@ steps:
       all-reduce's buffers. Copy it to the host after both.
 
 checks:
+  one rank:
+    - There is no exchange here. Do your launches cover every own plane exactly once?
+    - step_planes counts own planes from 0. Swap the buffers once in each step, after all of its launches.
+  two ranks: &exchange
+    - The halos matter for the first time here. Which plane does each rank send, and where does it arrive?
+    - Send edge_of(slab, side) to the neighbour on that side, and receive halo_of(slab, side) from the same one.
+  six ranks on two nodes: *exchange
+  the residual of the whole domain:
+    - The largest change is on the last rank here. Does every rank return it?
+    - >-
+      Find the slab's largest change after all kernels of the latest step. Reduce it with the maximum, and
+      not the sum, and give the result to every rank.
+  every rank computes its slab on a GPU:
+    - Which planes does each rank's step compute? Does any rank compute none, or all of them?
+    - In each step, every rank launches kernels for its own `planes`, and for nothing else.
+  the halos go by NCCL:
+    - Look at what `halolab run` counts. Does anything but NCCL move data during the steps?
+    - Send only edge_of(slab, side), and receive only into halo_of(slab, side), once in each step.
+  so does the residual:
+    - Does solver_residual still call MPI?
+    - Call ncclAllReduce on `change`, with ncclMax, before you copy it to the host.
   one to three planes each:
     - Write down your launches for a slab of three planes, of two, and of one.
     - A slab has an interior only if it has more than two planes. Its last plane differs from its first only if it has more than one.

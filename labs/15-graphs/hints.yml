@@ -15,9 +15,26 @@ steps:
       Keep a count of all steps in Solver. For each step, launch the graph count % 2 in `main_stream`,
       call swap_buffers, and add 1 to the count.
   3:
+    - Each instantiation made an executable graph, which still holds NCCL's calls.
     - Call cudaGraphExecDestroy for each executable graph, before ncclCommDestroy.
 
 checks:
+  two ranks: &exchange
+    - The halos matter for the first time here. Which plane does each rank send, and where does it arrive?
+    - The exchange must be inside the capture, and the edge planes must follow it in the same stream.
+  six ranks on two nodes: *exchange
+  many short calls, and a long one:
+    - The long call starts after an odd number of steps. Does its first graph read the buffer that `now` points to?
+    - If your graph holds several steps, take one plain step first whenever the buffers are the wrong way round.
+  every rank computes its slab on a GPU:
+    - Which planes does each rank's step compute? Does any rank compute none, or all of them?
+    - In each step, every rank launches kernels for its own `planes`, and for nothing else.
+  the halos go by NCCL:
+    - Look at what `halolab run` counts. Does anything but NCCL move data during the steps?
+    - Send only edge_of(slab, side), and receive only into halo_of(slab, side), once in each step.
+  graphs launch the steps:
+    - Which calls does solver_advance make for one step of a long call?
+    - It should make one cudaGraphLaunch at most. Everything else belongs inside the capture.
   one rank: &direction
     - >-
       Write down which buffer each launch reads, for calls of 1, 2 and 1 steps. Then write down where
@@ -49,7 +66,8 @@ checks:
     - Go through each call that a step makes. Which can return only after the GPU has done something?
     - Replace each synchronise by an event and cudaStreamWaitEvent, or simply by the order of one stream.
   the graphs are built once:
-    - Does solver_advance capture, instantiate or update? Build the graphs in build_graphs, and only launch them later.
+    - Does solver_advance capture, instantiate or update in every call?
+    - Build the graphs in build_graphs, keep them in Solver, and only launch them later.
   a small step is not held up by its launches:
     - Look at the timeline. Which is the longest chain of kernels in one step?
     - That chain should be one NCCL group and the two edge planes. The interior runs beside it.

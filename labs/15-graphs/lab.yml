@@ -90,7 +90,7 @@ technique:
     hint: >-
       This is step 4. Give NCCL the edge planes' stream, and the interior a stream of its own, which
       does not wait for this step's exchange.
-  - name: the fetch only fetches, and nothing is left behind
+  - name: the fetch only fetches, and finishes
     points: 3
     require:
       - {measure: computed_bytes, phase: fetch, at_most: data_bytes * calls}

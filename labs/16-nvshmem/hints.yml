@@ -3,7 +3,8 @@ format: 1
 
 steps:
   1:
-    - The lesson's first block of code does this. The skeleton has already made this rank's GPU current.
+    - NVSHMEM learns who its PEs are from an MPI communicator. Which one holds all ranks?
+    - The lesson's first block of code does this, if `comm` is MPI_COMM_WORLD. The skeleton has already made this rank's GPU current.
   2:
     - Every PE must ask for the same size. How many planes has the thickest slab?
     - >-
@@ -18,6 +19,22 @@ steps:
       planes_of(slab, rank - 1) + 1. Skip a side with no neighbour, but call the barrier on every PE.
 
 checks:
+  one rank:
+    - There is no exchange here. Do your launches cover every own plane exactly once?
+    - step_planes counts own planes from 0. Swap the buffers once in each step, after all of its launches.
+  two ranks: &exchange
+    - The halos matter for the first time here. Which plane does each rank send, and where does it arrive?
+    - The slabs differ in size, so find the upper halo of the slab below from planes_of(slab, rank - 1).
+  six ranks on two nodes: *exchange
+  calls that follow at once:
+    - Does anything start again from 0 in each call of solver_advance?
+    - The signals keep counting from call to call. So keep the number of steps in Solver, and compute the expected value from it.
+  every rank computes its slab on a GPU:
+    - Which planes does each rank's step compute? Does any rank compute none, or all of them?
+    - In each step, every rank launches kernels for its own `planes`, and for nothing else.
+  the halos go by NVSHMEM:
+    - Look at what `halolab run 16` counts. Does MPI move any data during the steps?
+    - In each step, put one plane to each neighbour, and nothing more.
   one to three planes each:
     - Write down your launches for a slab of three planes, of two, and of one.
     - A slab has an interior only if it has more than two planes. Its last plane differs from its first only if it has more than one.

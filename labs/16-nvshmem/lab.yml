@@ -84,7 +84,7 @@ technique:
     require:
       - {measure: host_waits, at_most: 0}
     hint: Wait for a signal in a kernel or in a stream. NVSHMEM's calls on the host stop the host, unless their names end in _on_stream.
-  - name: the fetch only fetches, and nothing is left behind
+  - name: the fetch only fetches, and finishes
     points: 3
     require:
       - {measure: computed_bytes, phase: fetch, at_most: data_bytes * calls}

@@ -68,7 +68,7 @@
   notes: [Both places are in the same kernel, on two different ranks: one line puts the halo, and another reads it a step later. The signal was sent and awaited, but without a fence it orders nothing that came before it.])
 
 #predict([Slabs of four planes. Which method is fastest?], cards(y: 30, height: 220, size: 21,
-  ([MPI], [the host wakes, sends, and launches]), ([NCCL in a graph], [both sides meet, and then the plane moves]), ([NVSHMEM], [the plane moves while it is computed]),
+  ([MPI], [the host wakes, sends, and launches]), ([NCCL in a graph], [both sides meet, and then they send]), ([NVSHMEM], [the kernel sends as it computes]),
 ), ([MPI], [NCCL in a graph], [NVSHMEM]),
   notes: [C for thin slabs, where the step is this chain of latencies. Ask the same for thick slabs. There the exchange is hidden in all of them, the differences are a few per cent, and the graph is just ahead.])
 
