@@ -3,11 +3,11 @@ format: 1
 
 steps:
   1:
-    - The lesson's section on CUDA-aware MPI shows how to ask. `staged` is the opposite of its answer.
+    - The lesson's section on CUDA-aware MPI shows how to ask. Set `staged` to !aware.
     - For each side, allocate `edges[side]` and `halos[side]` with cudaMallocHost. Each has `plane_bytes`.
   2:
     - >-
-      Which work must be able to run at the same time? Each of those needs a stream. Which work in one
+      Which work must be able to run at the same time? Each of them needs its own stream. Which work in one
       stream reads what the other stream wrote?
     - >-
       A simple design has a main stream for the interior and an edge stream for the rest. At the start
@@ -21,15 +21,15 @@ steps:
     - Use cudaFreeHost, cudaStreamDestroy and cudaEventDestroy. cudaFreeHost accepts a null pointer.
   4:
     - >-
-      exchange_halos holds up the host. What must be enqueued before you call it, so that the GPU has
+      exchange_halos blocks the host. What must be enqueued before you call it, so that the GPU has
       work meanwhile?
-    - Go through the lesson's table of orders. For each row, name the stream or the event that gives it.
+    - Go through the lesson's table of orders. For each row, name the stream or the event that guarantees that order.
     - |-
       In this order:
         record the first event in the main stream, and make the edge stream wait for it
-        launch own planes 1 to planes - 2 in the main stream, if there are any
+        launch the interior (first = 1, count = planes - 2) in the main stream, if there is one
         exchange the halos in the edge stream, if there are other ranks
-        launch own planes 0 and planes - 1 in the edge stream
+        launch the first and the last plane in the edge stream
         record the second event there, and make the main stream wait for it
         swap the buffers
   5:
@@ -38,7 +38,7 @@ steps:
       Synchronise the stream that you were given. Then, for each side, start a receive into
       halo_of(slab, side) and a send from edge_of(slab, side), and wait for all four requests.
     - >-
-      If it is staged, copy the edges to `edges` with cudaMemcpyAsync before that synchronise. Give MPI
+      If it is staged, copy the edges to `edges` with cudaMemcpyAsync before the cudaStreamSynchronize. Give MPI
       the pinned planes. After the wait, copy `halos` to the GPU in the same stream. Skip the copies of
       a side that has no neighbour.
   6:
@@ -89,8 +89,8 @@ checks:
   the network costs no time:
     - A step should last as long as its kernels. What does the GPU wait for in your timeline?
     - Send each plane as one message, and start all four requests before you wait for any.
-  nor do the copies through the host:
-    - A copy with pageable memory is slow, and holds up the host. Where do your staged planes come from?
+  staging costs no time:
+    - A copy with pageable memory is slow, and blocks the host. Where do your staged planes come from?
     - Use cudaMallocHost, and cudaMemcpyAsync in the edge stream.
 
 findings:

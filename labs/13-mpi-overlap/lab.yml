@@ -99,7 +99,7 @@ speed:
     hint: >-
       Send both planes at the same time, each as one message, and give the edge planes' stream the
       higher priority.
-  - name: nor do the copies through the host
+  - name: staging costs no time
     points: 10
     size: {gpus: 2, ranks: 4, nx: 32, ny: 16, nz: 640, steps: 9}
     scale: 512

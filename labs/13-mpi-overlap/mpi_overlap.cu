@@ -12,7 +12,7 @@ struct Solver {
     Slab slab;
     float *change;                      // one value on the GPU, for the residual
     bool staged;                        // MPI takes host memory only
-    float *edges[SIDES], *halos[SIDES]; // pinned planes, if so
+    float *edges[SIDES], *halos[SIDES]; // pinned planes, used only if `staged`
     // Add your streams and events here.
 };
 
@@ -53,14 +53,14 @@ void solver_destroy(Solver *solver) {
     free(solver);
 }
 
-// Fills the halos of `now` with the neighbours' edge planes, for the later work of `stream`.
+// Fills the halos of `now`. Work that is enqueued in `stream` afterwards sees the new halos.
 static void exchange_halos(Solver *solver, cudaStream_t stream) {
     TODO(5, "Exchange planes with both neighbours, through the pinned planes only if MPI needs it.");
 }
 
 static void take_step(Solver *solver) {
-    TODO(4, "Step the interior while the halos travel, then the edge planes. Swap the buffers.");
-    // With one rank there is nothing to exchange. Choose the stream, and the place, for this.
+    TODO(4, "Compute the interior while the halos travel, then the edges. Swap the buffers.");
+    // Move this call to the right place, and give it the right stream.
     if (solver->slab.ranks > 1)
         exchange_halos(solver, 0);
 }

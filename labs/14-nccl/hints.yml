@@ -35,7 +35,7 @@ checks:
   the halos go by NCCL:
     - Look at what `halolab run` counts. Does anything but NCCL move data during the steps?
     - Send only edge_of(slab, side), and receive only into halo_of(slab, side), once in each step.
-  so does the residual:
+  the residual goes by NCCL:
     - Does solver_residual still call MPI?
     - Call ncclAllReduce on `change`, with ncclMax, before you copy it to the host.
   one to three planes each:
@@ -43,7 +43,7 @@ checks:
     - A slab has an interior only if it has more than two planes. Its last plane differs from its first only if it has more than one.
   the exchange is hidden behind the interior:
     - >-
-      Which work must be able to run at the same time? Each of those needs a stream. Which work in one
+      Which work must be able to run at the same time? Each of them needs its own stream. Which work in one
       stream reads what the other stream wrote?
     - >-
       A simple design has a main stream for the interior and an edge stream for the rest. At the start
@@ -52,9 +52,9 @@ checks:
     - |-
       In this order:
         record the first event in the main stream, and make the edge stream wait for it
-        launch own planes 1 to planes - 2 in the main stream, if there are any
+        launch the interior (first = 1, count = planes - 2) in the main stream, if there is one
         exchange the halos in the edge stream, if there are other ranks
-        launch own planes 0 and planes - 1 in the edge stream
+        launch the first and the last plane in the edge stream
         record the second event there, and make the main stream wait for it
         swap the buffers
   the host never waits inside the loop:
@@ -65,10 +65,15 @@ checks:
     - Each group pays NCCL's latency again. Use one group for both neighbours, and one send for each plane.
 
 findings:
+  deadlock:
+    - Which call does each rank wait in, and what is behind that call in its stream?
+    - >-
+      A send blocks its stream until the peer receives. Put all sends and receives of the exchange between
+      ncclGroupStart and ncclGroupEnd. If the ranks wait in ncclCommInitRank, they have different ids.
   race:
     - >-
-      NCCL's work is in the stream that you gave it. The edge planes must follow it, and it must follow
-      the previous step's edge planes. The simplest way is one stream for both.
+      NCCL's work is in the stream that you gave it. The order must be: the previous step's edges,
+      then NCCL, then this step's edges. The simplest way is one stream for both.
     - The residual must follow both streams of the latest step, and the next step must follow the residual.
   unwritten-value:
     - Does a kernel read a halo before the exchange? Work that you enqueue inside an open group runs before the group.

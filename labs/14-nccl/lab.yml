@@ -37,7 +37,7 @@ cases:
     also:
       - size: {gpus: 2, ranks: 3, nx: 8, ny: 5, nz: 14, steps: 8, residual: 1, piecemeal: 1}
         hint: The calls come straight after one another here, and each goes on from where the last one ended.
-      - size: {gpus: 2, ranks: 2, nx: 4, ny: 2, nz: 32, steps: 130, piecemeal: 1}
+      - size: {gpus: 2, ranks: 2, nx: 4, ny: 2, nz: 32, steps: 270, piecemeal: 1, last_call: 260}
         shows_technique: true
         hint: The calls come straight after one another here, and each goes on from where the last one ended.
 
@@ -60,7 +60,7 @@ technique:
         hint: Slabs stay on their GPUs. A step sends one plane each way across each slab boundary.
       - {measure: local_copy_bytes, at_most: data_bytes * (calls + steps)}
     hint: Give ncclSend the edge planes, and ncclRecv the halos. MPI only starts NCCL, and moves the whole field.
-  - name: so does the residual
+  - name: the residual goes by NCCL
     points: 5
     require:
       - {measure: message_bytes, phase: residual, at_most: 0}

@@ -7,10 +7,10 @@ steps:
       take_step swaps the buffers on the host. So what does a second capture record, straight after the
       first? And where does `now` point after both?
     - >-
-      Twice, do this: begin a capture in `main_stream`, call take_step, end the capture, instantiate the
-      graph into an array of two in Solver, and destroy the cudaGraph_t.
+      Add two executable graphs to Solver. For each, begin a capture in `main_stream`, call take_step, end the capture, instantiate the
+      graph, and destroy the cudaGraph_t.
   2:
-    - The first graph reads the buffer that held the initial field. After how many steps is that right again?
+    - The first graph reads the buffer that held the initial field. After how many steps is `now` that buffer again?
     - >-
       Keep a count of all steps in Solver. For each step, launch the graph count % 2 in `main_stream`,
       call swap_buffers, and add 1 to the count.
@@ -48,7 +48,7 @@ checks:
     - A slab has an interior only if it has more than two planes. Its last plane differs from its first only if it has more than one.
   the exchange is hidden behind the interior:
     - >-
-      Which work must be able to run at the same time? Each of those needs a stream. Which work in one
+      Which work must be able to run at the same time? Each of them needs its own stream. Which work in one
       stream reads what the other stream wrote?
     - >-
       A simple design has a main stream for the interior and an edge stream for the rest. At the start
@@ -57,9 +57,9 @@ checks:
     - |-
       In this order:
         record the first event in the main stream, and make the edge stream wait for it
-        launch own planes 1 to planes - 2 in the main stream, if there are any
+        launch the interior (first = 1, count = planes - 2) in the main stream, if there is one
         exchange the halos in the edge stream, if there are other ranks
-        launch own planes 0 and planes - 1 in the edge stream
+        launch the first and the last plane in the edge stream
         record the second event there, and make the main stream wait for it
         swap the buffers
   the host never waits inside the loop:

@@ -38,6 +38,9 @@ cases:
   - name: many short calls, and a long one
     points: 2
     size: {gpus: 2, ranks: 3, nx: 5, ny: 2, nz: 50, steps: 250, piecemeal: 1, last_call: 201}
+    hint: >-
+      The long call comes after an odd number of steps. A graph is right only when `now` is the same
+      buffer as at its capture.
     shows_technique: true
 
 technique:

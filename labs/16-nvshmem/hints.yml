@@ -44,7 +44,7 @@ checks:
       Let each block take one contiguous part of an edge plane. It computes that part into `next`, and
       then puts it.
     - >-
-      The destination is the same as in exchange_halos, but in `next`, and further on by the start of the
+      The destination is the same as in exchange_halos, but in `next`, plus the offset of the
       block's part. The last block's part may be shorter. Put __syncthreads between computing and putting.
   a step waits for its neighbours alone:
     - >-
@@ -52,7 +52,7 @@ checks:
       nvshmem_calloc.
     - >-
       Let each block put with a signal that adds 1. Before the next step's edge planes, a kernel of one
-      thread waits until every block of each neighbour has added. So the expected value grows with each step.
+      thread waits until each signal has grown by the number of blocks. So the expected value grows with each step.
     - >-
       A neighbour's next step may already be adding to the signal while you wait. Give each of the two
       buffers its own pair of signals, so that the two steps cannot be confused.
@@ -61,7 +61,7 @@ checks:
     - Replace each synchronise by an event and cudaStreamWaitEvent, or simply by the order of one stream.
   the network costs no time:
     - >-
-      Which work must be able to run at the same time? Each of those needs a stream. Which work in one
+      Which work must be able to run at the same time? Each of them needs its own stream. Which work in one
       stream reads what the other stream wrote?
     - >-
       A simple design has a main stream for the interior and an edge stream for the rest. At the start

@@ -38,7 +38,7 @@ int main(int count, char **arguments) {
         check(cudaDeviceSynchronize());
         check(cudaIpcCloseMemHandle(halo));
     }
-    MPI_Barrier(MPI_COMM_WORLD); // stands in for the signal
+    MPI_Barrier(MPI_COMM_WORLD); // replaces NVSHMEM's signal
 
     if (rank == 0) {
         float first;

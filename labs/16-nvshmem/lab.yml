@@ -36,7 +36,7 @@ cases:
     size: {gpus: 2, ranks: 3, nx: 8, ny: 5, nz: 14, steps: 8, residual: 1, piecemeal: 1}
     hint: The calls come straight after one another here, and each goes on from where the last one ended.
     also:
-      - size: {gpus: 4, ranks: 4, nx: 4, ny: 2, nz: 9, steps: 70}
+      - size: {gpus: 4, ranks: 4, nx: 4, ny: 2, nz: 9, steps: 132}
         machine: nvlink4
         shows_technique: true
       - size: {gpus: 2, ranks: 2, nx: 65535, ny: 1, nz: 5, steps: 2}
@@ -78,7 +78,7 @@ technique:
       - {measure: global_waits, at_most: 3 * calls}
     hint: >-
       This is step 5. Send each neighbour a signal after the data, and wait for their signals in
-      place of the barrier.
+      place of the barrier. The few that are allowed are for the harness, and for each call's start or end.
   - name: the host never waits inside the loop
     points: 5
     require:

@@ -12,7 +12,7 @@ struct Solver {
     Slab slab;
     float *change;                      // one value on the GPU, for the residual
     bool staged;                        // MPI takes host memory only
-    float *edges[SIDES], *halos[SIDES]; // pinned planes, if so
+    float *edges[SIDES], *halos[SIDES]; // pinned planes, used only if `staged`
     // SOLUTION ONLY
     cudaStream_t main_stream; // for the interior. Every step begins and ends in it.
     cudaStream_t edge_stream; // for the exchange, and for the first and the last plane
@@ -84,7 +84,7 @@ void solver_destroy(Solver *solver) {
     free(solver);
 }
 
-// Fills the halos of `now` with the neighbours' edge planes, for the later work of `stream`.
+// Fills the halos of `now`. Work that is enqueued in `stream` afterwards sees the new halos.
 static void exchange_halos(Solver *solver, cudaStream_t stream) {
     // STEP 5: Exchange planes with both neighbours, through the pinned planes only if MPI needs it.
     const Slab *slab = &solver->slab;
@@ -114,7 +114,7 @@ static void exchange_halos(Solver *solver, cudaStream_t stream) {
 }
 
 static void take_step(Solver *solver) {
-    // STEP 4: Step the interior while the halos travel, then the edge planes. Swap the buffers.
+    // STEP 4: Compute the interior while the halos travel, then the edges. Swap the buffers.
     Slab *slab = &solver->slab;
     // The edge stream forks off here, so that it follows all of the previous step.
     CUDA_CHECK(cudaEventRecord(solver->step_begun, solver->main_stream));
@@ -131,7 +131,7 @@ static void take_step(Solver *solver) {
     CUDA_CHECK(cudaStreamWaitEvent(solver->main_stream, solver->edges_done));
     swap_buffers(slab);
     // INSTEAD
-    // // With one rank there is nothing to exchange. Choose the stream, and the place, for this.
+    // // Move this call to the right place, and give it the right stream.
     // if (solver->slab.ranks > 1)
     //     exchange_halos(solver, 0);
     // END

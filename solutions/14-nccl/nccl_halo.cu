@@ -94,7 +94,7 @@ void solver_destroy(Solver *solver) {
     free(solver);
 }
 
-// Fills the halos of `now` with the neighbours' edge planes, for the later work of `stream`.
+// Fills the halos of `now`. Work that is enqueued in `stream` afterwards sees the new halos.
 static void exchange_halos(Solver *solver, cudaStream_t stream) {
     const Slab *slab = &solver->slab;
     ncclComm_t comm = solver->comm;

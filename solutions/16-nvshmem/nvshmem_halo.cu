@@ -113,7 +113,7 @@ static size_t neighbours_halo(const Slab *slab, int side) {
 }
 
 // END
-// Fills the halos of `now` with the neighbours' edge planes, for the later work of `stream`.
+// Fills the halos of `now`. Work that is enqueued in `stream` afterwards sees the new halos.
 static void exchange_halos(Solver *solver, cudaStream_t stream) {
     // STEP 3: Put each edge plane into the neighbour's halo, and then meet at a barrier.
     const Slab *slab = &solver->slab;
@@ -126,8 +126,8 @@ static void exchange_halos(Solver *solver, cudaStream_t stream) {
     // END
 }
 
-// For a kernel of your own: the next value of cell `i` of the slab's own plane `own`. The first of
-// each is number 0.
+// For a kernel of your own: returns the new value of cell `i` in the slab's plane `own`. Both count
+// from 0, and the halo is not counted.
 inline __device__ float stepped_cell(const Slab *slab, int own, int i) {
     Problem problem = slab->problem;
     int x = i % problem.nx, y = i / problem.nx, z = slab->first_z + own;
@@ -205,7 +205,7 @@ static void take_step(Solver *solver) {
     swap_buffers(slab);
     solver->steps++;
     // INSTEAD
-    // // This step is right, but the host asks for its puts, and it has a barrier of all PEs.
+    // // This step is right, but the host starts the puts, and all PEs meet at a barrier.
     // // Steps 4 and 5 replace it.
     // if (slab->ranks > 1)
     //     exchange_halos(solver, solver->main_stream);
