@@ -16,12 +16,12 @@ static Measurement measure(const char *name, const Kernel kernels[RANKS][GPUS]) 
                                .gpu_count = GPUS,
                                .gpus = {{.memory_rate = 3}, {.memory_rate = 1}}},
                    .settings = {{{"gpus", GPUS}, {"ranks", RANKS}, {"rank_per_node", 1}}, 3}};
-    for (int gpu = 0; gpu < GPUS; gpu++)
-        PUSH(trial.trace.buffers, {.id = (uint32_t)gpu, .kind = MEMORY_DEVICE, .device = gpu});
     for (int rank = 0; rank < RANKS; rank++) {
         PUSH(trial.trace.operations, {.kind = OPERATION_MARK, .name = "work", .rank = rank});
         for (int gpu = 0; gpu < GPUS; gpu++) {
             Kernel kernel = kernels[rank][gpu];
+            uint32_t buffer = (uint32_t)trial.trace.buffers.count;
+            PUSH(trial.trace.buffers, {buffer, MEMORY_DEVICE, .device = gpu, .rank = rank});
             PUSH(trial.trace.operations, {.kind = OPERATION_KERNEL,
                                           .rank = rank,
                                           .node = rank,
@@ -29,7 +29,7 @@ static Measurement measure(const char *name, const Kernel kernels[RANKS][GPUS]) 
                                           .team_thread = kernel.thread,
                                           .cost = {kernel.seconds, 1}});
             PUSH(LAST(trial.trace.operations).footprints,
-                 {.buffer = (uint32_t)gpu, .write = true, .bytes = (uint64_t)kernel.bytes});
+                 {.buffer = buffer, .write = true, .bytes = (uint64_t)kernel.bytes});
         }
     }
     size_t index = 0;
