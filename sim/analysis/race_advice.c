@@ -164,6 +164,11 @@ static const char *cure_for_nvshmem(const Trace *trace, const Race *race) {
     if (is_buffer_for(trace, buffer, TEAM_WORKSPACE))
         return "That is the workspace of a team, which can be in one collective at a time. Wait "
                "for the first, or give each a team of its own.";
+    if (race->first.footprint->write && race->second.footprint->write &&
+        !race->first.footprint->bytes && !race->second.footprint->bytes &&
+        is_buffer_for(trace, buffer, SYMMETRIC_OBJECT) && !race->second.footprint->allocation)
+        return "Two puts to one word leave either value. Give each sender a word of its own, or "
+               "use a signal or an atomic.";
     if (a->rank == b->rank && (is_nvshmem_call(a, "_nbi") || is_nvshmem_call(b, "_nbi")))
         return "An nbi call is not complete, even in its stream, until a quiet or a barrier.";
     if (a->rank == b->rank && (is_nvshmem_call(a, "") || is_nvshmem_call(b, "")) &&
@@ -179,6 +184,26 @@ static const char *cure_for_nvshmem(const Trace *trace, const Race *race) {
            "__syncthreads if other threads put the data, or use a put with a signal. A PE must "
            "also be told before its data are overwritten. Barriers order both, but "
            "nvshmem_barrier_all on the host waits for no stream.";
+}
+
+static const char *cure_for_open_transfer(const OpenTransfer *transfer) {
+    if (transfer->kind == OPEN_GET || !transfer->footprint.write)
+        return NBI_ADVICE;
+    if (transfer->kind == OPEN_SIGNALLED)
+        return "A put with a signal has arrived once its target has seen the signal. Wait for "
+               "that, or complete the put with a quiet or a barrier.";
+    if (transfer->sides == SIDE_HOST)
+        return "A put may still be on its way when its call returns. Complete it with "
+               "nvshmem_quiet or nvshmem_barrier_all on the host. A sync or an MPI call completes "
+               "nothing, and a quiet on the GPU covers only the GPU's calls.";
+    if (transfer->sides == BOTH_SIDES)
+        return "A put may still be on its way when its stream goes on. Complete it with "
+               "nvshmemx_quiet_on_stream or nvshmemx_barrier_all_on_stream. A sync, a signal, an "
+               "event or an MPI call completes nothing.";
+    return "A put may still be on its way when its kernel ends. Complete it with a quiet or a "
+           "barrier on the GPU; a sync does not. Before a signal to the same PE, nvshmem_fence is "
+           "enough, but __threadfence_system is not, and a put with a signal orders only its own "
+           "data.";
 }
 
 static void add_cure(Text *text, const Race *race) {
@@ -221,6 +246,8 @@ const char *race_advice(Trace *trace, const Race *race) {
                               "practice, but CUDA does not promise that.",
         [RACE_POSSIBLE] = "Nothing that the simulator follows orders them.",
         [RACE_CERTAIN] = "Nothing orders these two."};
+    if (race->open)
+        return cure_for_open_transfer(race->open);
     if (leaves_locks_out(trace))
         return "Only a lock comes between these two, and the result depends on which thread takes "
                "it first. A lock keeps threads apart, but does not put them in order. That takes "

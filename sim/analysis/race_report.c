@@ -74,6 +74,10 @@ static const char *headline(Arena *strings, const Race *race, const char *memory
     const Access *first = &race->first, *second = &race->second;
     const char *a = name_actor(strings, first->operation),
                *b = name_actor(strings, second->operation);
+    if (race->open)
+        return arena_format(strings, "%s may still be %s %s when %s %s it on rank %d", a,
+                            first->footprint->write ? "writing" : "reading", memory, b,
+                            verb_of(second), second->operation->rank);
     if (first->operation->rank != second->operation->rank)
         return arena_format(strings, "%s %s %s that %s %s from rank %d, in either order", a,
                             verb_of(first), memory, b, verb_of(second), second->operation->rank);

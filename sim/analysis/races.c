@@ -1,5 +1,6 @@
 #include "sim/analysis/races.h"
 
+#include "sim/analysis/deliveries.h"
 #include "sim/machine/machine.h"
 #include "sim/trace/overlap.h"
 #include "support/text.h"
@@ -22,6 +23,7 @@ typedef struct {
     LIST(History) lanes;
     History wide_lanes; // where each of the later ones has been; `instance` is the lane
     History in_flight;  // what MPI is using
+    History open;       // NVSHMEM's transfers, whether or not they have been completed since
     AccessIndex freed;
 } Space;
 
@@ -30,6 +32,7 @@ typedef struct RaceSearch {
     Certainty certainty; // of what this pass finds
     Space *spaces;
     SureOrder *order;
+    Deliveries *deliveries;
     Table *origins, *races;
     size_t conflicts, accesses;
     // The access in hand.
@@ -37,6 +40,8 @@ typedef struct RaceSearch {
     Space *space;
     Places places;
     bool is_request; // an MPI call that a later one waits for
+    const Operation *step;
+    LIST(Access) arrived; // the open transfers that it has seen arrive
 } Search;
 
 static int thread_rank(const Operation *operation) {
@@ -57,6 +62,7 @@ static int compare_accesses(const Access *a, const Access *b) {
 
 int compare_races(const Race *a, const Race *b) {
     int order = (int)b->certainty - (int)a->certainty;
+    order = order ? order : (a->open != NULL) - (b->open != NULL);
     order = order ? order : b->first.footprint->write - a->first.footprint->write;
     order = order ? order : compare_accesses(&a->first, &b->first);
     order = order ? order : compare_accesses(&a->second, &b->second);
@@ -64,24 +70,29 @@ int compare_races(const Race *a, const Race *b) {
     return order || on_host ? order : (a->byte > b->byte) - (a->byte < b->byte);
 }
 
-static void note_race(Search *search, const Access *earlier, uint64_t byte, Certainty certainty) {
-    Race race = {*earlier, search->access, byte,
-                 certainty < search->certainty ? certainty : search->certainty};
-    if (in_one_thread(&race) && race.first.operation->id > race.second.operation->id) {
-        race = (Race){search->access, *earlier, byte, race.certainty}; // the first had to wait
-    } else if (!in_one_thread(&race)) {
-        // Which came first was luck. A writer is named first, and a free last.
-        int order = earlier->footprint->allocation - race.second.footprint->allocation;
-        order = order ? order : race.second.footprint->write - earlier->footprint->write;
-        if ((order ? order : compare_accesses(earlier, &race.second)) > 0)
-            race = (Race){search->access, *earlier, byte, race.certainty};
-    }
-    uintptr_t a = (uintptr_t)earlier->origin, b = (uintptr_t)search->access.origin;
+static void keep_race(Search *search, Race race) {
+    uintptr_t a = (uintptr_t)race.first.origin, b = (uintptr_t)race.second.origin;
     uintptr_t key[] = {a < b ? a : b, a < b ? b : a};
     Race *known = TABLE_AT(search->races, key, Race);
     if (!known->first.operation || compare_races(&race, known) < 0)
         *known = race;
     search->conflicts++;
+}
+
+static void note_race(Search *search, const Access *earlier, uint64_t byte, Certainty certainty) {
+    Race race = {*earlier, search->access, byte,
+                 certainty < search->certainty ? certainty : search->certainty, NULL};
+    if (in_one_thread(&race) && race.first.operation->id > race.second.operation->id) {
+        race =
+            (Race){search->access, *earlier, byte, race.certainty, NULL}; // the first had to wait
+    } else if (!in_one_thread(&race)) {
+        // Which came first was luck. A writer is named first, and a free last.
+        int order = earlier->footprint->allocation - race.second.footprint->allocation;
+        order = order ? order : race.second.footprint->write - earlier->footprint->write;
+        if ((order ? order : compare_accesses(earlier, &race.second)) > 0)
+            race = (Race){search->access, *earlier, byte, race.certainty, NULL};
+    }
+    keep_race(search, race);
 }
 
 static int agent_of(const Access *access) {
@@ -202,6 +213,76 @@ static void search_staged_copy(Search *search) {
                     clock_at(search->places.call.clock, (int)lane), judge_host_function, search);
 }
 
+static void note_if_incomplete(Search *search, const Access *open) {
+    uint64_t byte = first_common_byte(open->range, search->access.range);
+    if (byte != NO_BYTE &&
+        !is_complete_at(search->deliveries, open, place_of_access(search).clock) &&
+        !index_has(search->space->freed, byte, open->when - 1))
+        keep_race(search,
+                  (Race){*open, search->access, byte, search->certainty, transfer_of(open)});
+}
+
+// An access that does not even follow the transfer's call is an ordinary race.
+static void judge_open(void *context, const Access *open) {
+    Search *search = context;
+    const Access *access = &search->access;
+    const Clock *clock = place_of_access(search).clock;
+    if (open->operation == access->operation || !was_called_before(search->deliveries, open, clock))
+        return;
+    bool updates_in_order = open->footprint->write && transfer_of(open)->kind != OPEN_GET &&
+                            (access->footprint->write || access->footprint->atomic) &&
+                            open->operation->rank == access->operation->rank &&
+                            is_fenced_at(search->deliveries, open, clock);
+    if (is_on_a_flag(transfer_of(open)->kind) && access->footprint->atomic) {
+        if (first_common_byte(open->range, access->range) != NO_BYTE)
+            PUSH(search->arrived, *open);
+    } else if (!updates_in_order) {
+        note_if_incomplete(search, open);
+    }
+}
+
+static void search_open(Search *search, Visitor *visit) {
+    index_visit(search->space->open.writes, search->access.range, 0, visit, search);
+    if (search->access.footprint->write)
+        index_visit(search->space->open.reads, search->access.range, 0, visit, search);
+}
+
+static void meet_open_transfers(Search *search) {
+    search_open(search, judge_open);
+    FOR_EACH (open, search->arrived)
+        remember(&search->space->open, *open, 0);
+    search->arrived.count = 0;
+}
+
+static void judge_reuse(void *context, const Access *open) {
+    Search *search = context;
+    FOR_EACH (id, search->step->met)
+        if (*id == open->when)
+            return note_if_incomplete(search, open);
+}
+
+// Their footprints are a flag's, and so do not race.
+static void judge_words(void *context, const Access *open) {
+    Search *search = context;
+    uint64_t byte = first_common_byte(open->range, search->access.range);
+    if (byte != NO_BYTE && transfer_of(open)->kind == OPEN_WORD &&
+        open->operation != search->access.operation &&
+        !was_called_before(search->deliveries, open, search->places.work.clock))
+        note_race(search, open, byte, RACE_CERTAIN);
+}
+
+static void open_transfer(Search *search) {
+    Access access = search->access;
+    const OpenTransfer *transfer = transfer_of(&access);
+    if (transfer->kind == OPEN_REUSED)
+        return search_open(search, judge_reuse);
+    if (transfer->kind == OPEN_WORD)
+        search_open(search, judge_words);
+    access.instance =
+        deliveries_open(search->deliveries, search->step, transfer, search->places.work);
+    remember(&search->space->open, access, access.when);
+}
+
 static void begin_access(Search *search) {
     const Access *access = &search->access;
     Space *space = search->space;
@@ -213,6 +294,7 @@ static void begin_access(Search *search) {
         index_visit(space->wide_lanes.reads, access->range, 0, search_wide_lane, search);
     search_history(search, &space->in_flight, 0);
     search_staged_copy(search);
+    meet_open_transfers(search);
     if (access->footprint->allocation && access->operation->kind != OPERATION_ORDER)
         index_put(&space->freed, access);
     else if (search->is_request)
@@ -243,39 +325,43 @@ static Space *host_space(const Search *search, int process, ByteRange *range) {
     return &search->spaces[search->trace->buffers.count + (size_t)process];
 }
 
+static void for_each_range(Search *search, const Operation *step, const Operation *operation,
+                           const Footprint *footprint, void (*take)(Search *)) {
+    const Buffer *buffer = &search->trace->buffers.items[footprint->buffer];
+    bool on_host = !on_device(buffer->kind);
+    int process = footprint->buffer ? buffer->process : operation->site.process;
+    const Access access = {.origin =
+                               footprint->site ? footprint->site : origin_of(search, operation),
+                           .when = step->id,
+                           .call_lane = search->places.call.lane,
+                           .operation = operation,
+                           .footprint = footprint};
+    FOR_EACH (range, footprint->ranges) {
+        ByteRange placed = *range;
+        placed.offset += on_host ? buffer->address : 0;
+        search->space =
+            on_host ? host_space(search, process, &placed) : &search->spaces[footprint->buffer];
+        search->access = access;
+        search->access.range = placed;
+        if (search->conflicts < MOST_CONFLICTS)
+            take(search);
+    }
+}
+
 // A job's accesses are made by its pieces, in its name.
 static void for_each_access(Search *search, const Operation *step, const Operation *job,
                             void (*take)(Search *)) {
-    const Trace *trace = search->trace;
     const Operation *operation = job ? job : step;
     FOR_EACH (footprint, (step->is_whole ? operation : step)->footprints) {
         bool is_due = !operation->is_job || footprint->in_call == (step == operation);
-        if (!is_due || (footprint->allocation && !footprint->write))
-            continue;
-        const Buffer *buffer = &trace->buffers.items[footprint->buffer];
-        bool on_host = !on_device(buffer->kind);
-        int process = footprint->buffer ? buffer->process : operation->site.process;
-        const Access access = {.origin =
-                                   footprint->site ? footprint->site : origin_of(search, operation),
-                               .when = step->id,
-                               .call_lane = search->places.call.lane,
-                               .operation = operation,
-                               .footprint = footprint};
-        FOR_EACH (range, footprint->ranges) {
-            ByteRange placed = *range;
-            placed.offset += on_host ? buffer->address : 0;
-            search->space =
-                on_host ? host_space(search, process, &placed) : &search->spaces[footprint->buffer];
-            search->access = access;
-            search->access.range = placed;
-            if (search->conflicts < MOST_CONFLICTS)
-                take(search);
-        }
+        if (is_due && (!footprint->allocation || footprint->write))
+            for_each_range(search, step, operation, footprint, take);
     }
 }
 
 static void free_space(Space *space) {
     PUSH(space->lanes, space->in_flight);
+    PUSH(space->lanes, space->open);
     PUSH(space->lanes, space->wide_lanes);
     FOR_EACH (history, space->lanes) {
         index_free(history->reads);
@@ -295,6 +381,7 @@ Search *race_search_create(const Trace *trace, Certainty certainty, Table *found
                        .certainty = certainty,
                        .spaces = allocate(space_count(trace), sizeof(Space)),
                        .order = sure_order_create(NULL, certainty != RACE_BUT_FOR_FREE),
+                       .deliveries = deliveries_create(),
                        .origins = origins,
                        .races = found};
     return search;
@@ -303,15 +390,25 @@ Search *race_search_create(const Trace *trace, Certainty certainty, Table *found
 void race_search_step(Search *search, RaceStep step) {
     search->places = sure_order_step_to(search->order, step.operation, step.future);
     search->is_request = step.future.is_request;
+    search->step = step.operation;
+    deliveries_receive(search->deliveries, step.operation, search->places.work);
     if (step.request)
         for_each_access(search, step.request, NULL, end_flight);
     else
         for_each_access(search, step.operation, step.job, begin_access);
+    FOR_EACH (transfer, step.operation->open)
+        for_each_range(search, step.operation, step.job ? step.job : step.operation,
+                       &transfer->footprint, open_transfer);
+    deliveries_order(search->deliveries, step.operation, search->places.work, step.future);
 }
 
 static void sweep_history(History *history, Visitor *visit, void *context) {
     index_sweep(&history->reads, visit, context);
     index_sweep(&history->writes, visit, context);
+}
+
+static void keep_covers(void *deliveries, const Access *open) {
+    deliveries_keep(deliveries, open);
 }
 
 void race_search_sweep(Search *search, IsAwaited *is_awaited, Visitor *visit, void *context) {
@@ -321,12 +418,17 @@ void race_search_sweep(Search *search, IsAwaited *is_awaited, Visitor *visit, vo
         FOR_EACH (history, space->lanes)
             sweep_history(history, visit, context);
         sweep_history(&space->in_flight, visit, context);
+        sweep_history(&space->open, visit, context);
+        sweep_history(&space->open, keep_covers, search->deliveries);
         index_sweep(&space->freed, visit, context);
     }
+    deliveries_forget(search->deliveries);
 }
 
 void race_search_free(Search *search) {
     sure_order_free(search->order);
+    deliveries_free(search->deliveries);
+    LIST_FREE(search->arrived);
     for (size_t i = 0; i < space_count(search->trace); i++)
         free_space(&search->spaces[i]);
     free(search->spaces);

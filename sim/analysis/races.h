@@ -17,6 +17,8 @@ typedef struct {
     Access first, second; // in the program's order, if one thread made both calls
     uint64_t byte;        // the first that they share: a host address, or an offset on a device
     Certainty certainty;
+    // The first is a transfer that was called before the second, but may not be complete.
+    const OpenTransfer *open;
 } Race;
 
 static inline bool in_one_thread(const Race *race) {

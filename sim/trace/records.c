@@ -134,6 +134,22 @@ static void code_job(Coder *coder, Operation *operation) {
     }
 }
 
+static void code_completion(Coder *coder, Operation *operation, size_t buffers) {
+    if (!code_number(coder, operation->open.count || operation->quiets || operation->fences ||
+                                operation->signalled))
+        return;
+    BELOW(operation->quiets, BOTH_SIDES + 1);
+    BELOW(operation->fences, BOTH_SIDES + 1);
+    NUMBER(operation->signalled);
+    uint64_t previous = 0;
+    CODE_EACH (coder, transfer, operation->open) {
+        code_footprint(coder, &transfer->footprint, buffers, &previous);
+        BELOW(transfer->kind, OPEN_KINDS);
+        BELOW(transfer->sides, BOTH_SIDES + 1);
+        BELOW(transfer->target, MOST_RANKS);
+    }
+}
+
 static void code_kernel_lines(Coder *coder, Operation *operation, size_t buffers) {
     CODE_EACH (coder, line, operation->traffic) {
         STRING(line->file);
@@ -177,6 +193,7 @@ void code_operation(Coder *coder, Operation *operation, size_t buffers) {
     uint64_t previous = 0;
     CODE_EACH (coder, footprint, operation->footprints)
         code_footprint(coder, footprint, buffers, &previous);
+    code_completion(coder, operation, buffers);
     code_kernel_lines(coder, operation, buffers);
     coder->failed |=
         coder->reading && operation->kind == OPERATION_COPY && operation->footprints.count != 2;

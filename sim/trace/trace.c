@@ -12,6 +12,9 @@ void operation_free(Operation *operation) {
     FOR_EACH (footprint, operation->footprints)
         LIST_FREE(footprint->ranges);
     LIST_FREE(operation->footprints);
+    FOR_EACH (transfer, operation->open)
+        LIST_FREE(transfer->footprint.ranges);
+    LIST_FREE(operation->open);
     LIST_FREE(operation->traffic);
     LIST_FREE(operation->reaches);
     LIST_FREE(operation->after);

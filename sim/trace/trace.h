@@ -5,6 +5,7 @@
 #define HALOLAB_SIM_TRACE_H
 
 #include "sim/trace/byte_range.h"
+#include "sim/trace/completion.h"
 
 #include <stdbool.h>
 
@@ -33,7 +34,7 @@
 #define UNCHECKED_VARIABLE "HALOLAB_SIM_UNCHECKED"
 
 enum {
-    TRACE_FORMAT = 2,
+    TRACE_FORMAT = 3,
     // Past this size a process records findings only, and a reader keeps no more operations.
     TRACE_MOST_BYTES = 64 << 20,
     SITE_FRAMES = 10,
@@ -101,6 +102,14 @@ typedef struct {
     ByteRanges ranges;
     const Site *site; // for host code, the instruction; otherwise NULL
 } Footprint;
+
+// Bytes that stay in use after their operation has ended. Its footprints have them too.
+typedef struct {
+    Footprint footprint;
+    OpenKind kind;
+    Sides sides; // whose quiet or fence covers it
+    int target;  // the rank at the far end
+} OpenTransfer;
 
 // What the loads or stores of one line of a kernel asked for, and the 32-byte sectors that moved.
 typedef struct {
@@ -281,6 +290,10 @@ typedef struct {
     bool by_luck;    // its remote stamps order it on this run only
     bool is_whole;   // a piece that stands for the work which its job describes
     bool in_pieces;  // in a merged trace, a job that is timed piece by piece
+    // See completion.h. A quiet or a fence covers the transfers that the operation follows.
+    LIST(OpenTransfer) open;
+    Sides quiets, fences;
+    uint64_t signalled; // a bit for each rank in whose memory it sets a flag
 } Operation;
 
 typedef enum {

@@ -1,5 +1,6 @@
 #include "sim/ptx/check/handoff.h"
 
+#include "sim/ptx/check/open_transfers.h"
 #include "sim/ptx/check/race_check.h"
 #include "sim/ptx/check/synchronisation.h"
 #include "support/table.h"
@@ -39,6 +40,7 @@ typedef struct {
 typedef struct {
     PtxFlag flag;
     VectorClock *for_gpu, *for_all;
+    VectorClock *settled[SETTLINGS]; // since it was last published
     bool system_wide, is_due;
     PtxPiece earlier[2]; // what it last gave: for the GPU, and for all
 } Release;
@@ -54,6 +56,8 @@ typedef struct Handoff {
     LIST(u32) signallers; // blocks
     VectorClock *last_past;
     Audience *last_audience;
+    OpenTransfers open;
+    VectorClock *settled[SETTLINGS]; // by any thread
 } Handoff;
 
 void handoff_start(Grid *grid) {
@@ -187,6 +191,8 @@ static void release(Warp *warp, const Op *op, PtxFlag flag) {
     vector_clock_join(&record->for_gpu, fenced[SCOPE_GRID]);
     if (op->system_wide)
         vector_clock_join(&record->for_all, fenced[SCOPE_SYSTEM]);
+    for (int by = 0; by < SETTLINGS; by++)
+        vector_clock_join(&record->settled[by], warp->sync.knowledge.settled[by]);
     if (!record->is_due)
         PUSH(handoff->due, record);
     record->is_due = true;
@@ -194,6 +200,33 @@ static void release(Warp *warp, const Op *op, PtxFlag flag) {
     if (!log->has_signalled)
         PUSH(handoff->signallers, warp->block->number);
     log->has_signalled = true;
+}
+
+// The answer to a signal may have told the thread that the transfer is over. Only the whole run's
+// trace can show that.
+static void check_open_transfers(Warp *warp, const StridedAccess *access, bool is_atomic) {
+    Handoff *handoff = warp->grid->handoff;
+    const Audience *audience = audience_of(handoff, warp);
+    PtxMarks marks = {0};
+    PtxPieces after = {0};
+    transfers_check(&handoff->open, warp, access, is_atomic, audience, &marks.transfers, &after);
+    if (after.count == 0)
+        return;
+    const PtxHost *host = &warp->grid->launch->host;
+    add_news(&after, audience->news);
+    host->flags->mark(host->context, &marks, &after);
+    LIST_FREE(marks.transfers);
+    LIST_FREE(after);
+}
+
+void handoff_open(Warp *warp, const Op *op, int lane, const PtxTransfer *transfer) {
+    Handoff *handoff = warp->grid->handoff;
+    transfers_add(&handoff->open, warp, op, lane, transfer, audience_of(handoff, warp));
+}
+
+void handoff_settle(Warp *warp, Settling by) {
+    sync_settle(warp, by);
+    vector_clock_join(&warp->grid->handoff->settled[by], warp->sync.knowledge.settled[by]);
 }
 
 void handoff_access(Warp *warp, const Op *op, const StridedAccess *access) {
@@ -210,6 +243,8 @@ void handoff_access(Warp *warp, const Op *op, const StridedAccess *access) {
                       op->on_flag || op->role == ROLE_ATOMIC,
                       op->system_wide,
                       op->role == ROLE_ATOMIC};
+    if (warp->grid->handoff->open.rows.count > 0)
+        check_open_transfers(warp, access, touch.atomic);
     log_access(warp, (Entry){touch, .lanes = (u32)((1ULL << access->lanes) - 1) << access->first,
                              .first = access->first, .stride = access->stride});
     for (int i = 0; i < flags && write && op->role != ROLE_ATOMIC; i++)
@@ -273,11 +308,43 @@ static void take_known(Handoff *handoff, u32 number, const VectorClock *clock, R
     log->entries.count = kept;
 }
 
-// A piece that follows all that the clock holds.
-static PtxPiece cut(Grid *grid, const VectorClock *clock, Releases releases, bool for_all) {
+// A piece for the fences or the quiets that have covered the clock's accesses. It frees the clock.
+static PtxPiece cut_settled(Grid *grid, VectorClock **clock, Settling by, PtxPiece earlier) {
+    Handoff *handoff = grid->handoff;
+    if (!*clock)
+        return earlier;
+    PtxPieces after = {0};
+    LIST(BlockLog *) known = {0};
+    FOR_EACH (log, handoff->blocks) {
+        if (!knows_of_block(*clock, (u32)(log - handoff->blocks.items)))
+            continue;
+        add_once(&after, log->last_release);
+        PUSH(known, log);
+    }
+    add_once(&after, earlier);
+    add_news(&after, news_in(*clock));
+    PtxMarks marks = {.quiets = by == BY_QUIET, .fences = by == BY_FENCE};
+    PtxPiece piece = transfers_tell(&handoff->open, grid, *clock, &marks, &after);
+    FOR_EACH (log, known)
+        (*log)->last_release = piece;
+    vector_clock_copy(clock, NULL);
+    LIST_FREE(known);
+    LIST_FREE(after);
+    return piece;
+}
+
+static PtxPiece cut_all_settled(Grid *grid, VectorClock *settled[SETTLINGS]) {
+    PtxPiece quiet = cut_settled(grid, &settled[BY_QUIET], BY_QUIET, 0);
+    return cut_settled(grid, &settled[BY_FENCE], BY_FENCE, quiet);
+}
+
+// A piece that follows all that the clock holds, and `settled`.
+static PtxPiece cut(Grid *grid, const VectorClock *clock, Releases releases, bool for_all,
+                    PtxPiece settled) {
     Handoff *handoff = grid->handoff;
     Audiences filled = {0};
     PtxPieces after = {0};
+    add_once(&after, settled);
     LIST(u32) known = {0};
     for (u32 number = 0; number < handoff->blocks.count; number++) {
         const BlockLog *log = &handoff->blocks.items[number];
@@ -296,8 +363,11 @@ static PtxPiece cut(Grid *grid, const VectorClock *clock, Releases releases, boo
         PUSH(after, releases.first[0]->earlier[true]);
     FOR_EACH (piece, handoff->overflow)
         PUSH(after, *piece);
-    const PtxHost *host = &grid->launch->host;
-    PtxPiece piece = host->flags->record(host->context, &(PtxTouches){0}, &after);
+    PtxMarks marks = {0};
+    for (size_t i = 0; i < releases.count; i++)
+        PUSH(marks.signals, releases.first[i]->flag);
+    PtxPiece piece = transfers_tell(&handoff->open, grid, clock, &marks, &after);
+    LIST_FREE(marks.signals);
     FOR_EACH (number, handoff->signallers)
         FOR_EACH (entry, handoff->blocks.items[*number].entries)
             if (entry->released_in == PIECE_IN_MAKING)
@@ -312,15 +382,20 @@ static PtxPiece cut(Grid *grid, const VectorClock *clock, Releases releases, boo
 }
 
 static void publish(Grid *grid, Releases releases) {
-    VectorClock *for_gpu = NULL, *for_all = NULL;
+    VectorClock *for_gpu = NULL, *for_all = NULL, *settled[SETTLINGS] = {0};
     bool system_wide = false;
     for (size_t i = 0; i < releases.count; i++) {
         vector_clock_join(&for_gpu, releases.first[i]->for_gpu);
         vector_clock_join(&for_all, releases.first[i]->for_all);
         system_wide |= releases.first[i]->system_wide;
+        for (int by = 0; by < SETTLINGS; by++) {
+            vector_clock_join(&settled[by], releases.first[i]->settled[by]);
+            vector_clock_copy(&releases.first[i]->settled[by], NULL);
+        }
     }
-    PtxPiece wide = system_wide ? cut(grid, for_all, releases, true) : 0;
-    PtxPiece near = wide && for_gpu == for_all ? wide : cut(grid, for_gpu, releases, false);
+    PtxPiece first = cut_all_settled(grid, settled);
+    PtxPiece wide = system_wide ? cut(grid, for_all, releases, true, first) : 0;
+    PtxPiece near = wide && for_gpu == for_all ? wide : cut(grid, for_gpu, releases, false, first);
     const PtxHost *host = &grid->launch->host;
     for (size_t i = 0; i < releases.count; i++) {
         Release *release = releases.first[i];
@@ -342,10 +417,23 @@ void handoff_publish(Grid *grid) {
     handoff->signallers.count = 0;
 }
 
+static void tell_remaining_transfers(Grid *grid) {
+    Handoff *handoff = grid->handoff;
+    cut_all_settled(grid, handoff->settled);
+    PtxPieces after = {0};
+    for (int kind = 0; kind < NEWS_KINDS; kind++)
+        add_once(&after, handoff->latest_news[kind]);
+    if (handoff->open.untold.count > 0)
+        transfers_tell(&handoff->open, grid, NULL, &(PtxMarks){0}, &after);
+    transfers_free(&handoff->open);
+    LIST_FREE(after);
+}
+
 void handoff_finish(Grid *grid) {
     Handoff *handoff = grid->handoff;
     handoff_publish(grid);
     record_all(grid);
+    tell_remaining_transfers(grid);
     FOR_EACH (value, handoff->releases.values) {
         vector_clock_copy(&((Release *)*value)->for_gpu, NULL);
         vector_clock_copy(&((Release *)*value)->for_all, NULL);

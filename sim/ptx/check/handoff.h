@@ -16,6 +16,9 @@ void handoff_access(Warp *warp, const Op *op, const StridedAccess *access);
 void handoff_update(Warp *warp, const Op *op, const uint8_t *bytes);
 // A lane reads a flag, by other means than an instruction.
 void handoff_acquire(Warp *warp, int lane, PtxFlag flag);
+// A lane's call leaves a transfer open. The running lanes' call is a fence or a quiet.
+void handoff_open(Warp *warp, const Op *op, int lane, const PtxTransfer *transfer);
+void handoff_settle(Warp *warp, Settling by);
 // Tells the caller of the releases so far.
 void handoff_publish(Grid *grid);
 // And of all the other accesses.

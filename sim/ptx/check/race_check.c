@@ -69,6 +69,8 @@ ALWAYS_INLINE void check_access(Warp *warp, const Op *op, AccessKind kind, u64 a
         (u8)stride, (u8)first,           (u8)lanes,     (u8)warp->index,  kind};
     if (warp->grid->handoff && address < WINDOWS)
         handoff_access(warp, op, &access);
+    if (!warp->grid->checks)
+        return;
     if (can_defer(warp, op, history, &access)) {
         if (history->deferred.count == MOST_RECORDS)
             history_forget(history);

@@ -6,10 +6,6 @@ typedef struct {
     int byte, lane, earlier_lane;
 } Clash;
 
-static int first_byte(RowBytes bytes) {
-    return (u64)bytes ? __builtin_ctzll((u64)bytes) : 64 + __builtin_ctzll((u64)(bytes >> 64));
-}
-
 // Finds one of `bytes` that two threads used in no order.
 static bool find_clash(const Piece *piece, const AccessRecord *earlier, RowBytes bytes,
                        Clash *clash) {

@@ -16,6 +16,10 @@ static inline RowBytes bytes_between(unsigned start, unsigned end) {
     return ~(RowBytes)0 >> (ROW_BYTES - (end - start)) << start;
 }
 
+static inline int first_byte(RowBytes bytes) {
+    return (u64)bytes ? __builtin_ctzll((u64)bytes) : 64 + __builtin_ctzll((u64)(bytes >> 64));
+}
+
 void compare_with_row(const Piece *piece, HistoryRow *row);
 
 #endif

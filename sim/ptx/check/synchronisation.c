@@ -74,7 +74,7 @@ static void meet(MeetingTimes *meetings, u32 lanes, u32 alive, u32 now) {
 }
 
 void sync_meeting(Warp *warp, u32 lanes, bool orders_writes) {
-    if (!warp->grid->checks)
+    if (!warp->grid->follows_order)
         return;
     u32 now = ++warp->block->sync.time;
     meet(&warp->sync.for_reads, lanes, warp->alive, now);
@@ -105,7 +105,14 @@ static void add_past(Warp *warp, u32 lanes, VectorClock **clock) {
     block->sync.has_knowledge = true;
 }
 
+static void join_settled(Knowledge *knowledge, const Knowledge *other) {
+    for (int by = 0; by < SETTLINGS; by++)
+        if (other->settled[by])
+            vector_clock_join(&knowledge->settled[by], other->settled[by]);
+}
+
 static void knowledge_join(Knowledge *knowledge, const Knowledge *other) {
+    join_settled(knowledge, other);
     vector_clock_join(&knowledge->past, other->past);
     for (int scope = 0; scope < SCOPES; scope++)
         vector_clock_join(&knowledge->fenced[scope], other->fenced[scope]);
@@ -115,6 +122,8 @@ static void knowledge_copy(Knowledge *knowledge, const Knowledge *other) {
     vector_clock_copy(&knowledge->past, other->past);
     for (int scope = 0; scope < SCOPES; scope++)
         vector_clock_copy(&knowledge->fenced[scope], other->fenced[scope]);
+    for (int by = 0; by < SETTLINGS; by++)
+        vector_clock_copy(&knowledge->settled[by], other->settled[by]);
 }
 
 void knowledge_clear(Knowledge *knowledge) {
@@ -138,7 +147,7 @@ void sync_whole_block(Block *block, const Grid *grid) {
 }
 
 void sync_arrive(Warp *warp, u32 lanes, Knowledge *barrier) {
-    if (!warp->grid->checks)
+    if (!warp->grid->follows_order)
         return;
     knowledge_join(barrier, &warp->sync.knowledge);
     add_past(warp, lanes, &barrier->past);
@@ -150,11 +159,15 @@ void sync_depart(Warp *warp, const Knowledge *barrier) {
 
 void sync_fence(Warp *warp, Scope scope) {
     VectorClock **fenced = warp->sync.knowledge.fenced;
-    if (!warp->grid->checks)
+    if (!warp->grid->follows_order)
         return;
     add_past(warp, warp->active, &fenced[scope == SCOPE_SYSTEM ? SCOPE_GRID : scope]);
     if (scope == SCOPE_SYSTEM)
         vector_clock_copy(&fenced[SCOPE_SYSTEM], fenced[SCOPE_GRID]);
+}
+
+void sync_settle(Warp *warp, Settling by) {
+    add_past(warp, warp->active, &warp->sync.knowledge.settled[by]);
 }
 
 bool knows_of_block(const VectorClock *clock, u32 block) {
@@ -218,10 +231,13 @@ void sync_signal(Warp *warp, AccessKind kind, u64 address, u64 length) {
                 releases ? signal_at(tables[scope], word) : number_map_get(tables[scope], word);
             if (signal && !only_writes(kind)) {
                 vector_clock_join(&knowledge->past, signal->past);
+                join_settled(knowledge, signal);
                 warp->block->sync.has_knowledge = true;
             }
-            if (releases)
+            if (releases) {
                 vector_clock_join(&signal->past, knowledge->fenced[scope]);
+                join_settled(signal, knowledge);
+            }
         }
     }
 }

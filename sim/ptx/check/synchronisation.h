@@ -27,6 +27,7 @@ void sync_phase_complete(Warp *warp, u32 address);
 void sync_phase_depart(Warp *warp, u32 address);
 
 void sync_fence(Warp *warp, Scope scope);
+void sync_settle(Warp *warp, Settling by);
 // A strong access to some bytes at a generic address.
 void sync_signal(Warp *warp, AccessKind kind, u64 address, u64 length);
 

@@ -31,8 +31,9 @@ static uint8_t *global_bytes(Warp *warp, const Op *op, u64 address, size_t size,
         (write && region->read_only))
         return NULL;
     if (write || region->reaches.count == 0) {
-        region->watched = warp->grid->checks && (write || warp->grid->handoff ||
-                                                 may_store_to(warp->grid->launch, region));
+        region->watched =
+            warp->grid->handoff ||
+            (warp->grid->checks && (write || may_store_to(warp->grid->launch, region)));
         region->rewritten &= region->reaches.count > 0;
     }
     bool as_before = op->site && op->site->region == region && op->line.file;

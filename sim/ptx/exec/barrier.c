@@ -73,7 +73,7 @@ static void release_if_complete(Block *block, Grid *grid, int number) {
         if (barrier->knowledge.past)
             sync_depart(warp, &barrier->knowledge);
     }
-    if (grid->checks && (!barrier->expected_warps || waited == grid->warps_per_block))
+    if (grid->follows_order && (!barrier->expected_warps || waited == grid->warps_per_block))
         sync_whole_block(block, grid);
     if (barrier->knowledge.past)
         knowledge_clear(&barrier->knowledge);

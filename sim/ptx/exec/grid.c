@@ -45,7 +45,7 @@ static void start_block(Grid *grid, Block *block, const unsigned index[3], u32 n
     block->number = number;
     block->longest = (PtxEffort){0};
     block->late_store = NULL;
-    if (grid->checks)
+    if (grid->follows_order)
         sync_reset_block(block, grid);
     memset(block->shared, 0xff, grid->shared_bytes); // unwritten floats read as NaN
     taint_start_block(grid, block);
@@ -289,8 +289,9 @@ void ptx_run(const PtxLaunch *launch, PtxOutcome *outcome) {
     grid->warps_per_block = (block_threads(launch) + LANES - 1) / LANES;
     grid->checks = launch->host.race != NULL;
     grid->history = global_history();
-    grid->watched_shared_bytes = grid->checks ? grid->shared_bytes : 0;
-    if (grid->checks && launch->host.flags)
+    grid->follows_order = grid->checks || launch->host.flags;
+    grid->watched_shared_bytes = grid->follows_order ? grid->shared_bytes : 0;
+    if (launch->host.flags)
         handoff_start(grid);
     run_slice(grid);
 }

@@ -65,6 +65,17 @@ void ptx_acquire(const PtxLibraryCall *call, PtxFlag flag) {
     handoff_acquire(call->warp, call->lane, flag);
 }
 
+void ptx_leave_open(const PtxLibraryCall *call, const PtxTransfer *transfer) {
+    if (call->warp->grid->handoff && call->warp->grid->checks)
+        handoff_open(call->warp, call->op, call->lane, transfer);
+}
+
+void ptx_settle(const PtxLibraryCall *call, bool is_quiet) {
+    Warp *warp = call->warp;
+    if (warp->grid->handoff && warp->grid->checks && call->lane == first_lane(warp->active))
+        handoff_settle(warp, is_quiet ? BY_QUIET : BY_FENCE);
+}
+
 void ptx_publish(const PtxLibraryCall *call) {
     if (call->warp->grid->handoff)
         handoff_publish(call->warp->grid);

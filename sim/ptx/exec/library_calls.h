@@ -8,6 +8,9 @@ void call_library(struct Warp *warp, const struct Op *op, const char *name, uint
 
 // For such a function. The calling thread reads a flag, and follows those who released it.
 void ptx_acquire(const PtxLibraryCall *call, PtxFlag flag);
+// The calling thread leaves a transfer open, or makes a fence or a quiet.
+void ptx_leave_open(const PtxLibraryCall *call, const PtxTransfer *transfer);
+void ptx_settle(const PtxLibraryCall *call, bool is_quiet);
 // The releases so far take effect now, each with the value that its flag has now.
 void ptx_publish(const PtxLibraryCall *call);
 // The thread has looked at memory, so the loop that it is in may be waiting for others.

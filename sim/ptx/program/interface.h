@@ -8,6 +8,7 @@
 #define HALOLAB_SIM_PTX_PROGRAM_INTERFACE_H
 
 #include "sim/ptx/bytes/unwritten.h"
+#include "sim/trace/completion.h"
 #include "sim/trace/counts.h"
 #include "support/list.h"
 
@@ -138,8 +139,37 @@ typedef struct {
     const void *test;
 } PtxFlag;
 
+// One end of a transfer that a library's function has left open.
+typedef struct {
+    const char *call;
+    PtxRegion *region;
+    uint64_t offset, length;
+    bool write;
+    OpenKind kind;
+    int target;
+    uint64_t word; // that an OPEN_WORD stores
+} PtxTransfer;
+
+typedef LIST(PtxTransfer) PtxTransfers;
+
+// A piece that touches nothing itself. Its quiet or fence covers its transfers, and all before it.
+typedef struct {
+    PtxTransfers transfers;
+    bool quiets, fences;
+    LIST(PtxFlag) signals; // that are released with it
+} PtxMarks;
+
+// A thread uses the bytes of a transfer that may not be complete.
+typedef struct {
+    const PtxTransfer *transfer;
+    PtxThread caller, user;
+    bool write;
+} PtxEarlyUse;
+
 typedef struct {
     PtxPiece (*record)(void *context, const PtxTouches *touches, const PtxPieces *after);
+    PtxPiece (*mark)(void *context, const PtxMarks *marks, const PtxPieces *after);
+    void (*early_use)(void *context, const PtxEarlyUse *use);
     // Whoever acquires the flag follows one of the two pieces. `for_all` may be 0.
     void (*release)(void *context, PtxFlag flag, PtxPiece for_gpu, PtxPiece for_all);
     // A piece that follows what others have released there, and `earlier`; or 0 if there is
@@ -185,7 +215,7 @@ typedef struct {
     // Needed if a region has unwritten bytes. The first gives the mark for a load of them.
     Mark (*unwritten_loaded)(void *context, const PtxThread *where, uint64_t address);
     void (*unwritten_used)(void *context, Mark mark, const PtxThread *where, PtxUse use);
-    // With this, and `race`, a kernel that uses flags is told of in pieces.
+    // With this, a kernel that uses flags is told of in pieces.
     const PtxFlagHost *flags;
     PtxCallEnd (*library_call)(void *context, PtxLibraryCall *call);
 } PtxHost;

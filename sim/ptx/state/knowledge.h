@@ -7,9 +7,13 @@
 
 typedef enum { SCOPE_BLOCK, SCOPE_GRID, SCOPE_SYSTEM, SCOPES } Scope;
 
+// NVSHMEM's fence and quiet: see sim/trace/completion.h.
+typedef enum { BY_FENCE, BY_QUIET, SETTLINGS } Settling;
+
 typedef struct {
-    VectorClock *past;           // the accesses that come before its next
-    VectorClock *fenced[SCOPES]; // those that a strong write of its own passes on
+    VectorClock *past;               // the accesses that come before its next
+    VectorClock *fenced[SCOPES];     // those that a strong write of its own passes on
+    VectorClock *settled[SETTLINGS]; // those that it knows such a call to have covered
 } Knowledge;
 
 // When the lanes of a warp last met.

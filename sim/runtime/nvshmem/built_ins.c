@@ -118,6 +118,36 @@ BUILT_IN(address) {
     return give(call, (uintptr_t)far);
 }
 
+static void leave_end_open(Launch *launch, const PtxLibraryCall *call, uint64_t address,
+                           PtxTransfer transfer) {
+    transfer.region = find_region(launch, address);
+    if (!transfer.region ||
+        address - transfer.region->base + transfer.length > transfer.region->size)
+        return;
+    transfer.offset = address - transfer.region->base;
+    ptx_leave_open(call, &transfer);
+}
+
+BUILT_IN(leave_open) {
+    int pe = INT(3), how = INT(5);
+    if (pe == world.me)
+        return give(call, 0);
+    PtxTransfer transfer = {origin_of(launch, call).name,  .length = call->arguments[2],
+                            .write = !(how & HALOLAB_GET), .kind = open_kind_of(how),
+                            .target = world.pes[pe].rank,  .word = call->arguments[4]};
+    leave_end_open(launch, call, call->arguments[1], transfer);
+    transfer.write = !transfer.write;
+    if (how & HALOLAB_NBI)
+        leave_end_open(launch, call, call->arguments[4], transfer);
+    return give(call, 0);
+}
+
+BUILT_IN(settle) {
+    (void)launch;
+    ptx_settle(call, call->arguments[0]);
+    return give(call, 0);
+}
+
 BUILT_IN(prepare) {
     Origin origin = origin_of(launch, call);
     uint8_t *word = signal_address(&origin, POINTER(1), INT(2), INT(3));
@@ -214,6 +244,8 @@ BUILT_IN(enter) {
     if (!team_enter(team, call->warp, &origin,
                     (Purpose){INT(2), INT(3), INT(4), call->arguments[5]}, (Card){0}))
         return wait_for_team(launch, call, &origin, team);
+    if (INT(2) == HALOLAB_BARRIER)
+        ptx_settle(call, true);
     return give(call, workspace_of(team, team->members.me)->buffer.address);
 }
 

@@ -13,6 +13,7 @@ typedef struct {
     int meetings; // that it has come to
     Stamp latest; // of its pieces
     Origin origin;
+    Sides quiets;
 } Collective;
 
 static bool has_data(const HalolabCollective *collective) {
@@ -54,6 +55,7 @@ static bool enter(Job *job, Collective *state, Team *team) {
                     state->card))
         return false;
     Operation piece = piece_begin(job);
+    piece.quiets = state->quiets;
     record(job, state, team, &piece);
     arrive(job, state, team);
     return true;
@@ -101,10 +103,13 @@ static void explain(const void *any, Blockage *blockage) {
 }
 
 // Without a stream, the host waits for it.
-static bool start(Stream *stream, const char *name, const Collective *state) {
+static bool start(Stream *stream, const char *name, Collective *state) {
     static const JobKind kind = {advance, explain};
-    if (state->collective.kind == HALOLAB_BARRIER || state->collective.kind >= MEET_TO_START)
+    if (state->collective.kind == HALOLAB_BARRIER || state->collective.kind >= MEET_TO_START) {
         complete_transfers(stream);
+        // The real library's barrier on the host is a quiet, and then a barrier in a kernel.
+        state->quiets = stream ? SIDE_GPU : BOTH_SIDES;
+    }
     if (!enqueue_job(stream ? stream : stream_for_collectives(), name, &kind, state, sizeof *state))
         return false;
     if (!stream)

@@ -5,11 +5,13 @@
 #include "sim/runtime/nvshmem/signals.h"
 #include "sim/runtime/nvshmem/stream_work.h"
 #include "sim/runtime/nvshmem/symmetric.h"
+#include "sim/runtime/work/launch.h"
 
 // Its far end and its signal have been translated.
 typedef struct {
     HalolabTransfer transfer;
     uint64_t value; // that a put of one value sends
+    Sides sides;
 } Transfer;
 
 static void move_data(Operation *piece, Transfer *state) {
@@ -33,6 +35,20 @@ static void send_signal(Operation *piece, const HalolabTransfer *t) {
     touch_flag(piece, t->signal, sizeof value, true);
 }
 
+// The destination is the piece's latest footprint.
+static void leave_open(Operation *piece, const Transfer *state) {
+    const HalolabTransfer *t = &state->transfer;
+    if (t->how & HALOLAB_GET || t->pe == world.me || piece->footprints.count == 0 ||
+        !looks_for_races() || waits_are_skipped())
+        return;
+    const Footprint *written = &LAST(piece->footprints);
+    PUSH(piece->open, {{written->buffer, .write = true},
+                       open_kind_of(t->how),
+                       state->sides,
+                       world.pes[t->pe].rank});
+    PUSH(LAST(piece->open).footprint.ranges, written->ranges.items[0]);
+}
+
 // A get goes there and back.
 static bool advance(Job *job, void *state) {
     const HalolabTransfer *t = &((Transfer *)state)->transfer;
@@ -44,10 +60,13 @@ static bool advance(Job *job, void *state) {
     if (sets_flag)
         flag_prepare(flag_at(t->dest, (size_t)t->size));
     move_data(&piece, state);
+    leave_open(&piece, state);
     if (sets_flag)
         LAST(piece.footprints).atomic = LAST(piece.footprints).system_wide = true;
     if (signals)
         send_signal(&piece, t);
+    if (sets_flag || signals)
+        operation_signal(&piece, allocation_at(signals ? t->signal : t->dest));
     Stamp done = piece_record(job, &piece);
     if (sets_flag || signals)
         flag_release(signals ? flag_at(t->signal, sizeof *t->signal)
@@ -100,7 +119,7 @@ void halolab_sim_nvshmem_transfer(HalolabCaller caller, HalolabTransfer transfer
     ENTER_NVSHMEM(caller.name);
     Origin origin = origin_on_host();
     require_gpu(&origin);
-    Transfer state = {.transfer = transfer};
+    Transfer state = {transfer, .sides = caller.who == HALOLAB_STREAM ? BOTH_SIDES : SIDE_HOST};
     bool gets_value = transfer.how & HALOLAB_VALUE && transfer.how & HALOLAB_GET;
     if (gets_value)
         memset(transfer.dest, 0, (size_t)transfer.size);
@@ -119,13 +138,34 @@ void halolab_sim_nvshmem_transfer(HalolabCaller caller, HalolabTransfer transfer
         wait_for_stream(stream);
 }
 
-void halolab_sim_nvshmem_quiet(HalolabCaller caller) {
+static bool advance_quiet(Job *job, void *state) {
+    Operation piece = piece_begin(job);
+    piece.quiets = SIDE_GPU;
+    piece_record(job, &piece);
+    free(state);
+    return true;
+}
+
+void halolab_sim_nvshmem_settle(HalolabCaller caller, bool is_quiet) {
+    static const JobKind kind = {advance_quiet, NULL};
     ENTER_NVSHMEM(caller.name);
     Origin origin = origin_on_host();
     require_gpu(&origin);
     Stream *stream;
-    if (stream_of_caller(caller, &stream))
+    if (!stream_of_caller(caller, &stream))
+        return;
+    if (is_quiet)
         complete_transfers(stream);
+    if (stream) {
+        enqueue_job(stream, caller.name, &kind, &is_quiet, sizeof is_quiet);
+        return;
+    }
+    // The host has not waited for its nbi puts, so a fence goes behind each in its stream.
+    if (!is_quiet)
+        fence_side_streams();
+    Operation note = operation_of_thread(OPERATION_NOTE, caller.name);
+    *(is_quiet ? &note.quiets : &note.fences) = SIDE_HOST;
+    operation_record(&note);
 }
 
 uint64_t halolab_sim_nvshmem_atomic(const char *name, HalolabAtomic atomic) {

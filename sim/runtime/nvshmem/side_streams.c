@@ -5,11 +5,11 @@
 
 typedef struct {
     int pe, from; // the id of the program's stream, or HOST
-} OpenTransfer;
+} Pending;
 
 static cudaStream_t for_collectives, to_pes[MOST_RANKS];
 static cudaEvent_t event;
-static LIST(OpenTransfer) open_transfers;
+static LIST(Pending) open_transfers;
 
 static Stream *made_on_demand(cudaStream_t *handle) {
     if (!*handle)
@@ -36,7 +36,7 @@ static void order_streams(Stream *first, Stream *second) {
 }
 
 Stream *stream_left_open_to(int pe, Stream *from) {
-    OpenTransfer transfer = {pe, from ? from->id : HOST};
+    Pending transfer = {pe, from ? from->id : HOST};
     if (from)
         order_streams(from, stream_to(pe));
     FOR_EACH (other, open_transfers)
@@ -62,6 +62,17 @@ void complete_transfers(Stream *stream) {
             order_streams(stream_to(pe), stream);
         else if (waits_for[pe])
             wait_for_stream(stream_to(pe));
+    }
+}
+
+void fence_side_streams(void) {
+    FOR_EACH (transfer, open_transfers) {
+        Stream *stream = stream_to(transfer->pe);
+        if (transfer->from != HOST || capture_of(stream))
+            continue;
+        Operation fence = stream_begin(stream, OPERATION_ORDER);
+        fence.fences = SIDE_HOST;
+        stream_finish(stream, &fence);
     }
 }
 

@@ -12,6 +12,8 @@ Stream *stream_left_open_to(int pe, Stream *from);
 
 // Makes the stream wait for those transfers, or with NULL the host.
 void complete_transfers(Stream *stream);
+// Puts a fence of the host's behind those of them that it has called.
+void fence_side_streams(void);
 void side_streams_destroy(void);
 
 // The program's, or NULL with a finding. On the host that is no error.

@@ -48,6 +48,14 @@ _Noreturn void end_all_pes(const Origin *origin, int status);
 // any.
 bool waits_are_skipped(void);
 
+static inline OpenKind open_kind_of(int how) {
+    return how & HALOLAB_GET       ? OPEN_GET
+           : how & HALOLAB_SIGNALS ? OPEN_SIGNALLED
+           : how & HALOLAB_UPDATE  ? OPEN_UPDATE
+           : how & HALOLAB_FLAG    ? OPEN_WORD
+                                   : OPEN_PUT;
+}
+
 // Whether the two can load and store each other's memory.
 bool are_linked_pes(int one, int other);
 // What a transfer takes besides a kernel's start and its bytes. 0 for a linked PE.

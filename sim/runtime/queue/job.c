@@ -108,6 +108,12 @@ void operation_note_distance(Operation *operation, const Allocation *allocation)
              {node_of(buffer->owner), buffer->device, !footprint->write, footprint->bytes});
 }
 
+void operation_signal(Operation *operation, const Allocation *allocation) {
+    const Buffer *buffer = &allocation->buffer;
+    if (allocation->shared)
+        operation->signalled |= 1ULL << (buffer->is_alias ? buffer->owner : this_rank());
+}
+
 void operation_touch(Operation *operation, const Allocation *allocation, uint64_t offset,
                      uint64_t length, bool write) {
     if (length == 0)

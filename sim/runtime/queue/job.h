@@ -30,6 +30,8 @@ void operation_touch(Operation *operation, const Allocation *allocation, uint64_
 // For the latest footprint, which lies in this allocation: bytes from another node need the
 // network.
 void operation_note_distance(Operation *operation, const Allocation *allocation);
+// The operation sets a flag in this allocation.
+void operation_signal(Operation *operation, const Allocation *allocation);
 // For bytes that the operation sends to a rank's GPU, with no footprint there. The device's
 // number is its physical one.
 void operation_ship(Operation *operation, int rank, int device, uint64_t bytes);

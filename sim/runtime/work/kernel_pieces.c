@@ -2,6 +2,7 @@
 
 #include "sim/clock/demand.h"
 #include "sim/runtime/work/flags.h"
+#include "sim/runtime/work/kernel_races.h"
 #include "sim/runtime/work/kernel_record.h"
 #include "support/table.h"
 
@@ -57,13 +58,18 @@ static Touched *touched_by(const Launch *launch, const PtxTouch *touch) {
     return touched;
 }
 
+static Operation piece_after(const KernelPieces *pieces, const PtxPieces *after) {
+    Operation piece = piece_begin(pieces->job);
+    FOR_EACH (earlier, *after)
+        operation_meet_stamp(&piece, stamp_of_piece(pieces, *earlier));
+    return piece;
+}
+
 // The kernel's cost is known only at its end. Until then a piece takes as long as its bytes do.
 static PtxPiece record(void *context, const PtxTouches *touches, const PtxPieces *after) {
     const Launch *launch = context;
     KernelPieces *pieces = launch->pieces;
-    Operation piece = piece_begin(pieces->job);
-    FOR_EACH (earlier, *after)
-        operation_meet_stamp(&piece, stamp_of_piece(pieces, *earlier));
+    Operation piece = piece_after(pieces, after);
     FOR_EACH (touch, *touches)
         byte_set_add(&touched_by(launch, touch)->set, touch->offset, touch->length);
     uint64_t bytes = 0;
@@ -76,6 +82,38 @@ static PtxPiece record(void *context, const PtxTouches *touches, const PtxPieces
     if (bytes > 0)
         piece.cost = fill_cost(machine(), piece.device, (double)bytes);
     pieces->seconds += piece.cost.seconds;
+    return add_piece(pieces, &piece);
+}
+
+static void add_transfer(Operation *piece, const PtxTransfer *transfer) {
+    uint32_t buffer = allocation_of(transfer->region)->buffer.id;
+    OpenTransfer *open = NULL;
+    FOR_EACH (other, piece->open)
+        if (other->footprint.buffer == buffer && other->footprint.write == transfer->write &&
+            other->kind == transfer->kind && other->target == transfer->target)
+            open = other;
+    if (!open) {
+        PUSH(piece->open,
+             {{buffer, .write = transfer->write}, transfer->kind, SIDE_GPU, transfer->target});
+        open = &LAST(piece->open);
+    }
+    ByteRanges *ranges = &open->footprint.ranges;
+    if (ranges->count > 0 && LAST(*ranges).offset + LAST(*ranges).length == transfer->offset &&
+        !is_on_a_flag(transfer->kind))
+        LAST(*ranges).length += transfer->length;
+    else
+        PUSH(*ranges, {transfer->offset, transfer->length, 0, 1});
+}
+
+static PtxPiece mark(void *context, const PtxMarks *marks, const PtxPieces *after) {
+    KernelPieces *pieces = ((Launch *)context)->pieces;
+    Operation piece = piece_after(pieces, after);
+    piece.quiets = marks->quiets ? SIDE_GPU : 0;
+    piece.fences = marks->fences ? SIDE_GPU : 0;
+    FOR_EACH (flag, marks->signals)
+        operation_signal(&piece, allocation_of(flag->region));
+    FOR_EACH (transfer, marks->transfers)
+        add_transfer(&piece, transfer);
     return add_piece(pieces, &piece);
 }
 
@@ -121,7 +159,7 @@ static PtxPiece acquire(void *context, PtxFlag flag, PtxPiece earlier) {
     return last->piece = add_piece(pieces, &piece);
 }
 
-const PtxFlagHost kernel_flag_host = {record, release, acquire};
+const PtxFlagHost kernel_flag_host = {record, mark, report_early_use, release, acquire};
 
 void kernel_pieces_finish(Launch *launch, Operation *last) {
     KernelPieces *pieces = launch->pieces;

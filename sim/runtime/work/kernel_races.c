@@ -2,6 +2,7 @@
 
 #include "sim/runtime/base/finding.h"
 #include "sim/runtime/work/kernel_faults.h"
+#include "sim/trace/nvshmem_notes.h"
 
 #include <inttypes.h>
 
@@ -56,6 +57,30 @@ void report_kernel_race(void *context, const PtxRace *race) {
            : race->same_block ? "another of its block"
                               : "a thread of another block",
            verb_for(&race->other));
+}
+
+void report_early_use(void *context, const PtxEarlyUse *use) {
+    const Launch *launch = context;
+    const PtxTransfer *transfer = use->transfer;
+    const Allocation *allocation = allocation_of(transfer->region);
+    const char *verb = use->write ? "writes" : "reads";
+    Finding finding = {
+        .kind = "race",
+        .severity = SEVERITY_ERROR,
+        .advice = transfer->kind == OPEN_GET || !transfer->write ? NBI_ADVICE
+                  : use->write ? "Two puts to one place may arrive in either order, unless a fence "
+                                 "or a quiet follows the first and comes before the second."
+                               : "A put may still be on its way when its call returns. Complete it "
+                                 "with nvshmem_quiet first."};
+    Phrase caller = phrase("%s calls it", name_thread(&use->caller).text);
+    Phrase user = phrase("%s %s", name_thread(&use->user).text, verb);
+    locate(&finding, site_in_kernel(&use->caller), caller.text);
+    locate(&finding, site_in_kernel(&use->user), user.text);
+    locate(&finding, launch->site, "launched here");
+    locate(&finding, allocation->buffer.site, "allocated here");
+    report(&finding, "in kernel %s on GPU %d, a thread %s %s that %s may still be %s",
+           launch->kernel->name, launch->device->index, verb, describe_allocation(allocation).text,
+           transfer->call, transfer->write ? "writing" : "reading");
 }
 
 void report_divergent_barrier(void *context, const PtxThread *one, const PtxThread *other,

@@ -10,4 +10,6 @@ void report_kernel_race(void *launch, const PtxRace *race);
 void report_divergent_barrier(void *launch, const PtxThread *one, const PtxThread *other,
                               bool skips);
 
+void report_early_use(void *context, const PtxEarlyUse *use);
+
 #endif

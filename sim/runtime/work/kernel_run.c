@@ -102,7 +102,7 @@ static bool is_cut_at_flags(const Launch *launch) {
     return launch->kernel->ptx->uses_flags && !is_sampled_run();
 }
 
-static bool looks_for_races(void) {
+bool looks_for_races(void) {
     return !checks_are_off() && !is_sampled_run() && !getenv(TIMING_VARIABLE);
 }
 
@@ -129,8 +129,7 @@ static void prepare(Run *run) {
         .host = {launch, find_region, report_bad_access, print, heap_allocate, heap_free, NULL,
                  NULL, unwritten_loaded, unwritten_used, launch->pieces ? &kernel_flag_host : NULL,
                  call_library_function}};
-    // Pieces are cut from the search's record of accesses.
-    if (looks_for_races() || launch->pieces) {
+    if (looks_for_races()) {
         run->request.host.race = report_kernel_race;
         run->request.host.divergent_barrier = report_divergent_barrier;
     }

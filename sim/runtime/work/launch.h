@@ -55,7 +55,8 @@ bool chevrons_pop(Chevrons *chevrons);
 
 cudaError_t launch_check(const Device *device, const KernelCall *call);
 int blocks_at_once(const Device *device, const KernelCall *call);
-// These two are in kernel_run.c.
+// These are in kernel_run.c.
+bool looks_for_races(void);
 void launch_kernel(Stream *stream, const KernelCall *call);
 const Launch *launch_in_progress(void);
 

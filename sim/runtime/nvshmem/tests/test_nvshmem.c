@@ -35,6 +35,25 @@ START_TEST(right_programs_are_clean_and_repeat) {
 }
 END_TEST
 
+START_TEST(transfers_are_open_until_something_completes_them) {
+    check_clean(simulate("cluster", 3, "completion mended"), "done");
+    ck_assert_int_eq(simulate("cluster", 3, "completion").status, 1);
+    ck_assert_str_eq(reported_findings("/completion.cu", NULL),
+                     " error race @get @got @get_launch @cells;"
+                     " error race @number @number @number_launch @signals;"
+                     " error race @kernel_ends @put @kernel_ends @use @cells;"
+                     " error race @host_quiet @put @host_quiet @use @cells;"
+                     " error race @host_put @host_put @use @cells;"
+                     " error race @stream_put @stream_put @use @cells;"
+                     " error race @threadfence @data @threadfence @use @cells;"
+                     " error race @other_put @data @other_put @use @cells;"
+                     " error race @third_pe @data @third_pe @use @cells;"
+                     " error race @reuse @source @reuse @source @cells;"
+                     " error race @count_launch @count @clear @signals;"
+                     " error race @word @word @signals");
+}
+END_TEST
+
 static const struct {
     const char *name;
     int status;
@@ -100,6 +119,7 @@ Suite *test_suite(void) {
     TCase *tests = scratch_case();
     tcase_add_test(tests, collectives_give_the_right_values);
     tcase_add_test(tests, right_programs_are_clean_and_repeat);
+    tcase_add_test(tests, transfers_are_open_until_something_completes_them);
     tcase_add_loop_test(tests, mistake_gets_its_finding, 0, COUNT_OF(mistakes));
     return suite_of("nvshmem", tests);
 }

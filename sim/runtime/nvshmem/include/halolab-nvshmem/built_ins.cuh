@@ -21,6 +21,8 @@ HALOLAB_ACTS(ask)            // call, question, team, PE, other team
 HALOLAB_ACTS(pointer)        // symmetric, PE
 HALOLAB_ACTS(global_exit)    // status
 HALOLAB_ACTS(address)        // call, symmetric, bytes, PE, near end or 0, how
+HALOLAB_ACTS(leave_open)     // call, far end, bytes, PE, near end or a flag's value, how
+HALOLAB_ACTS(settle)         // whether it is a quiet
 HALOLAB_ACTS(prepare)        // call, symmetric, operation, PE
 HALOLAB_ACTS(atomic_address) // call, symmetric, bytes, PE, whether it fetches
 HALOLAB_ACTS(publish)

@@ -94,6 +94,22 @@ HALOLAB_DEVICE char *halolab_address(const char *call, const void *symmetric, si
                                              bytes, pe, HALOLAB_ADDRESS(near), how);
 }
 
+// The bytes have been moved, but the program may not rely on that yet.
+HALOLAB_DEVICE void halolab_leave_open(const char *call, HalolabTransfer t, char *far, char *near) {
+    bool gets = t.how & HALOLAB_GET, is_dense = t.dest_stride == 1 && t.source_stride == 1;
+    ptrdiff_t far_stride = gets ? t.source_stride : t.dest_stride;
+    uint64_t detail = HALOLAB_ADDRESS(near);
+    if (t.how & HALOLAB_VALUE) {
+        detail = 0;
+        memcpy(&detail, near, t.size);
+    }
+#pragma unroll 1
+    for (size_t i = 0; i < (is_dense ? 1 : t.count); i++)
+        __halolab_nvshmem_leave_open(HALOLAB_ADDRESS(call),
+                                     HALOLAB_ADDRESS(far + i * far_stride * t.size),
+                                     is_dense ? t.count * t.size : t.size, t.pe, detail, t.how);
+}
+
 HALOLAB_DEVICE void halolab_move_data(const char *call, HalolabGroup group, HalolabTransfer t) {
     bool gets = t.how & HALOLAB_GET;
     void *near = gets ? t.dest : (void *)t.source;
@@ -108,6 +124,8 @@ HALOLAB_DEVICE void halolab_move_data(const char *call, HalolabGroup group, Halo
         halolab_move_bytes(group, to, from, t.count * t.size);
     else if (far)
         halolab_move(group, to, from, t.size, t.count, t.dest_stride, t.source_stride);
+    if (far && group.index == 0 && (!gets || t.how & HALOLAB_NBI))
+        halolab_leave_open(call, t, far, (char *)near);
 }
 
 HALOLAB_DEVICE void halolab_signal(const char *call, HalolabTransfer t) {
@@ -136,7 +154,8 @@ HALOLAB_DEVICE void halolab_nvshmem_transfer(HalolabCaller caller, HalolabTransf
     }
 }
 
-HALOLAB_DEVICE void halolab_nvshmem_quiet(HalolabCaller) {
+HALOLAB_DEVICE void halolab_nvshmem_settle(HalolabCaller, bool is_quiet) {
+    __halolab_nvshmem_settle(is_quiet);
     __threadfence_system();
 }
 

@@ -39,9 +39,13 @@ HALOLAB_DEVICE uint64_t halolab_nvshmem_atomic(const char *call, HalolabAtomic a
                                                           atomic.pe, atomic.fetches);
     if (!word)
         return 0;
-    return atomic.operation == HALOLAB_FETCH ? halolab_fetch_word(word, atomic.size)
-           : atomic.size == 8                ? halolab_update((unsigned long long *)word, atomic)
-                                             : halolab_update((unsigned *)word, atomic);
+    uint64_t old = atomic.operation == HALOLAB_FETCH ? halolab_fetch_word(word, atomic.size)
+                   : atomic.size == 8 ? halolab_update((unsigned long long *)word, atomic)
+                                      : halolab_update((unsigned *)word, atomic);
+    if (!atomic.fetches)
+        __halolab_nvshmem_leave_open(HALOLAB_ADDRESS(call), HALOLAB_ADDRESS(word), atomic.size,
+                                     atomic.pe, 0, HALOLAB_UPDATE);
+    return old;
 }
 
 HALOLAB_DEVICE uint64_t halolab_nvshmem_fetch(const char *call, const uint64_t *signal) {

@@ -30,8 +30,9 @@ enum {
     HALOLAB_GET = 1,
     HALOLAB_NBI = 2,
     HALOLAB_SIGNALS = 4,
-    HALOLAB_VALUE = 8, // is the near end, and not memory
-    HALOLAB_FLAG = 16, // such a value, of a type that can be waited for
+    HALOLAB_VALUE = 8,   // is the near end, and not memory
+    HALOLAB_FLAG = 16,   // such a value, of a type that can be waited for
+    HALOLAB_UPDATE = 32, // by an atomic
 };
 
 typedef struct {
@@ -106,7 +107,7 @@ extern "C" {
 int halolab_sim_nvshmem_ask(const char *name, int question, int team, int pe, int other_team);
 void *halolab_sim_nvshmem_pointer(const void *symmetric, int pe);
 void halolab_sim_nvshmem_transfer(HalolabCaller caller, HalolabTransfer transfer);
-void halolab_sim_nvshmem_quiet(HalolabCaller caller);
+void halolab_sim_nvshmem_settle(HalolabCaller caller, bool is_quiet);
 void halolab_sim_nvshmem_wait(HalolabCaller caller, HalolabCondition condition);
 uint64_t halolab_sim_nvshmem_fetch(const char *name, const uint64_t *signal);
 int halolab_sim_nvshmem_collective(HalolabCaller caller, HalolabCollective collective);

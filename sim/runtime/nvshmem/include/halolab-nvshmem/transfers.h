@@ -86,15 +86,15 @@ static inline void nvshmemx_signal_op_on_stream(uint64_t *signal, uint64_t value
 }
 
 HALOLAB_CALL void nvshmem_fence(void) {
-    HALOLAB_DO(quiet, HALOLAB_BY);
+    HALOLAB_DO(settle, HALOLAB_BY, false);
 }
 
 HALOLAB_CALL void nvshmem_quiet(void) {
-    HALOLAB_DO(quiet, HALOLAB_BY);
+    HALOLAB_DO(settle, HALOLAB_BY, true);
 }
 
 static inline void nvshmemx_quiet_on_stream(cudaStream_t stream) {
-    halolab_sim_nvshmem_quiet(HALOLAB_BY_on_stream);
+    halolab_sim_nvshmem_settle(HALOLAB_BY_on_stream, true);
 }
 
 #endif

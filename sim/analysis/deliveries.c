@@ -1,0 +1,195 @@
+#include "sim/analysis/deliveries.h"
+
+#include "sim/machine/machine.h"
+#include "support/table.h"
+
+// Whoever follows the operation `by` knows of the channel's transfers up to `reach`.
+typedef struct {
+    Tick by;
+    OperationId reach;
+    bool is_needed;
+} Cover;
+
+typedef LIST(Cover) Covers; // in the order of the trace
+
+typedef struct {
+    int rank, lane, target;
+    Sides sides;
+    OpenKind kind;
+} ChannelKey;
+
+typedef struct {
+    ChannelKey key;
+    OperationId number, latest;
+    Covers completions, fences;
+} Channel;
+
+// What the signals of one operation bring to whoever receives them.
+typedef struct {
+    OperationId id;
+    int rank;
+    uint32_t meetings; // that are still to come
+    LIST(struct Offered {
+        Channel *channel;
+        OperationId reach;
+    })
+    channels;
+} Offer;
+
+struct Deliveries {
+    Table channels;
+    LIST(Channel *) of_rank[MOST_RANKS];
+    LIST(Offer) offers; // in the order of their ids
+};
+
+Deliveries *deliveries_create(void) {
+    return NEW(Deliveries);
+}
+
+void deliveries_free(Deliveries *deliveries) {
+    FOR_EACH (value, deliveries->channels.values) {
+        LIST_FREE(((Channel *)*value)->completions);
+        LIST_FREE(((Channel *)*value)->fences);
+    }
+    for (int rank = 0; rank < MOST_RANKS; rank++)
+        LIST_FREE(deliveries->of_rank[rank]);
+    FOR_EACH (offer, deliveries->offers)
+        LIST_FREE(offer->channels);
+    LIST_FREE(deliveries->offers);
+    table_free(&deliveries->channels);
+    free(deliveries);
+}
+
+// How far the covers that the clock follows reach, if that is `least` or more. None reaches past
+// itself, so the search can stop early.
+static OperationId reach_at(const Covers *covers, const Clock *clock, OperationId least,
+                            OperationId enough) {
+    OperationId reach = 0;
+    for (size_t i = covers->count; i-- > 0 && reach < enough;) {
+        const Cover *cover = &covers->items[i];
+        if (cover->by.id < least || cover->by.id <= reach)
+            break;
+        if (cover->reach > reach && clock_at(clock, cover->by.lane) >= cover->by.id)
+            reach = cover->reach;
+    }
+    return reach;
+}
+
+static bool reaches(const Covers *covers, const Clock *clock, OperationId transfer) {
+    return reach_at(covers, clock, transfer, transfer) >= transfer;
+}
+
+static void add_cover(Covers *covers, Place place, OperationId reach) {
+    if (!reaches(covers, place.clock, reach))
+        PUSH(*covers, {{place.lane, clock_at(place.clock, place.lane)}, reach, false});
+}
+
+static int compare_offer(const void *id, const void *offer) {
+    OperationId a = *(const OperationId *)id, b = ((const Offer *)offer)->id;
+    return (a > b) - (a < b);
+}
+
+void deliveries_receive(Deliveries *deliveries, const Operation *operation, Place place) {
+    for (size_t i = 0; deliveries->offers.count > 0 && i < operation->met.count; i++) {
+        Offer *offer = bsearch(&operation->met.items[i], deliveries->offers.items,
+                               deliveries->offers.count, sizeof(Offer), compare_offer);
+        if (!offer)
+            continue;
+        FOR_EACH (offered, offer->channels)
+            if (offer->rank != operation->rank)
+                add_cover(&offered->channel->completions, place, offered->reach);
+        if (--offer->meetings == 0)
+            LIST_FREE(offer->channels);
+    }
+}
+
+OperationId deliveries_open(Deliveries *deliveries, const Operation *operation,
+                            const OpenTransfer *transfer, Place place) {
+    ChannelKey key = {operation->rank, place.lane, transfer->target, transfer->sides,
+                      is_on_a_flag(transfer->kind) ? OPEN_PUT : transfer->kind};
+    Channel *channel = TABLE_AT(&deliveries->channels, key, Channel);
+    if (!channel->number) {
+        *channel = (Channel){key, .number = (OperationId)deliveries->channels.values.count};
+        PUSH(deliveries->of_rank[operation->rank], channel);
+    }
+    channel->latest = operation->id;
+    return channel->number;
+}
+
+void deliveries_order(Deliveries *deliveries, const Operation *operation, Place place,
+                      Future future) {
+    bool signals = operation->signalled && future.meetings > 0;
+    if (!operation->quiets && !operation->fences && !signals)
+        return;
+    Offer offer = {operation->id, operation->rank, future.meetings, {0}};
+    FOR_EACH (each, deliveries->of_rank[operation->rank]) {
+        Channel *channel = *each;
+        OperationId known = clock_at(place.clock, channel->key.lane);
+        known = known < channel->latest ? known : channel->latest;
+        if (operation->quiets & channel->key.sides)
+            add_cover(&channel->completions, place, known);
+        else if (operation->fences & channel->key.sides && channel->key.kind != OPEN_GET)
+            add_cover(&channel->fences, place, known);
+        if (!signals || !(operation->signalled >> channel->key.target & 1))
+            continue;
+        if (channel->key.kind != OPEN_SIGNALLED)
+            known = reach_at(&channel->fences, place.clock, 0, known);
+        if (known)
+            PUSH(offer.channels, {channel, known});
+    }
+    if (offer.channels.count > 0)
+        PUSH(deliveries->offers, offer);
+}
+
+static Channel *channel_of(const Deliveries *deliveries, const Access *open) {
+    return deliveries->channels.values.items[open->instance - 1];
+}
+
+bool was_called_before(const Deliveries *deliveries, const Access *open, const Clock *clock) {
+    return clock_at(clock, channel_of(deliveries, open)->key.lane) >= open->when;
+}
+
+bool is_complete_at(const Deliveries *deliveries, const Access *open, const Clock *clock) {
+    return reaches(&channel_of(deliveries, open)->completions, clock, open->when);
+}
+
+bool is_fenced_at(const Deliveries *deliveries, const Access *open, const Clock *clock) {
+    return reaches(&channel_of(deliveries, open)->fences, clock, open->when);
+}
+
+// Whoever follows a later cover of some lane follows that lane's first as well.
+static void keep_firsts(Covers *covers, OperationId transfer) {
+    Clock seen = {0};
+    FOR_EACH (cover, *covers) {
+        if (cover->reach < transfer || clock_at(&seen, cover->by.lane))
+            continue;
+        clock_set(&seen, cover->by.lane, cover->by.id);
+        cover->is_needed = true;
+    }
+    LIST_FREE(seen);
+}
+
+void deliveries_keep(Deliveries *deliveries, const Access *open) {
+    keep_firsts(&channel_of(deliveries, open)->completions, open->when);
+    keep_firsts(&channel_of(deliveries, open)->fences, open->when);
+}
+
+static void drop_unneeded(Covers *covers) {
+    size_t kept = 0;
+    FOR_EACH (cover, *covers)
+        if (cover->is_needed)
+            covers->items[kept++] = (Cover){cover->by, cover->reach, false};
+    covers->count = kept;
+}
+
+void deliveries_forget(Deliveries *deliveries) {
+    FOR_EACH (value, deliveries->channels.values) {
+        drop_unneeded(&((Channel *)*value)->completions);
+        drop_unneeded(&((Channel *)*value)->fences);
+    }
+    size_t kept = 0;
+    FOR_EACH (offer, deliveries->offers)
+        if (offer->meetings > 0)
+            deliveries->offers.items[kept++] = *offer;
+    deliveries->offers.count = kept;
+}

@@ -1,0 +1,191 @@
+#include "sim/ptx/check/open_transfers.h"
+
+#include "sim/ptx/check/race_compare.h"
+#include "sim/ptx/check/synchronisation.h"
+
+struct OpenRecord {
+    PtxTransfer transfer;
+    AccessRecord call;
+    const void *news; // at the call, or when it was last doubted
+    bool is_doubted;
+    PtxPiece piece; // that told of it
+    size_t users;
+};
+
+typedef struct {
+    OpenRecord *record;
+    RowBytes bytes;
+} RowPart;
+
+typedef LIST(RowPart) Row;
+
+static void drop(OpenRecord *record) {
+    if (--record->users == 0)
+        free(record);
+}
+
+static RowBytes bytes_in_row(u64 row, u64 start, u64 end) {
+    u64 first = row * ROW_BYTES;
+    return bytes_between(start > first ? (unsigned)(start - first) : 0,
+                         end < first + ROW_BYTES ? (unsigned)(end - first) : ROW_BYTES);
+}
+
+static bool follows_call(const Warp *warp, int lane, const OpenRecord *record) {
+    return precedes_warp(warp, &record->call) ||
+           !unordered_lanes(warp, lane, &record->call, record->call.lanes);
+}
+
+static void report(const Warp *warp, int lane, const PtxLine *line, bool write,
+                   const OpenRecord *record) {
+    const PtxLaunch *launch = warp->grid->launch;
+    const AccessRecord *call = &record->call;
+    PtxEarlyUse use = {
+        &record->transfer,
+        thread_at(launch, *call->line, call->block,
+                  call->warp * LANES + (unsigned)first_lane(call->lanes)),
+        thread_at(launch, *line, warp->block->number, warp->index * LANES + (unsigned)lane), write};
+    launch->host.flags->early_use(launch->host.context, &use);
+}
+
+// As stores to a flag, two of them do not race by the usual rules.
+static bool store_different_words(const OpenRecord *a, const OpenRecord *b) {
+    return a->transfer.kind == OPEN_WORD && b->transfer.kind == OPEN_WORD &&
+           a->transfer.word != b->transfer.word;
+}
+
+static void enter_in_row(Row *row, Warp *warp, OpenRecord *record, RowBytes bytes) {
+    int lane = first_lane(record->call.lanes);
+    size_t kept = 0;
+    FOR_EACH (part, *row) {
+        const PtxTransfer *older = &part->record->transfer;
+        if (part->bytes & bytes && store_different_words(part->record, record) &&
+            !follows_call(warp, lane, part->record))
+            report(warp, lane, record->call.line, true, part->record);
+        if (older->write == record->transfer.write && older->target == record->transfer.target)
+            part->bytes &= ~bytes;
+        if (part->bytes)
+            row->items[kept++] = *part;
+        else
+            drop(part->record);
+    }
+    row->count = kept;
+    PUSH(*row, {record, bytes});
+    record->users++;
+}
+
+void transfers_add(OpenTransfers *open, Warp *warp, const Op *op, int lane,
+                   const PtxTransfer *transfer, const void *news) {
+    OpenRecord *record = NEW(OpenRecord);
+    *record = (OpenRecord){*transfer,
+                           {.line = user_line(warp, op),
+                            .block = warp->block->number,
+                            .time = warp->block->sync.time,
+                            .lanes = 1U << lane,
+                            .warp = (u8)warp->index,
+                            .kind = ACCESS_WRITE},
+                           news,
+                           .users = 1};
+    PUSH(open->untold, record);
+    u64 start = transfer->region->base + transfer->offset, end = start + transfer->length;
+    for (u64 number = start / ROW_BYTES; number * ROW_BYTES < end; number++) {
+        void **row = number_map_slot(&open->rows, number);
+        if (!*row)
+            *row = NEW(Row);
+        enter_in_row(*row, warp, record, bytes_in_row(number, start, end));
+    }
+}
+
+// A fence keeps the updates of one PE's memory in order.
+static bool is_settled(const Warp *warp, const OpenRecord *record, bool updates) {
+    VectorClock *const *settled = warp->sync.knowledge.settled;
+    return lanes_known(settled[BY_QUIET], &record->call) ||
+           (updates && record->transfer.write && record->transfer.kind != OPEN_GET &&
+            lanes_known(settled[BY_FENCE], &record->call));
+}
+
+static int lane_at(const StridedAccess *access, u64 row, RowBytes bytes) {
+    u64 address = row * ROW_BYTES + (u64)first_byte(bytes);
+    return access->first + (access->stride ? (int)(address - access->address) / access->stride : 0);
+}
+
+void transfers_check(OpenTransfers *open, Warp *warp, const StridedAccess *access, bool is_atomic,
+                     const void *news, PtxTransfers *doubts, PtxPieces *doubted) {
+    u64 end = access->address + access->width + (u64)(access->lanes - 1) * access->stride;
+    bool write = !only_reads(access->kind);
+    for (u64 number = access->address / ROW_BYTES; number * ROW_BYTES < end; number++) {
+        const Row *row = number_map_get(&open->rows, number);
+        for (size_t i = 0; row && i < row->count; i++) {
+            OpenRecord *record = row->items[i].record;
+            RowBytes common = row->items[i].bytes & bytes_in_row(number, access->address, end);
+            if (!common || !(write || record->transfer.write) ||
+                (is_atomic && is_on_a_flag(record->transfer.kind)) ||
+                (record->is_doubted && record->news == news) ||
+                !follows_call(warp, lane_at(access, number, common), record) ||
+                is_settled(warp, record, write || is_atomic))
+                continue;
+            if (!record->piece || record->news == news) {
+                report(warp, lane_at(access, number, common), access->line, write, record);
+                continue;
+            }
+            record->is_doubted = true;
+            record->news = news;
+            PUSH(*doubts, record->transfer);
+            LAST(*doubts).kind = OPEN_REUSED;
+            LAST(*doubts).write = write;
+            PUSH(*doubted, record->piece);
+        }
+    }
+}
+
+static bool sets_a_signal(const PtxTransfer *transfer, const PtxMarks *marks) {
+    if (is_on_a_flag(transfer->kind))
+        FOR_EACH (flag, marks->signals)
+            if (flag->region == transfer->region && flag->offset == transfer->offset)
+                return true;
+    return false;
+}
+
+PtxPiece transfers_tell(OpenTransfers *open, const Grid *grid, const VectorClock *clock,
+                        PtxMarks *marks, PtxPieces *after) {
+    bool takes_all = !clock && !marks->signals.count;
+    OpenRecords told = {0};
+    size_t kept = 0;
+    FOR_EACH (each, open->untold) {
+        OpenRecord *record = *each;
+        bool is_known = takes_all || lanes_known(clock, &record->call);
+        if (record->piece && is_known && !takes_all) {
+            PUSH(*after, record->piece);
+        } else if (!record->piece && (is_known || sets_a_signal(&record->transfer, marks))) {
+            record->users++;
+            PUSH(told, record);
+            PUSH(marks->transfers, record->transfer);
+        }
+        if (is_known)
+            drop(record);
+        else
+            open->untold.items[kept++] = record;
+    }
+    open->untold.count = kept;
+    const PtxHost *host = &grid->launch->host;
+    PtxPiece piece = host->flags->mark(host->context, marks, after);
+    FOR_EACH (record, told) {
+        (*record)->piece = piece;
+        drop(*record);
+    }
+    LIST_FREE(told);
+    LIST_FREE(marks->transfers);
+    return piece;
+}
+
+static void free_row(void *any) {
+    Row *row = any;
+    FOR_EACH (part, *row)
+        drop(part->record);
+    LIST_FREE(*row);
+    free(row);
+}
+
+void transfers_free(OpenTransfers *open) {
+    number_map_clear(&open->rows, free_row);
+    LIST_FREE(open->untold);
+}
