@@ -2,6 +2,7 @@
 
 #include "sim/mpi/rank_turns.h"
 #include "sim/runtime/api/for_libraries.h"
+#include "sim/runtime/api/for_waits.h"
 
 #include <sched.h>
 #include <time.h>
@@ -37,6 +38,7 @@ bool polled(const char *call, bool succeeded) {
     turn_note_polling(failures >= LEAST_IDLE_POLLS);
     pause_after(failures);
     turn_note_polling(false);
+    halolab_sim_note_poll();
     halolab_sim_blocked_in(NULL);
     failures += failures < MOST_OWN_POLLS;
     return false;

@@ -148,6 +148,9 @@ static void check(WaitingThread *waiter) {
         immediate_report_disagreements();
         post_notice(notice);
     }
+    PacketKind kind = waiter->expected[0]->envelope.kind;
+    if (kind != PACKET_TURN && kind != PACKET_REPLY && !is_over(waiter))
+        halolab_sim_note_thread_idle(&notice->packets_sent, mailbox_packets_taken());
     if (posted)
         end_if_deadlocked();
     if (turns_are_wanted())
@@ -173,6 +176,7 @@ static void block(WaitingThread *waiter) {
         turn_note_progress();
     halolab_sim_blocked_in(NULL);
     if (waiter->thread) {
+        halolab_sim_note_thread_idle(NULL, 0);
         polling_lock_take(&mailbox_lock);
         TAILQ_REMOVE(&waiters, waiter, link);
         polling_lock_release(&mailbox_lock);

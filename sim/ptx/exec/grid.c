@@ -123,6 +123,25 @@ static u64 digest_of(u64 digest, const void *bytes, size_t size) {
     return digest;
 }
 
+// How often a launch is resumed in vain is luck. So that must cost its threads nothing, and not
+// decide which block goes on first.
+static void undo_idle_slice(Grid *grid, bool was_idle) {
+    Block *first = grid->head;
+    for (Block *block = grid->head; block; block = block->next) {
+        first = block->number < first->number ? block : first;
+        for (Warp *warp = block->warps; warp < block->warps + grid->warps_per_block; warp++) {
+            if (was_idle)
+                warp->effort = warp->parked_effort;
+            warp->parked_effort = warp->effort;
+        }
+    }
+    while (grid->head != first) {
+        grid->tail = grid->tail->next = grid->head;
+        grid->head = grid->head->next;
+        grid->tail->next = NULL;
+    }
+}
+
 // Threads that are as they were at the last parking, with no memory changed, can only repeat.
 static void park(Grid *grid, bool is_quiet) {
     PtxOutcome *outcome = grid->outcome;
@@ -145,6 +164,8 @@ static void park(Grid *grid, bool is_quiet) {
     }
     bool repeats = digest == grid->parked_digest && grid->progress == grid->parked_progress &&
                    !grid->has_read_clock;
+    if (is_quiet)
+        undo_idle_slice(grid, repeats);
     grid->has_read_clock = false;
     grid->parked_digest = digest;
     grid->parked_progress = grid->progress;

@@ -138,7 +138,7 @@ struct Warp {
     u64 polled_address, seen_progress;
     u32 answered; // lanes whose library call has returned, and that wait for the others in it
     Poll last_poll;
-    PtxEffort effort;
+    PtxEffort effort, parked_effort;
     u64 waited_cycles, wait_began, progress_at_clock;
 
     WarpSync sync;

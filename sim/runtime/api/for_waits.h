@@ -9,6 +9,10 @@
 void halolab_sim_library_threads_begin(void);
 void halolab_sim_library_threads_end(void);
 bool halolab_sim_others_are_asleep(const ThreadIds *waiting);
+void halolab_sim_note_thread_idle(const uint64_t *counter, uint64_t value);
 void halolab_sim_set_message_waits(void (*look)(MessageWait *waits));
+
+// A call of the program's has asked in vain.
+void halolab_sim_note_poll(void);
 
 #endif

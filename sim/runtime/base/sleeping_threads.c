@@ -11,7 +11,14 @@
 
 enum { MOST_FILE_BYTES = 1 << 16 };
 
+typedef struct {
+    pid_t thread;
+    const uint64_t *counter;
+    uint64_t value;
+} IdleThread;
+
 static mtx_t lock;
+static LIST(IdleThread) idle_threads;
 static ThreadIds library_threads, earlier_threads;
 
 // Empty if Linux does not say.
@@ -50,6 +57,23 @@ void library_threads_end(void) {
 void ignore_this_thread(void) {
     HOLD(lock);
     PUSH(library_threads, kernel_thread_id());
+}
+
+void note_thread_idle(const uint64_t *counter, uint64_t value) {
+    HOLD(lock);
+    pid_t own = kernel_thread_id();
+    FOR_EACH (idle, idle_threads)
+        if (idle->thread == own)
+            *idle = idle_threads.items[--idle_threads.count];
+    if (counter)
+        PUSH(idle_threads, {own, counter, value});
+}
+
+void add_idle_threads(ThreadIds *threads) {
+    HOLD(lock);
+    FOR_EACH (idle, idle_threads)
+        if (__atomic_load_n(idle->counter, __ATOMIC_SEQ_CST) == idle->value)
+            PUSH(*threads, idle->thread);
 }
 
 static Text read_about(pid_t thread, const char *file) {

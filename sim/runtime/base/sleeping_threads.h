@@ -6,6 +6,7 @@
 #include "support/list.h"
 
 #include <stdbool.h>
+#include <stdint.h>
 #include <sys/types.h>
 
 typedef LIST(pid_t) ThreadIds;
@@ -15,6 +16,10 @@ void library_threads_begin(void);
 void library_threads_end(void);
 // Nor does this one.
 void ignore_this_thread(void);
+
+// The thread will do nothing for as long as the counter has this value. NULL takes that back.
+void note_thread_idle(const uint64_t *counter, uint64_t value);
+void add_idle_threads(ThreadIds *threads);
 
 // True only if every thread but these is sure to do nothing until one of these does.
 bool others_are_asleep(const ThreadIds *waiting);

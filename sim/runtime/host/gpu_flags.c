@@ -4,6 +4,7 @@
 #include "sim/runtime/memory/address_map.h"
 #include "sim/runtime/queue/call.h"
 #include "sim/runtime/queue/executor.h"
+#include "sim/runtime/queue/polling.h"
 #include "sim/runtime/ranks/commons.h"
 #include "sim/runtime/recording/host_accesses.h"
 #include "sim/runtime/recording/live_clock.h"
@@ -92,6 +93,7 @@ static void review(void) {
 }
 
 static bool acquire(const void *address, size_t size, bool load_is_to_come) {
+    note_poll(POLL_BY_LOAD);
     if (!may_be_flag(address))
         return false;
     review();

@@ -4,6 +4,7 @@
 #include "sim/runtime/base/own_lock.h"
 #include "sim/runtime/host/interpose.h"
 #include "sim/runtime/host/turns.h"
+#include "sim/runtime/queue/polling.h"
 #include "sim/runtime/recording/threads.h"
 #include "support/table.h"
 
@@ -61,13 +62,22 @@ DEFINE(pthread_create) {
     return error;
 }
 
+// A wait with a time-out never counts as being asleep.
+static int after_try(int result) {
+    int error = errno;
+    if (result != 0)
+        note_poll((result == -1 ? error : result) == ETIMEDOUT ? POLL_BY_SLEEP : POLL_BY_CALL);
+    errno = error;
+    return result;
+}
+
 #define TAKES(name)                                                                                \
     DEFINE(name) {                                                                                 \
         bool programs = is_programs_call(CALLER);                                                  \
         if (!programs)                                                                             \
             return PASS_ON(LIBC(name));                                                            \
         turns_set_blocked(true);                                                                   \
-        int result = PASS_ON(LIBC(name));                                                          \
+        int result = after_try(PASS_ON(LIBC(name)));                                               \
         turns_set_blocked(false);                                                                  \
         if (result == 0)                                                                           \
             thread_acquire((const void *)a);                                                       \
@@ -82,6 +92,8 @@ DEFINE(pthread_create) {
 #define LOCKS(name, in_turn)                                                                       \
     DEFINE(name) {                                                                                 \
         bool programs = is_programs_call(CALLER);                                                  \
+        if (programs)                                                                              \
+            note_poll(POLL_BY_LOAD);                                                               \
         if (programs && (in_turn))                                                                 \
             lock_await_turn((const void *)a);                                                      \
         int result = PASS_ON(LIBC(name));                                                          \
@@ -96,7 +108,7 @@ DEFINE(pthread_create) {
             return PASS_ON(LIBC(name));                                                            \
         lock_note_given((const void *)b);                                                          \
         turns_set_blocked(true);                                                                   \
-        int result = PASS_ON(LIBC(name));                                                          \
+        int result = after_try(PASS_ON(LIBC(name)));                                               \
         turns_set_blocked(false);                                                                  \
         lock_note_taken((const void *)b);                                                          \
         return result;                                                                             \

@@ -3,6 +3,7 @@
 #include "sim/runtime/base/call_stack.h"
 #include "sim/runtime/host/deadlines.h"
 #include "sim/runtime/host/interpose.h"
+#include "sim/runtime/queue/polling.h"
 #include "sim/runtime/recording/live_clock.h"
 #include "sim/runtime/recording/threads.h"
 
@@ -102,8 +103,10 @@ HOOK(gettimeofday, struct timeval *time, void *zone) {
 
 // Sleeps are real as well, since the program may be giving another process time.
 static int after_sleep(int result, const void *caller, double seconds) {
-    if (result == 0 && is_own_call(caller))
+    if (result == 0 && is_own_call(caller)) {
         clock_spend(seconds);
+        note_poll(POLL_BY_SLEEP);
+    }
     return result;
 }
 

@@ -66,13 +66,19 @@ static void warn_unless_resident(const Launch *launch, const Origin *origin) {
 
 static bool gets_turn(Launch *launch) {
     bool has_it = has_turn_in(launch->slice);
-    launch->wants_turn |= !has_it;
+    launch->wants |= has_it ? 0 : WANTS_TURN;
     return has_it;
 }
 
 // The warp's other threads go on alone only if nothing else can.
 static PtxCallEnd keep_waiting(Launch *launch, PtxLibraryCall *call) {
     call->lets_others_go = call->holds_others && gets_turn(launch);
+    return PTX_CALL_WAITS;
+}
+
+static PtxCallEnd wait_for_round(Launch *launch) {
+    launch->wants |= WANTS_ROUND;
+    hurry_standstill();
     return PTX_CALL_WAITS;
 }
 
@@ -99,9 +105,9 @@ BUILT_IN(global_exit) {
     end_all_pes(&origin, INT(0));
 }
 
-static void prepare_flag(Launch *launch, const void *address, size_t size) {
+static void prepare_flag(Launch *launch, const void *address, size_t size, FlagChange change) {
     flag_for(launch, address, size, NULL);
-    flag_prepare(flag_at(address, size));
+    flag_prepare(flag_at(address, size), change);
 }
 
 BUILT_IN(address) {
@@ -114,7 +120,7 @@ BUILT_IN(address) {
     if (far && how & HALOLAB_FLAG && how & HALOLAB_GET)
         ptx_note_poll(call);
     else if (far && how & HALOLAB_FLAG)
-        prepare_flag(launch, far, call->arguments[2]);
+        prepare_flag(launch, far, call->arguments[2], FLAG_IS_SET);
     return give(call, (uintptr_t)far);
 }
 
@@ -153,7 +159,7 @@ BUILT_IN(prepare) {
     uint8_t *word = signal_address(&origin, POINTER(1), INT(2), INT(3));
     if (word) {
         flag_for(launch, word, sizeof(uint64_t), NULL);
-        prepare_signal(word);
+        prepare_signal(word, INT(2));
     }
     return give(call, (uintptr_t)word);
 }
@@ -164,7 +170,10 @@ BUILT_IN(atomic_address) {
     uint8_t *word = flag_address(&origin, POINTER(1), size, INT(3));
     if (!word)
         return give(call, 0);
-    prepare_flag(launch, word, size);
+    prepare_flag(launch, word, size,
+                 call->arguments[4]       ? FLAG_CHANGES
+                 : INT(5) == HALOLAB_SWAP ? FLAG_IS_SET
+                                          : FLAG_GATHERS);
     if (call->arguments[4] && !gets_turn(launch))
         return PTX_CALL_WAITS;
     if (call->arguments[4])
@@ -183,7 +192,7 @@ BUILT_IN(publish) {
 BUILT_IN(look) {
     Origin origin = origin_of(launch, call);
     Comparison comparison = {INT(2), INT(3), call->arguments[4]};
-    FlagTest test = test_of(&comparison);
+    FlagTest test = test_of(&comparison, launch);
     size_t size = size_of_type(comparison.type);
     uint8_t *word = flag_address(&origin, POINTER(1), size, world.me);
     if (!word || !check_comparison(&origin, comparison))
@@ -193,7 +202,10 @@ BUILT_IN(look) {
         warn_unless_resident(launch, &origin);
     PtxFlag flag = flag_for(launch, word, size, &test);
     ptx_publish(call);
-    if (is_satisfied(&origin, word, comparison)) {
+    FlagVerdict verdict = look_at(&origin, word, &test);
+    if (verdict == FLAG_NEEDS_ROUND)
+        return wait_for_round(launch);
+    if (verdict == FLAG_HOLDS) {
         ptx_acquire(call, flag);
         return give(call, true);
     }
@@ -266,7 +278,12 @@ BUILT_IN(await) {
     if (!meeting_is_complete(team))
         return wait_for_team(launch, call, &origin, team);
     Comparison comparison = meeting_comparison(team);
-    FlagTest test = test_of(&comparison);
+    FlagTest test = test_of(&comparison, launch);
+    for (int member = 0; member < team->members.size; member++)
+        if (member != team->members.me &&
+            flag_look(flag_in(workspace_of(team, member), 0, sizeof(uint64_t)), &test) !=
+                FLAG_HOLDS)
+            return wait_for_round(launch);
     for (int member = 0; member < team->members.size; member++)
         if (member != team->members.me)
             ptx_acquire(call, flag_for(launch, allocation_pointer(workspace_of(team, member)),

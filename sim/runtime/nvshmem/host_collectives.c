@@ -38,7 +38,7 @@ static void arrive(Job *job, Collective *state, Team *team) {
 
 static Operation piece_after_meeting(const Job *job, const Team *team) {
     Comparison comparison = meeting_comparison(team);
-    FlagTest test = test_of(&comparison);
+    FlagTest test = test_of(&comparison, NULL);
     Stamps stamps = {0};
     for (int member = 0; member < team->members.size; member++)
         if (member != team->members.me)

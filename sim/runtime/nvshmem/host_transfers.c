@@ -24,7 +24,7 @@ static void move_data(Operation *piece, Transfer *state) {
 }
 
 static void send_signal(Operation *piece, const HalolabTransfer *t) {
-    prepare_signal(t->signal);
+    prepare_signal(t->signal, t->signal_operation);
     Flag flag = flag_at(t->signal, sizeof *t->signal);
     bool adds = t->signal_operation == NVSHMEM_SIGNAL_ADD;
     uint64_t value = t->signal_value + (adds ? flag_value(flag) : 0);
@@ -58,7 +58,7 @@ static bool advance(Job *job, void *state) {
     bool sets_flag = t->how & HALOLAB_FLAG && !(t->how & HALOLAB_GET) && allocation_at(t->dest);
     bool signals = t->how & HALOLAB_SIGNALS && allocation_at(t->signal);
     if (sets_flag)
-        flag_prepare(flag_at(t->dest, (size_t)t->size));
+        flag_prepare(flag_at(t->dest, (size_t)t->size), FLAG_IS_SET);
     move_data(&piece, state);
     leave_open(&piece, state);
     if (sets_flag)

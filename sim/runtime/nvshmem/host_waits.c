@@ -13,6 +13,7 @@ typedef struct {
     size_t index;          // of the flag that it has come to
     Comparison comparison; // for that one
     bool has_begun;
+    FlagVerdict verdict;
     Operation piece;
     Stamps stamps;
 } Wait;
@@ -49,9 +50,9 @@ static bool advance_wait(Job *job, void *state) {
         const void *flag = flag_address(&origin, current_flag(wait), size, world.me);
         if (!flag || !(wait->has_begun = wait->has_begun || begin_flag(wait)))
             continue;
-        if (!is_satisfied(&origin, flag, wait->comparison))
+        FlagTest test = test_of(&wait->comparison, NULL);
+        if ((wait->verdict = look_at(&origin, flag, &test)) != FLAG_HOLDS)
             return false;
-        FlagTest test = test_of(&wait->comparison);
         flag_acquire(flag_at(flag, size), party_of_job(job), &test, &wait->stamps);
         touch_flag(&wait->piece, flag, size, false);
     }
@@ -67,6 +68,7 @@ static void explain(const void *state, Blockage *blockage) {
     if (allocation_at(current_flag(wait)))
         explain_wait(current_flag(wait), wait->comparison, blockage->what, sizeof blockage->what);
     snprintf(blockage->advice, sizeof blockage->advice, "%s", wait_advice);
+    blockage->wants = wait->verdict == FLAG_NEEDS_ROUND ? WANTS_ROUND : 0;
 }
 
 void halolab_sim_nvshmem_wait(HalolabCaller caller, HalolabCondition condition) {
@@ -107,7 +109,7 @@ static bool advance_fetch(Job *job, void *state) {
 
 static void explain_fetch(const void *unused, Blockage *blockage) {
     (void)unused;
-    blockage->wants_turn = true;
+    blockage->wants = WANTS_TURN;
 }
 
 // The real library makes a blocking copy, in the default stream.

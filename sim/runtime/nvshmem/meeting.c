@@ -141,6 +141,7 @@ static Word *word_of(const Team *team, int member) {
 }
 
 uint64_t team_arrive(Team *team) {
+    flag_prepare(flag_in(workspace_of(team, team->members.me), 0, sizeof(uint64_t)), FLAG_IS_SET);
     team->venue->meetings++;
     *word_of(team, team->members.me) = team->venue->word;
     return team->venue->meetings;

@@ -1,5 +1,6 @@
 #include "sim/runtime/nvshmem/signals.h"
 
+#include "sim/machine/architecture.h"
 #include "sim/runtime/memory/address_map.h"
 #include "sim/runtime/nvshmem/symmetric.h"
 #include "sim/runtime/ranks/commons.h"
@@ -41,8 +42,10 @@ static bool holds(uint64_t value, const void *state) {
     return compare_numbers(comparison->type, comparison->how, value, comparison->value);
 }
 
-FlagTest test_of(const Comparison *comparison) {
-    return (FlagTest){holds, comparison};
+FlagTest test_of(const Comparison *comparison, const Launch *launch) {
+    return (FlagTest){
+        holds, comparison,
+        launch && (volume(launch->shape.grid) > 1 || volume(launch->shape.block) > WARP_THREADS)};
 }
 
 uint8_t *flag_address(const Origin *origin, const void *symmetric, size_t size, int pe) {
@@ -106,12 +109,13 @@ static int index_among_unset(const void *address) {
     return index;
 }
 
-void prepare_signal(const void *address) {
+void prepare_signal(const void *address, int operation) {
     UnsetSignals *unset = unset_signals();
     if (is_unwritten(address, sizeof(uint64_t)) && unset->count < MOST_UNSET &&
         index_among_unset(address) == unset->count)
         unset->signals[unset->count++] = unset_at(address);
-    flag_prepare(flag_at(address, sizeof(uint64_t)));
+    flag_prepare(flag_at(address, sizeof(uint64_t)),
+                 operation == NVSHMEM_SIGNAL_ADD ? FLAG_GATHERS : FLAG_IS_SET);
 }
 
 static void report_unset(const Origin *origin, const void *address) {
@@ -123,15 +127,18 @@ static void report_unset(const Origin *origin, const void *address) {
     report(&finding, "%s looks at a signal that was never given a first value", origin->name);
 }
 
-bool is_satisfied(const Origin *origin, const void *address, Comparison comparison) {
-    UnsetSignals *unset = unset_signals();
-    size_t size = size_of_type(comparison.type);
-    if (index_among_unset(address) < unset->count) {
+FlagVerdict look_at(const Origin *origin, const void *address, const FlagTest *test) {
+    size_t size = size_of_type(((const Comparison *)test->state)->type);
+    if (index_among_unset(address) < unset_signals()->count) {
         report_unset(origin, address);
-        return true;
+        return FLAG_HOLDS;
     }
-    return waits_are_skipped() ||
-           (!is_unwritten(address, size) && holds(flag_value(flag_at(address, size)), &comparison));
+    FlagVerdict verdict = waits_are_skipped()           ? FLAG_HOLDS
+                          : is_unwritten(address, size) ? FLAG_FAILS
+                                                        : flag_look(flag_at(address, size), test);
+    if (verdict == FLAG_NEEDS_ROUND)
+        hurry_standstill();
+    return verdict;
 }
 
 void explain_wait(const void *address, Comparison comparison, char *text, size_t size) {

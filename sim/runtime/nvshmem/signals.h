@@ -6,6 +6,7 @@
 #include "sim/runtime/nvshmem/world.h"
 #include "sim/runtime/queue/job.h"
 #include "sim/runtime/work/flags.h"
+#include "sim/runtime/work/launch.h"
 
 void release_both_locks(const bool *held);
 bool take_both_locks(void);
@@ -20,8 +21,9 @@ typedef struct {
     uint64_t value;
 } Comparison;
 
-// It points at the comparison.
-FlagTest test_of(const Comparison *comparison);
+// It points at the comparison. Which of a kernel's warps goes on first must not be luck, so one
+// with several goes by rounds. The launch is NULL for a job.
+FlagTest test_of(const Comparison *comparison, const Launch *launch);
 
 // Where a PE has the word. NULL, with a finding, if it is not symmetric or not aligned.
 uint8_t *flag_address(const Origin *origin, const void *symmetric, size_t size, int pe);
@@ -32,8 +34,8 @@ bool check_comparison(const Origin *origin, Comparison comparison);
 Flag flag_at(const void *address, size_t size);
 uint64_t flag_value(Flag flag);
 // Before a signal changes it.
-void prepare_signal(const void *address);
-bool is_satisfied(const Origin *origin, const void *address, Comparison comparison);
+void prepare_signal(const void *address, int operation);
+FlagVerdict look_at(const Origin *origin, const void *address, const FlagTest *test);
 
 // For a deadlock.
 extern const char wait_advice[];

@@ -3,7 +3,7 @@
 #include "sim/runtime/nvshmem/host_collectives.h"
 #include "sim/runtime/nvshmem/side_streams.h"
 #include "sim/runtime/nvshmem/symmetric.h"
-#include "sim/runtime/queue/waiting.h"
+#include "sim/runtime/queue/polling.h"
 #include "sim/runtime/ranks/commons.h"
 
 #include <dlfcn.h>
@@ -73,6 +73,7 @@ static void start(const char *call, Invitation invitation) {
         int rank = roll->ranks[pe] - 1;
         world.pes[pe] = (Pe){rank, .node = node_of_rank(machine(), rank, rank_count())};
     }
+    polling_must_yield(rank_count() > 1);
     teams_create_for_pes();
     if (current_device()->context.open)
         finish_starting();
@@ -195,6 +196,7 @@ static void finalize(const char *call) {
     symmetric_remove_all();
     unregister_all_memory();
     side_streams_destroy();
+    polling_must_yield(false);
     teams_destroy_all();
     commons_close(roll);
     world.status = NVSHMEM_STATUS_IS_BOOTSTRAPPED;

@@ -3,6 +3,7 @@
 #include "sim/runtime/base/process.h"
 #include "sim/runtime/base/sleeping_threads.h"
 #include "sim/runtime/queue/call.h"
+#include "sim/runtime/queue/polling.h"
 #include "support/thread_id.h"
 
 #include <sched.h>
@@ -44,7 +45,13 @@ static bool all_threads_wait(uint32_t seen) {
         wait = wait && !each->condition->is_over(each->state);
         PUSH(threads, each->thread);
     }
-    wait = wait && (is_resting_at(seen, true) || others_are_asleep(&threads));
+    // Threads that wait in MPI may have gone on with no change to show for it.
+    static bool had_idle;
+    size_t waiting = threads.count;
+    add_idle_threads(&threads);
+    bool is_known = is_resting_at(seen, true) && !had_idle;
+    had_idle = threads.count > waiting;
+    wait = wait && (is_known || others_are_asleep(&threads));
     LIST_FREE(threads);
     return wait;
 }
@@ -128,6 +135,8 @@ void await_turn(Operation *operation) {
 bool poll_turn(Operation *operation) {
     if (follows_held(operation))
         executor_run();
+    if (follows_held(operation))
+        note_poll_in_call(has_turn, operation);
     if (follows_held(operation))
         sched_yield();
     settle_start(operation);

@@ -6,6 +6,7 @@
 #include "support/text.h"
 
 #include <linux/futex.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <sys/syscall.h>
 #include <time.h>
@@ -18,11 +19,15 @@ enum {
     // Another rank's step may change what a job waits for, and then need a look to be noticed.
     LOOKS_IN_VAIN = 3,
     MOST_NAPS_AT_END = 2000,
+    MOST_PASSES_IN_A_ROW = 64, // so that threads which poll leave something for the others
+    LONGEST_DELAY = 1 << 10,
 };
 
 typedef struct {
     bool has_jobs, ended;
-    bool rests, threads_wait, wants_turn;
+    bool rests, threads_wait;
+    Wants wants;
+    uint32_t poll_is_due;
     uint32_t seen;
     uint64_t looks;
     int blockage_count;
@@ -32,9 +37,11 @@ typedef struct {
 typedef struct {
     _Atomic uint32_t changes, sleepers;
     bool reported;
-    _Atomic uint32_t turn_wanted_at; // the count of changes
+    _Atomic uint32_t hurried_at; // the count of changes
     bool turn_is_open;
-    uint32_t turns;
+    _Atomic uint32_t turns, rounds, passes;
+    _Atomic uint32_t grants, grants_at_pass; // rounds and turns, by which a poll comes due
+    int passes_in_a_row;
     int turn;           // the rank that had the latest
     _Atomic int ending; // ranks that have yet to write out what they printed
     Notice notices[];
@@ -65,10 +72,16 @@ void note_change(void) {
 
 void await_change(uint32_t seen) {
     board->sleepers++;
-    long nap = board->turn_wanted_at == seen ? HURRIED_NAP_NANOSECONDS : NAP_NANOSECONDS;
+    long nap = board->hurried_at == seen ? HURRIED_NAP_NANOSECONDS : NAP_NANOSECONDS;
     syscall(SYS_futex, &board->changes, FUTEX_WAIT, seen, &(struct timespec){.tv_nsec = nap}, NULL,
             0);
     board->sleepers--;
+}
+
+void hurry_standstill(void) {
+    uint32_t now = the_board()->changes;
+    if (atomic_exchange(&board->hurried_at, now) != now && board->sleepers > 0)
+        syscall(SYS_futex, &board->changes, FUTEX_WAKE, INT_MAX, NULL, NULL, 0);
 }
 
 void note_jobs_pending(bool pending) {
@@ -90,14 +103,15 @@ void rest_at(uint32_t seen, bool threads_wait, const Blockages *blockages) {
     own->threads_wait = threads_wait;
     own->seen = seen;
     own->blockage_count = 0;
-    own->wants_turn = false;
+    own->wants = 0;
+    own->poll_is_due = UINT32_MAX;
     FOR_EACH (blockage, *blockages) {
-        own->wants_turn |= blockage->wants_turn;
+        own->wants |= blockage->wants;
+        if (blockage->wants & WANTS_TO_POLL && blockage->ticket.due < own->poll_is_due)
+            own->poll_is_due = blockage->ticket.due;
         if (own->blockage_count < MOST_BLOCKAGES)
             own->blockages[own->blockage_count++] = *blockage;
     }
-    if (own->wants_turn)
-        board->turn_wanted_at = seen;
 }
 
 void note_rank_ended(void) {
@@ -149,18 +163,55 @@ static bool is_proved(const MessageWait *waits) {
     return goes_on && counting && proved;
 }
 
-static bool give_turn(void) {
+static void give_turn(void) {
     for (int step = 1; step <= rank_count(); step++) {
         int rank = (board->turn + step) % rank_count();
-        if (is_current(&board->notices[rank]) && board->notices[rank].wants_turn) {
+        if (is_current(&board->notices[rank]) && board->notices[rank].wants & WANTS_TURN) {
             board->turn = rank;
             board->turn_is_open = true;
             board->turns++;
-            note_change();
-            return true;
+            return;
         }
     }
-    return false;
+}
+
+// Returns false if nobody wants anything.
+static bool end_standstill(void) {
+    Wants wants = 0;
+    bool poll_is_due = false;
+    for (const Notice *notice = board->notices; notice < board->notices + rank_count(); notice++) {
+        wants |= is_current(notice) ? notice->wants : 0;
+        poll_is_due |= is_current(notice) && notice->poll_is_due <= board->grants;
+    }
+    if (!wants)
+        return false;
+    if (wants == WANTS_TO_POLL || (poll_is_due && board->passes_in_a_row < MOST_PASSES_IN_A_ROW)) {
+        board->grants += poll_is_due ? 0 : LONGEST_DELAY;
+        board->passes_in_a_row += wants != WANTS_TO_POLL;
+        board->grants_at_pass = board->grants;
+        board->passes++;
+    } else {
+        if (wants & WANTS_ROUND)
+            board->rounds++;
+        else
+            give_turn();
+        board->grants++;
+        board->passes_in_a_row = 0;
+    }
+    note_change();
+    return true;
+}
+
+uint32_t rounds_so_far(void) {
+    return the_board()->rounds;
+}
+
+PollTicket poll_ticket(uint32_t delay) {
+    return (PollTicket){the_board()->passes, board->grants + delay};
+}
+
+bool may_poll_again(PollTicket ticket) {
+    return board->passes != ticket.passes && board->grants_at_pass >= ticket.due;
 }
 
 bool take_turn(void) {
@@ -256,7 +307,7 @@ static _Noreturn void end_together(void) {
 void end_if_at_standstill(const MessageWait *waits) {
     HOLD_COMMONS();
     if (!the_board()->reported && is_proved(waits) && reporter() == this_rank() % rank_count() &&
-        !give_turn()) {
+        !end_standstill()) {
         report_deadlock(waits);
         board->reported = true;
         for (int rank = 0; rank < rank_count(); rank++)

@@ -11,6 +11,13 @@
 
 #include <limits.h>
 
+// What a standstill can give to those who wait, before it is taken for a deadlock.
+typedef enum { WANTS_ROUND = 1, WANTS_TURN = 2, WANTS_TO_POLL = 4 } Wants;
+
+typedef struct {
+    uint32_t passes, due;
+} PollTicket;
+
 // Why a job or a thread cannot go on.
 typedef struct {
     char who[96];     // "ncclSend on GPU 1"; it is filled in, and may be changed
@@ -19,9 +26,10 @@ typedef struct {
     PortableSite place;
     char file[PATH_MAX / 8]; // with `line`, a place in a kernel; or ""
     int line;
-    bool may_give_up; // for all that is known, if it were run for long enough
-    bool is_effect;   // it waits only for the others that its rank lists
-    bool wants_turn;  // see take_turn
+    bool may_give_up;  // for all that is known, if it were run for long enough
+    bool is_effect;    // it waits only for the others that its rank lists
+    Wants wants;       // a sum of them
+    PollTicket ticket; // if it wants to poll
 } Blockage;
 
 typedef LIST(Blockage) Blockages;
@@ -56,6 +64,18 @@ void look_at_message_waits(MessageWait *waits);
 bool take_turn(void);
 // The count of changes, apart from the giving of turns.
 uint32_t changes_besides_turns(void);
+
+// A standstill at which anybody wants a round begins the next. What was done before it is then the
+// same on every run, so a waiter that looks only at that needs no turn.
+uint32_t rounds_so_far(void);
+
+// For a host thread that polls. It may go on at the standstill after that many rounds and turns, or
+// at any at which nobody else can.
+PollTicket poll_ticket(uint32_t delay);
+bool may_poll_again(PollTicket ticket);
+
+// Whoever wants any of these says so, and the ranks then look for a standstill more often.
+void hurry_standstill(void);
 
 // For a rank whose threads wait. At a deadlock, one rank reports it, and all end.
 void end_if_at_standstill(const MessageWait *waits);

@@ -1,35 +1,15 @@
 #include "sim/runtime/work/flags.h"
 
 #include "sim/clock/network.h"
+#include "sim/runtime/base/finding.h"
 #include "sim/runtime/base/process.h"
 #include "sim/runtime/ranks/commons.h"
+#include "sim/runtime/ranks/standstill.h"
+#include "sim/runtime/work/flag_records.h"
 #include "sim/runtime/work/sharing.h"
 
 #include <math.h>
 #include <threads.h>
-
-// A table's further flags share one record, and a flag's further releases are merged. Either makes
-// an acquirer follow more than it should, and never less.
-enum { MOST_FLAGS = 128, SPARE_RELEASES = 24 };
-
-typedef struct {
-    uint64_t value;
-    bool has_value;
-    int rank;
-    Party party;
-    Stamp for_gpu, for_all;
-} Release;
-
-typedef struct {
-    size_t count;
-    Release releases[];
-} Record;
-
-struct FlagTable {
-    size_t count;
-    uint64_t offsets[MOST_FLAGS];
-    // Records follow, and the last is that of the further flags.
-};
 
 _Atomic bool flags_are_in_use;
 long flags_forgotten;
@@ -47,32 +27,27 @@ void flags_unlock(void) {
         mtx_unlock(&lock);
 }
 
-static size_t most_releases(void) {
-    return SPARE_RELEASES + 2 * (size_t)rank_count();
-}
-
-static size_t record_bytes(void) {
-    return sizeof(Record) + most_releases() * sizeof(Release);
-}
-
-static size_t table_bytes(void) {
-    return sizeof(FlagTable) + (MOST_FLAGS + 1) * record_bytes();
-}
-
 static Phrase table_name(const Allocation *allocation) {
     BufferName name = name_of_buffer(allocation);
     return phrase("flags-%d-%u", name.rank, name.buffer);
 }
 
+static FlagTable *open_table(const char *name) {
+    FlagTable *table = commons_open(name, sizeof *table);
+    table->is_shared = true;
+    return table;
+}
+
 Flag flag_in(Allocation *allocation, uint64_t offset, uint32_t size) {
     flags_are_in_use = true;
     if (allocation->shared && !allocation->shared_flags) {
-        allocation->shared_flags = commons_open(table_name(allocation).text, table_bytes());
+        HOLD_COMMONS();
+        allocation->shared_flags = open_table(table_name(allocation).text);
         if (allocation->flags_released && allocation->shared_flags->count == 0)
-            memcpy(allocation->shared_flags, allocation->flags_released, table_bytes());
+            records_copy(allocation->shared_flags, allocation->flags_released);
     }
     if (!allocation->shared && !allocation->flags_released)
-        allocation->flags_released = allocate(1, table_bytes());
+        allocation->flags_released = NEW(FlagTable);
     return (Flag){allocation->shared ? allocation->shared_flags : allocation->flags_released,
                   offset, allocation->region.bytes + offset, size};
 }
@@ -80,7 +55,7 @@ Flag flag_in(Allocation *allocation, uint64_t offset, uint32_t size) {
 Flag flag_in_shared_host_memory(const void *address, uint32_t size) {
     static FlagTable *table;
     if (!table)
-        table = commons_open("flags-host", table_bytes());
+        table = open_table("flags-host");
     return (Flag){table, ((uintptr_t)address - SHARED_HOST_START) % SHARED_HOST_BYTES, address,
                   size};
 }
@@ -90,6 +65,8 @@ void flags_forget(Allocation *allocation) {
         return;
     flags_lock();
     flags_forgotten++;
+    if (allocation->flags_released)
+        records_free(allocation->flags_released);
     free(allocation->flags_released);
     if (allocation->shared_flags)
         commons_close(allocation->shared_flags);
@@ -99,65 +76,62 @@ void flags_forget(Allocation *allocation) {
     flags_unlock();
 }
 
-static Record *record_at(FlagTable *table, size_t index) {
-    return (Record *)((char *)(table + 1) + index * record_bytes());
-}
-
-// MOST_FLAGS for one of the further flags, and the table's count for one that it lacks.
-static size_t index_of(Flag flag) {
-    size_t index = 0;
-    while (index < flag.table->count && flag.table->offsets[index] != flag.offset)
-        index++;
-    return index;
-}
-
 static uint64_t value_of(Flag flag) {
     uint64_t value = 0;
     memcpy(&value, flag.bytes, flag.size < sizeof value ? flag.size : sizeof value);
     return value;
 }
 
-static bool same_party(const Release *a, const Release *b) {
-    return a->rank == b->rank && a->party.device == b->party.device &&
-           a->party.line == b->party.line;
+static bool was_sent_before(const Release *a, const Release *b) {
+    if (a->for_gpu.time != b->for_gpu.time)
+        return a->for_gpu.time < b->for_gpu.time;
+    return a->rank != b->rank ? a->rank < b->rank : a->party.line < b->party.line;
 }
 
-// Gives the oldest release that has a successor from the same party that one's stamps.
-static void make_room(Record *record) {
-    Release *all = record->releases, *end = all + record->count, *dropped = all;
-    for (Release *old = all; old < end && dropped == all; old++) {
-        for (Release *later = old + 1; later < end && dropped == all; later++) {
-            if (!same_party(old, later))
-                continue;
-            old->for_gpu = later->for_gpu;
-            old->for_all = later->for_all.operation ? later->for_all : old->for_all;
-            dropped = later;
-        }
+// The additions of one round come in any order, and are put in that of simulated time.
+static void sort_in(const Release *first, Release *late) {
+    for (; late > first; late--) {
+        Release a = late[-1], b = *late;
+        if (a.change != FLAG_GATHERS || !a.has_value || a.round != b.round || a.value != b.before ||
+            same_party(&a, &b) || !was_sent_before(&b, &a))
+            return;
+        late[-1] = b;
+        *late = a;
+        late[-1].before = a.before;
+        late->before = late[-1].value = a.before + (b.value - b.before);
+        late->value = b.value;
     }
-    memmove(dropped, dropped + 1, (size_t)(end - dropped - 1) * sizeof *all);
-    record->count--;
 }
 
 void flag_release(Flag flag, Party party, Stamp for_gpu, Stamp for_all, bool is_written) {
-    size_t index = index_of(flag);
-    if (index == flag.table->count && index < MOST_FLAGS)
-        flag.table->offsets[flag.table->count++] = flag.offset;
-    Record *record = record_at(flag.table, index);
-    bool has_value = is_written && index < MOST_FLAGS;
-    Release release = {
-        has_value ? value_of(flag) : 0, has_value, this_rank(), party, for_gpu, for_all};
-    if (!has_value && record->count > 0 &&
-        same_party(&record->releases[record->count - 1], &release) && for_all.operation)
+    FlagRecord *record = record_of(flag);
+    Release release = {.before = record->before,
+                       .value = is_written ? value_of(flag) : 0,
+                       .has_value = is_written,
+                       .change = is_written ? record->change : FLAG_CHANGES,
+                       .round = record->change ? rounds_so_far() : 0,
+                       .rank = this_rank(),
+                       .party = party,
+                       .for_gpu = for_gpu,
+                       .for_all = for_all};
+    record->change = FLAG_CHANGES;
+    if (!is_written && record->count > 0 &&
+        same_party(&releases_of(record)[record->count - 1], &release) && for_all.operation)
         record->count--;
-    if (record->count == most_releases())
-        make_room(record);
-    record->releases[record->count++] = release;
+    Release *added = record_add(flag.table, record, release);
+    if (release.change == FLAG_GATHERS)
+        sort_in(releases_of(record), added);
 }
 
-void flag_prepare(Flag flag) {
-    Record *record = record_at(flag.table, index_of(flag));
-    if (record->count > 0 && record->releases[record->count - 1].value != value_of(flag))
-        record->releases[record->count - 1].has_value = false;
+void flag_prepare(Flag flag, FlagChange change) {
+    FlagRecord *record = record_of(flag);
+    record->is_tested = true;
+    if (record->change) // for several writes, which make one release
+        return;
+    record->change = change;
+    record->before = value_of(flag);
+    if (record->count > 0 && releases_of(record)[record->count - 1].value != record->before)
+        releases_of(record)[record->count - 1].has_value = false;
 }
 
 double signal_latency(const Stamps *stamps) {
@@ -172,10 +146,10 @@ double signal_latency(const Stamps *stamps) {
 }
 
 double link_latency(Flag flag, Party party) {
-    const Record *record = record_at(flag.table, index_of(flag));
+    const FlagRecord *record = record_if_any(flag);
+    const Release *all = releases_of(record);
     for (size_t i = 0; i < record->count; i++)
-        if (record->releases[i].rank == this_rank() &&
-            record->releases[i].party.device != party.device)
+        if (all[i].rank == this_rank() && all[i].party.device != party.device)
             return machine()->overheads.copy_latency;
     return 0;
 }
@@ -187,31 +161,70 @@ static bool is_on_same_gpu(const Release *release, Party party) {
                node_of_rank(machine(), this_rank(), ranks);
 }
 
+// How many of the first releases the waiter may see yet. Whatever has written the flag since the
+// last one has followed them all.
+static size_t count_visible(Flag flag, const FlagRecord *record, const FlagTest *test) {
+    const Release *all = releases_of(record);
+    size_t visible = record->count;
+    uint64_t value = value_of(flag);
+    for (size_t i = visible; test && rank_count() > 1 && i-- > 0; value = all[i].before) {
+        if (!all[i].change || !all[i].has_value || all[i].value != value ||
+            all[i].round != rounds_so_far())
+            break;
+        if (all[i].change == FLAG_GATHERS || test->goes_by_rounds)
+            visible = i;
+    }
+    return visible;
+}
+
+FlagVerdict flag_look(Flag flag, const FlagTest *test) {
+    const FlagRecord *record = record_if_any(flag);
+    size_t visible = count_visible(flag, record, test);
+    bool holds = test->holds(value_of(flag), test->state);
+    if (visible == record->count)
+        return holds ? FLAG_HOLDS : FLAG_FAILS;
+    return holds && test->holds(releases_of(record)[visible].before, test->state)
+               ? FLAG_HOLDS
+               : FLAG_NEEDS_ROUND;
+}
+
 // How many of the first releases an acquirer follows. A flag that has been cleared since has none.
-static size_t count_followed(Flag flag, const Record *record, const FlagTest *test) {
+static size_t count_followed(Flag flag, const FlagRecord *record, const FlagTest *test) {
     size_t count = record->count;
-    const Release *all = record->releases;
+    const Release *all = releases_of(record);
     if (count > 0 && all[count - 1].has_value && all[count - 1].value != 0 && value_of(flag) == 0)
         return 0;
+    count = count_visible(flag, record, test);
     while (test && count > 1 && all[count - 1].has_value && all[count - 2].has_value &&
            all[count - 1].value != all[count - 2].value && // or it was reset between the two
            test->holds(all[count - 1].value, test->state) &&
            test->holds(all[count - 2].value, test->state))
         count--;
+    if (test && count > 1 && all[count - 2].is_merged && all[count - 1].change &&
+        test->holds(all[count - 1].before, test->state))
+        report_unchecked("a wait came thousands of signals after the one that ended it, and was "
+                         "taken to follow some of those",
+                         "Let the sender run less far ahead, or run fewer steps.");
     return count;
 }
 
 void flag_acquire(Flag flag, Party party, const FlagTest *test, Stamps *stamps) {
-    const Record *record = record_at(flag.table, index_of(flag));
-    const Release own = {.rank = this_rank(), .party = party}, *all = record->releases;
-    size_t count = count_followed(flag, record, test);
-    for (size_t i = 0; i < count; i++) {
-        bool near = is_on_same_gpu(&all[i], party), is_latest = true;
-        for (size_t later = i + 1; later < count && is_latest; later++)
-            is_latest =
-                !same_party(&all[i], &all[later]) || !(near || all[later].for_all.operation);
-        Stamp stamp = near ? all[i].for_gpu : all[i].for_all;
-        if (is_latest && stamp.operation && !same_party(&all[i], &own))
+    static LIST(const Release *) latest; // of each party
+    const FlagRecord *record = record_if_any(flag);
+    const Release own = {.rank = this_rank(), .party = party};
+    latest.count = 0;
+    PUSH(latest, &own);
+    for (size_t i = count_followed(flag, record, test); i-- > 0;) {
+        const Release *release = &releases_of(record)[i];
+        size_t known = 0;
+        while (known < latest.count && !same_party(latest.items[known], release))
+            known++;
+        if (known < latest.count)
+            continue;
+        Stamp stamp = is_on_same_gpu(release, party) ? release->for_gpu : release->for_all;
+        if (stamp.operation) {
+            PUSH(latest, release);
             PUSH(*stamps, stamp);
+        }
     }
 }

@@ -36,16 +36,28 @@ typedef struct {
 // same GPU follows `for_gpu`, and any other `for_all`, which may be zeros.
 void flag_release(Flag flag, Party party, Stamp for_gpu, Stamp for_all, bool is_written);
 
-// Call it before writing a flag that may have been reset by other means, so that a waiter does not
-// take a release from before the reset for the one that it waits for.
-void flag_prepare(Flag flag);
+typedef enum {
+    FLAG_CHANGES, // in a way that every waiter sees at once
+    FLAG_IS_SET,
+    FLAG_GATHERS, // from any number of parties, so a waiter sees it only in the next round
+} FlagChange;
+
+// A library calls it before it writes a flag. That may have been reset by other means, and a waiter
+// must not take a release from before the reset for the one that it waits for.
+void flag_prepare(Flag flag, FlagChange change);
 
 // What a waiter waits for. With it, the waiter follows the releases up to the one since which the
 // test has held, and not those that happened to come after.
 typedef struct {
     bool (*holds)(uint64_t value, const void *state);
     const void *state;
+    bool goes_by_rounds; // for a flag that is set, too
 } FlagTest;
+
+// See rounds_so_far.
+typedef enum { FLAG_FAILS, FLAG_NEEDS_ROUND, FLAG_HOLDS } FlagVerdict;
+
+FlagVerdict flag_look(Flag flag, const FlagTest *test);
 
 typedef LIST(Stamp) Stamps;
 

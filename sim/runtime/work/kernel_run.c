@@ -166,7 +166,7 @@ static bool run_slice(Run *run) {
     in_progress = launch;
     static uint64_t slices;
     launch->slice = ++slices;
-    launch->wants_turn = false;
+    launch->wants = 0;
     *launch->waits_for = '\0';
     if (run->outcome.parked) {
         swap_notes(run, false);
@@ -257,7 +257,7 @@ static void explain(const void *state, Blockage *blockage) {
     snprintf(blockage->file, sizeof blockage->file, "%s", where->line.file ? where->line.file : "");
     blockage->may_give_up = run->outcome.prospect == PTX_TIRELESS;
     blockage->line = where->line.line;
-    blockage->wants_turn = launch->wants_turn;
+    blockage->wants = launch->wants;
     const char *what = *launch->waits_for ? launch->waits_for : "polls a flag";
     const char *advice = *launch->waits_for && launch->advice
                              ? launch->advice

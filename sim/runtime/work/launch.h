@@ -6,6 +6,7 @@
 
 #include "sim/runtime/memory/address_map.h"
 #include "sim/runtime/queue/stream.h"
+#include "sim/runtime/ranks/standstill.h"
 #include "sim/runtime/work/module.h"
 
 typedef struct {
@@ -34,8 +35,8 @@ typedef struct {
     // What a library's function says that it waits for, and its advice; or "".
     char waits_for[160];
     const char *advice;
-    bool wants_turn; // it waits for take_turn
-    uint64_t slice;  // differs each time that any kernel starts or resumes
+    Wants wants;
+    uint64_t slice; // differs each time that any kernel starts or resumes
 } Launch;
 
 static inline double volume(dim3 size) {

@@ -35,6 +35,21 @@ START_TEST(right_programs_are_clean_and_repeat) {
 }
 END_TEST
 
+START_TEST(a_slow_pe_changes_nothing) {
+    Run first = simulate("cluster", 3, "skewed 0");
+    check_clean(first, "0x");
+    char *first_report = report();
+    for (int slow = 1; slow < 3; slow++) {
+        check_clean(simulate("cluster", 3, phrase("skewed %d", slow).text),
+                    text_string(&first.output));
+        ck_assert_str_eq(report(), first_report);
+    }
+    first = simulate("cluster", 3, "skewed 0 sleeper");
+    check_clean(first, "0x");
+    check_clean(simulate("cluster", 3, "skewed 1 sleeper"), text_string(&first.output));
+}
+END_TEST
+
 START_TEST(transfers_are_open_until_something_completes_them) {
     check_clean(simulate("cluster", 3, "completion mended"), "done");
     ck_assert_int_eq(simulate("cluster", 3, "completion").status, 1);
@@ -120,6 +135,7 @@ Suite *test_suite(void) {
     tcase_add_test(tests, collectives_give_the_right_values);
     tcase_add_test(tests, right_programs_are_clean_and_repeat);
     tcase_add_test(tests, transfers_are_open_until_something_completes_them);
+    tcase_add_test(tests, a_slow_pe_changes_nothing);
     tcase_add_loop_test(tests, mistake_gets_its_finding, 0, COUNT_OF(mistakes));
     return suite_of("nvshmem", tests);
 }

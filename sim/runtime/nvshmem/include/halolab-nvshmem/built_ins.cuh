@@ -24,7 +24,7 @@ HALOLAB_ACTS(address)        // call, symmetric, bytes, PE, near end or 0, how
 HALOLAB_ACTS(leave_open)     // call, far end, bytes, PE, near end or a flag's value, how
 HALOLAB_ACTS(settle)         // whether it is a quiet
 HALOLAB_ACTS(prepare)        // call, symmetric, operation, PE
-HALOLAB_ACTS(atomic_address) // call, symmetric, bytes, PE, whether it fetches
+HALOLAB_ACTS(atomic_address) // call, symmetric, bytes, PE, whether it fetches, operation
 HALOLAB_ACTS(publish)
 HALOLAB_ACTS(look)           // call, flag, type, comparison, value, whether it waits
 HALOLAB_ONLY_ANSWERS(latest) // call, signal, and what `look` returned for it

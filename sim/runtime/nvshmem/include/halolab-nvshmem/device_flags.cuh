@@ -34,9 +34,9 @@ template <typename Word> HALOLAB_DEVICE Word halolab_update(Word *word, HalolabA
 }
 
 HALOLAB_DEVICE uint64_t halolab_nvshmem_atomic(const char *call, HalolabAtomic atomic) {
-    void *word = (void *)__halolab_nvshmem_atomic_address(HALOLAB_ADDRESS(call),
-                                                          HALOLAB_ADDRESS(atomic.word), atomic.size,
-                                                          atomic.pe, atomic.fetches);
+    void *word = (void *)__halolab_nvshmem_atomic_address(
+        HALOLAB_ADDRESS(call), HALOLAB_ADDRESS(atomic.word), atomic.size, atomic.pe, atomic.fetches,
+        atomic.operation);
     if (!word)
         return 0;
     uint64_t old = atomic.operation == HALOLAB_FETCH ? halolab_fetch_word(word, atomic.size)
