@@ -26,7 +26,7 @@ void gather_pieces(Trace *trace) {
         Operation *job = operation->job ? &all[operation->job - 1] : NULL;
         if (job && job->kind == OPERATION_KERNEL) {
             add_work(job, operation);
-            job->in_pieces |= operation->busy > 0;
+            job->in_pieces |= operation->busy > 0 || operation->by_luck;
         }
         FOR_EACH (id, operation->met) {
             OperationId other = all[*id - 1].job;

@@ -1,26 +1,13 @@
 #include "sim/ptx/check/flag_accesses.h"
 
-static bool gives_any(const Op *op, const bool *registers) {
-    for (size_t i = 0; i < MOST_OUTPUTS; i++)
-        if (op->out[i] && registers[op->out[i]])
-            return true;
-    return false;
-}
+#include "sim/ptx/check/derived_registers.h"
 
-// Arguments and results pass through the stack, and may steer on the other side.
-static bool spread_steering(const Function *function, bool *steers) {
-    bool changed = false;
-    for (size_t at = function->code.count; at-- > 0;) {
-        const Op *op = &function->code.items[at];
-        bool to_stack = op->site && op->site->traffic.write && op->space == SPACE_LOCAL;
-        if (!op->jumps && !to_stack && (op->site || !gives_any(op, steers)))
-            continue;
-        for (size_t i = 0; i < MOST_INPUTS; i++) {
-            changed |= !steers[op->in[i]];
-            steers[op->in[i]] = true;
-        }
-    }
-    return changed;
+// Nothing outside the launch can see it.
+static void leave_out_grid_barrier(Function *function, size_t register_count) {
+    bool *of_barrier = registers_derived_from(function, register_count, ROLE_WORKSPACE, NULL);
+    FOR_EACH (op, function->code)
+        op->on_flag &= !of_barrier[op->in[0]];
+    free(of_barrier);
 }
 
 void find_flag_accesses(Function *function, size_t register_count) {
@@ -32,9 +19,8 @@ void find_flag_accesses(Function *function, size_t register_count) {
     function->uses_flags = has_fence;
     if (!has_candidate)
         return;
-    bool *steers = allocate(register_count, sizeof *steers);
-    while (spread_steering(function, steers))
-        continue;
+    leave_out_grid_barrier(function, register_count);
+    bool *steers = registers_that_steer(function, register_count);
     FOR_EACH (op, function->code) {
         if (!op->on_flag) {
             op->acquires = op->signals = false;
@@ -48,6 +34,7 @@ void find_flag_accesses(Function *function, size_t register_count) {
             op->acquires = op->on_flag && !op->signals;
             function->uses_flags |= op->on_flag;
         }
+        function->has_flag_access |= op->on_flag;
     }
     free(steers);
 }

@@ -5,19 +5,14 @@
 #include "sim/ptx/check/synchronisation.h"
 #include "support/table.h"
 
-// Past these limits pieces grow coarser, which can hide a race but never invents one.
-enum { NEWS_KINDS = 8, MOST_SEPARATE_RELEASES = 64, MOST_LOGGED = 1 << 20 };
+// Past the last two, releases are coarse. That can hide a race, but never invents one.
+enum { FEW_RELEASES = 64, MOST_SEPARATE_RELEASES = 1024, MOST_LOGGED = 1 << 20 };
 
 #define PIECE_IN_MAKING UINT32_MAX
 
-// The latest piece that a thread has acquired from each flag.
-typedef struct {
-    PtxPiece from[NEWS_KINDS];
-} News;
-
 // The accesses with the same news, while a piece is made of them.
 typedef struct {
-    News news;
+    PtxPieces news; // the latest piece that they have acquired from each flag
     PtxTouches touches;
 } Audience;
 
@@ -35,6 +30,8 @@ typedef struct {
     LIST(Entry) entries;
     PtxPiece last_release; // that knew of it
     bool has_signalled;    // since the last were published
+    bool has_released;
+    bool is_private; // it has ended, and no release can cover its accesses
 } BlockLog;
 
 typedef struct {
@@ -51,8 +48,8 @@ typedef struct Handoff {
     PtxPieces overflow; // which every later release follows
     Table audiences, releases;
     LIST(Release *) due;
-    LIST(u64) flags_read; // by the first NEWS_KINDS addresses that had news
-    PtxPiece latest_news[NEWS_KINDS];
+    NumberMap flags_read; // by the address of each that had news: its place in the next, from 1
+    PtxPieces latest_news;
     LIST(u32) signallers; // blocks
     VectorClock *last_past;
     Audience *last_audience;
@@ -64,28 +61,36 @@ void handoff_start(Grid *grid) {
     grid->handoff = NEW(Handoff);
 }
 
-static News news_in(const VectorClock *clock) {
-    News news;
-    for (unsigned kind = 0; kind < NEWS_KINDS; kind++)
-        news.from[kind] = vector_clock_time(clock, key_of_news(kind));
-    return news;
+static void add_news_within(PtxPieces *pieces, const VectorClock *clock, u64 first, u64 count) {
+    if (!vector_clock_has_any(clock, key_of_news(first), count))
+        return;
+    if (count > 1) {
+        add_news_within(pieces, clock, first, count / 2);
+        add_news_within(pieces, clock, first + count / 2, count / 2);
+    } else if (vector_clock_time(clock, key_of_news(first))) {
+        PUSH(*pieces, vector_clock_time(clock, key_of_news(first)));
+    }
+}
+
+static void add_news(PtxPieces *pieces, const Handoff *handoff, const VectorClock *clock) {
+    u64 count = 1;
+    while (count < handoff->latest_news.count)
+        count *= 2;
+    add_news_within(pieces, clock, 0, count);
 }
 
 static Audience *audience_of(Handoff *handoff, const Warp *warp) {
     VectorClock *past = handoff->flags_read.count ? warp->sync.knowledge.past : NULL;
-    if (!handoff->last_audience || past != handoff->last_past) {
-        News news = news_in(past);
-        vector_clock_copy(&handoff->last_past, past);
-        handoff->last_audience = TABLE_AT(&handoff->audiences, news, Audience);
-        handoff->last_audience->news = news;
-    }
-    return handoff->last_audience;
-}
-
-static void add_news(PtxPieces *pieces, News news) {
-    for (int kind = 0; kind < NEWS_KINDS; kind++)
-        if (news.from[kind])
-            PUSH(*pieces, news.from[kind]);
+    if (handoff->last_audience && past == handoff->last_past)
+        return handoff->last_audience;
+    PtxPieces news = {0};
+    add_news(&news, handoff, past);
+    vector_clock_copy(&handoff->last_past, past);
+    Audience *audience = table_at(&handoff->audiences, news.count ? (void *)news.items : "",
+                                  news.count * sizeof(PtxPiece), sizeof(Audience));
+    LIST_FREE(audience->news);
+    audience->news = news;
+    return handoff->last_audience = audience;
 }
 
 typedef LIST(Audience *) Audiences;
@@ -107,11 +112,8 @@ static void take_lanes(Audiences *filled, Entry *entry, u32 lanes) {
 static void record_taken(Grid *grid, Audiences *filled, PtxPieces *made) {
     const PtxHost *host = &grid->launch->host;
     FOR_EACH (audience, *filled) {
-        PtxPieces after = {0};
-        add_news(&after, (*audience)->news);
-        PUSH(*made, host->flags->record(host->context, &(*audience)->touches, &after));
+        PUSH(*made, host->flags->record(host->context, &(*audience)->touches, &(*audience)->news));
         LIST_FREE((*audience)->touches);
-        LIST_FREE(after);
     }
     LIST_FREE(*filled);
 }
@@ -136,6 +138,30 @@ static void record_all(Grid *grid) {
     record_taken(grid, &filled, &handoff->overflow);
 }
 
+static void make_room(Grid *grid) {
+    Handoff *handoff = grid->handoff;
+    Audiences filled = {0};
+    PtxPieces unfollowed = {0};
+    FOR_EACH (block, handoff->blocks) {
+        if (!block->is_private)
+            continue;
+        FOR_EACH (entry, block->entries)
+            take_lanes(&filled, entry, entry->lanes);
+        handoff->logged -= block->entries.count;
+        LIST_FREE(block->entries);
+    }
+    record_taken(grid, &filled, &unfollowed);
+    LIST_FREE(unfollowed);
+    if (handoff->logged > MOST_LOGGED / 2)
+        record_all(grid);
+}
+
+void handoff_end_block(Grid *grid, const Block *block) {
+    if (block->number < grid->handoff->blocks.count)
+        grid->handoff->blocks.items[block->number].is_private =
+            !block->sync.has_fenced && !grid->handoff->blocks.items[block->number].has_released;
+}
+
 static bool is_same_look(const Entry *a, const Entry *b) {
     return a->touch.region == b->touch.region && a->touch.offset == b->touch.offset &&
            a->touch.length == b->touch.length && a->touch.write == b->touch.write &&
@@ -156,25 +182,25 @@ static void log_access(Warp *warp, Entry entry) {
         return;
     PUSH(log->entries, entry);
     if (++handoff->logged == MOST_LOGGED)
-        record_all(warp->grid);
+        make_room(warp->grid);
 }
 
 static void acquire(Warp *warp, PtxFlag flag) {
     Handoff *handoff = warp->grid->handoff;
     const PtxHost *host = &warp->grid->launch->host;
     u64 address = flag.region->base + flag.offset;
-    unsigned kind = 0;
-    while (kind < handoff->flags_read.count && handoff->flags_read.items[kind] != address)
-        kind++;
-    u64 key = key_of_news(kind < NEWS_KINDS ? kind : NEWS_KINDS - 1);
-    PtxPiece *latest = &handoff->latest_news[kind < NEWS_KINDS ? kind : NEWS_KINDS - 1];
-    PtxPiece piece = host->flags->acquire(host->context, flag, *latest);
+    uintptr_t place = (uintptr_t)number_map_get(&handoff->flags_read, address);
+    PtxPiece latest = place ? handoff->latest_news.items[place - 1] : 0;
+    PtxPiece piece = host->flags->acquire(host->context, flag, latest);
     if (!piece)
         return;
-    if (kind == handoff->flags_read.count && kind < NEWS_KINDS)
-        PUSH(handoff->flags_read, address);
-    *latest = piece > *latest ? piece : *latest;
-    vector_clock_raise(&warp->sync.knowledge.past, key, piece);
+    if (!place) {
+        PUSH(handoff->latest_news, 0);
+        *number_map_slot(&handoff->flags_read, address) =
+            (void *)(place = handoff->latest_news.count);
+    }
+    handoff->latest_news.items[place - 1] = piece > latest ? piece : latest;
+    vector_clock_raise(&warp->sync.knowledge.past, key_of_news(place - 1), piece);
     warp->block->sync.has_knowledge = true;
 }
 
@@ -199,7 +225,7 @@ static void release(Warp *warp, const Op *op, PtxFlag flag) {
     BlockLog *log = &handoff->blocks.items[warp->block->number];
     if (!log->has_signalled)
         PUSH(handoff->signallers, warp->block->number);
-    log->has_signalled = true;
+    log->has_signalled = log->has_released = true;
 }
 
 // The answer to a signal may have told the thread that the transfer is over. Only the whole run's
@@ -213,7 +239,8 @@ static void check_open_transfers(Warp *warp, const StridedAccess *access, bool i
     if (after.count == 0)
         return;
     const PtxHost *host = &warp->grid->launch->host;
-    add_news(&after, audience->news);
+    FOR_EACH (piece, audience->news)
+        PUSH(after, *piece);
     host->flags->mark(host->context, &marks, &after);
     LIST_FREE(marks.transfers);
     LIST_FREE(after);
@@ -267,15 +294,16 @@ void handoff_acquire(Warp *warp, int lane, PtxFlag flag) {
 typedef struct {
     Release *const *first;
     size_t count;
+    bool are_merged; // though they cover different accesses
 } Releases;
 
 // The write of a flag comes after its fence, but is over once anybody has read it.
 static bool writes_flag(const Entry *entry, Releases releases) {
     for (size_t i = 0; entry->touch.atomic && entry->touch.write && i < releases.count; i++) {
         const PtxFlag *flag = &releases.first[i]->flag;
-        if (releases.count > 1 || (flag->region == entry->touch.region &&
-                                   flag->offset - entry->touch.offset <
-                                       entry->touch.length + (u64)(LANES - 1) * entry->stride))
+        if (releases.are_merged || (flag->region == entry->touch.region &&
+                                    flag->offset - entry->touch.offset <
+                                        entry->touch.length + (u64)(LANES - 1) * entry->stride))
             return true;
     }
     return false;
@@ -322,7 +350,7 @@ static PtxPiece cut_settled(Grid *grid, VectorClock **clock, Settling by, PtxPie
         PUSH(known, log);
     }
     add_once(&after, earlier);
-    add_news(&after, news_in(*clock));
+    add_news(&after, handoff, *clock);
     PtxMarks marks = {.quiets = by == BY_QUIET, .fences = by == BY_FENCE};
     PtxPiece piece = transfers_tell(&handoff->open, grid, *clock, &marks, &after);
     FOR_EACH (log, known)
@@ -356,7 +384,7 @@ static PtxPiece cut(Grid *grid, const VectorClock *clock, Releases releases, boo
             PUSH(known, number);
     }
     record_taken(grid, &filled, &after);
-    add_news(&after, news_in(clock));
+    add_news(&after, handoff, clock);
     for (size_t i = 0; i < releases.count; i++)
         add_once(&after, releases.first[i]->earlier[for_all]);
     if (!for_all && releases.first[0]->earlier[true])
@@ -399,18 +427,43 @@ static void publish(Grid *grid, Releases releases) {
     const PtxHost *host = &grid->launch->host;
     for (size_t i = 0; i < releases.count; i++) {
         Release *release = releases.first[i];
-        host->flags->release(host->context, release->flag, near, release->system_wide ? wide : 0);
+        host->flags->release(host->context, release->flag, near, release->system_wide ? wide : 0,
+                             releases.are_merged || grid->handoff->overflow.count > 0);
         release->is_due = false;
     }
     vector_clock_copy(&for_gpu, NULL);
     vector_clock_copy(&for_all, NULL);
 }
 
+static bool cover_the_same(const Release *a, const Release *b) {
+    return a->for_gpu == b->for_gpu && a->for_all == b->for_all &&
+           memcmp((const void *)a->settled, (const void *)b->settled, sizeof a->settled) == 0;
+}
+
+// Of many releases, those that cover the same accesses go together.
+static Releases group_at(const Handoff *handoff, size_t first) {
+    Releases group = {handoff->due.items + first, 1, false};
+    while (handoff->due.count > FEW_RELEASES && group.count < FEW_RELEASES &&
+           first + group.count < handoff->due.count &&
+           cover_the_same(group.first[0], group.first[group.count]))
+        group.count++;
+    return group;
+}
+
 void handoff_publish(Grid *grid) {
     Handoff *handoff = grid->handoff;
-    size_t step = handoff->due.count > MOST_SEPARATE_RELEASES ? handoff->due.count : 1;
-    for (size_t i = 0; i < handoff->due.count; i += step)
-        publish(grid, (Releases){handoff->due.items + i, step});
+    size_t groups = 0;
+    for (size_t i = 0; i < handoff->due.count; groups++)
+        i += group_at(handoff, i).count;
+    // Merging changes the time a little, but is much quicker.
+    if (groups > (grid->checks ? MOST_SEPARATE_RELEASES : FEW_RELEASES))
+        publish(grid, (Releases){handoff->due.items, handoff->due.count, true});
+    else
+        for (size_t i = 0; i < handoff->due.count;) {
+            Releases group = group_at(handoff, i);
+            publish(grid, group);
+            i += group.count;
+        }
     handoff->due.count = 0;
     FOR_EACH (number, handoff->signallers)
         handoff->blocks.items[*number].has_signalled = false;
@@ -420,13 +473,9 @@ void handoff_publish(Grid *grid) {
 static void tell_remaining_transfers(Grid *grid) {
     Handoff *handoff = grid->handoff;
     cut_all_settled(grid, handoff->settled);
-    PtxPieces after = {0};
-    for (int kind = 0; kind < NEWS_KINDS; kind++)
-        add_once(&after, handoff->latest_news[kind]);
     if (handoff->open.untold.count > 0)
-        transfers_tell(&handoff->open, grid, NULL, &(PtxMarks){0}, &after);
+        transfers_tell(&handoff->open, grid, NULL, &(PtxMarks){0}, &handoff->latest_news);
     transfers_free(&handoff->open);
-    LIST_FREE(after);
 }
 
 void handoff_finish(Grid *grid) {
@@ -439,13 +488,16 @@ void handoff_finish(Grid *grid) {
         vector_clock_copy(&((Release *)*value)->for_all, NULL);
     }
     vector_clock_copy(&handoff->last_past, NULL);
+    FOR_EACH (value, handoff->audiences.values)
+        LIST_FREE(((Audience *)*value)->news);
     table_free(&handoff->audiences);
     table_free(&handoff->releases);
     LIST_FREE(handoff->blocks);
     LIST_FREE(handoff->overflow);
     LIST_FREE(handoff->due);
     LIST_FREE(handoff->signallers);
-    LIST_FREE(handoff->flags_read);
+    number_map_clear(&handoff->flags_read, NULL);
+    LIST_FREE(handoff->latest_news);
     free(handoff);
     grid->handoff = NULL;
 }

@@ -1,10 +1,23 @@
 #include "sim/ptx/check/race_check.h"
 
 #include "sim/ptx/check/handoff.h"
+#include "sim/ptx/check/pending_copies.h"
 #include "sim/ptx/check/race_compare.h"
 #include "sim/ptx/check/synchronisation.h"
 
 enum { MOST_DEFERRED_BY_BLOCK = 1 << 15 };
+
+ALWAYS_INLINE bool has_traits_that_race(const AccessHistory *history) {
+    return history->has_narrow || history->count_kinds == (1 << ACCESS_READ | 1 << ACCESS_ATOMIC);
+}
+
+ALWAYS_INLINE bool may_race_by_traits(const AccessHistory *history, const HistoryRow *row,
+                                      const StridedAccess *access) {
+    if (!has_traits_that_race(history))
+        return false;
+    return access->kind == ACCESS_READ ? row->newest[LIST_STRONG]
+                                       : history->has_narrow || row->newest[LIST_READS];
+}
 
 // Inlined for each kind of access, and again for single lanes, which stay within a row.
 ALWAYS_INLINE void check_rows(Warp *warp, AccessHistory *history, const StridedAccess *access) {
@@ -23,11 +36,12 @@ ALWAYS_INLINE void check_rows(Warp *warp, AccessHistory *history, const StridedA
             .origin = (s16)(access->stride ? start - access->first * access->stride : 0),
             .stride = access->stride,
             .warp = access->warp,
-            .kind = access->kind};
+            .kind = access->kind,
+            .traits = access->traits};
         HistoryRow *row = row_address >= WINDOWS ? shared_row(history, (u32)row_address / ROW_BYTES)
                                                  : global_row(history, row_address / ROW_BYTES);
-        if ((is_data_write(access->kind) ? row->written | row->used : row->written) &
-            record.bytes) {
+        bool meets_any = is_data_write(access->kind) || may_race_by_traits(history, row, access);
+        if ((meets_any ? row->written | row->used : row->written) & record.bytes) {
             Piece piece = {warp, history, access->address, length, row_address, {0}};
             copy_record(&piece.record, &record);
             compare_with_row(&piece, row);
@@ -52,7 +66,8 @@ ALWAYS_INLINE bool can_defer(const Warp *warp, const Op *op, const AccessHistory
                              const StridedAccess *access) {
     if (access->address >= WINDOWS)
         return access->kind != ACCESS_WRITE && !history->has_writes && !op->strong &&
-               !warp->block->sync.has_knowledge && history->deferred.count < MOST_DEFERRED_BY_BLOCK;
+               !has_traits_that_race(history) && !warp->block->sync.has_knowledge &&
+               history->deferred.count < MOST_DEFERRED_BY_BLOCK;
     const PtxRegion *region = op->site->region;
     return access->kind == ACCESS_WRITE && !region->rewritten && byte_set_is_empty(&region->read) &&
            byte_set_is_empty(&region->updated) && byte_set_is_empty(&region->system_updated);
@@ -66,11 +81,18 @@ ALWAYS_INLINE void check_access(Warp *warp, const Op *op, AccessKind kind, u64 a
         sync_signal(warp, kind, address, width + (u32)(lanes - 1) * stride);
     StridedAccess access = {
         address,    user_line(warp, op), block->number, block->sync.time, (u8)width,
-        (u8)stride, (u8)first,           (u8)lanes,     (u8)warp->index,  kind};
+        (u8)stride, (u8)first,           (u8)lanes,     (u8)warp->index,  kind,
+        op->traits};
     if (warp->grid->handoff && address < WINDOWS)
         handoff_access(warp, op, &access);
     if (!warp->grid->checks)
         return;
+    if (address >= WINDOWS && block->copies && only_reads(kind))
+        check_pending_copies(warp, &access);
+    if ((kind == ACCESS_READ || kind == ACCESS_ATOMIC) && op->traits & TRAIT_COUNT)
+        history->count_kinds |= (u8)(1 << kind);
+    if (kind >= ACCESS_STRONG_READ && op->traits & TRAIT_NARROW && address < WINDOWS)
+        history->has_narrow = true;
     if (can_defer(warp, op, history, &access)) {
         if (history->deferred.count == MOST_RECORDS)
             history_forget(history);

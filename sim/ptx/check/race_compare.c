@@ -46,30 +46,42 @@ static PtxRacer describe_racer(const Grid *grid, const AccessRecord *record, int
                       !only_reads(record->kind), record->kind == ACCESS_ATOMIC};
 }
 
-static bool is_reported(const Grid *grid, const AccessRecord *record) {
-    if (is_data_write(record->kind))
-        FOR_EACH (line, grid->racing_lines)
-            if (same_line(*line, *record->line))
-                return true;
+static bool is_line_reported(const Grid *grid, PtxLine writers) {
+    FOR_EACH (line, grid->racing_lines)
+        if (same_line(*line, writers))
+            return true;
     return false;
 }
 
-static void report(const Piece *piece, const AccessRecord *earlier, Clash clash) {
+static bool is_reported(const Grid *grid, const AccessRecord *record) {
+    return is_data_write(record->kind) && is_line_reported(grid, *record->line);
+}
+
+void report_race_once(Grid *grid, const PtxRace *race) {
+    if (is_line_reported(grid, race->writer.where.line))
+        return;
+    PUSH(grid->racing_lines, race->writer.where.line);
+    grid->launch->host.race(grid->launch->host.context, race);
+}
+
+static void report(const Piece *piece, const AccessRecord *earlier, Clash clash,
+                   PtxRaceCause cause) {
     Grid *grid = piece->warp->grid;
     const AccessRecord *later = &piece->record;
     PtxRacer racers[] = {describe_racer(grid, earlier, clash.earlier_lane),
                          describe_racer(grid, later, clash.lane)};
-    bool later_writes = !is_data_write(earlier->kind);
+    bool later_writes =
+        cause == PTX_PLAIN_WRITE ? !is_data_write(earlier->kind) : only_reads(earlier->kind);
     u64 address = piece->row_address + (u64)clash.byte;
     bool shared = space_of(address) == SPACE_SHARED;
     PtxRace race = {.writer = racers[later_writes],
                     .other = racers[!later_writes],
                     .space = shared ? PTX_SHARED : PTX_GLOBAL,
                     .address = shared ? (u32)address : address,
-                    .same_block = earlier->block == later->block};
+                    .same_block = earlier->block == later->block,
+                    .cause = cause};
     race.same_warp = race.same_block && earlier->warp == later->warp;
-    PUSH(grid->racing_lines, race.writer.where.line);
-    grid->launch->host.race(grid->launch->host.context, &race);
+    report_race_once(grid, &race);
 }
 
 static bool may_race(AccessKind a, AccessKind b) {
@@ -86,7 +98,7 @@ static bool compare(const Piece *piece, const AccessRecord *earlier, RowBytes by
     if (only_writes(earlier->kind) && only_writes(piece->record.kind) &&
         !find_clash(piece, earlier, changed_bytes(piece, bytes), &clash))
         return false;
-    report(piece, earlier, clash);
+    report(piece, earlier, clash, PTX_PLAIN_WRITE);
     return true;
 }
 
@@ -114,6 +126,26 @@ static void compare_with_list(const Piece *piece, u32 *link) {
     }
 }
 
+static bool race_by_traits(const AccessRecord *a, const AccessRecord *b, PtxRaceCause cause) {
+    if (only_reads(a->kind) && only_reads(b->kind))
+        return false;
+    return cause == PTX_COUNT_READ ? a->traits & b->traits & TRAIT_COUNT
+                                   : (a->traits | b->traits) & TRAIT_NARROW && a->block != b->block;
+}
+
+static void compare_traits(const Piece *piece, u32 newest, PtxRaceCause cause) {
+    RowBytes observed = 0;
+    const AccessRecord *records = piece->history->records.items;
+    for (const AccessRecord *earlier = records + newest; earlier != records;
+         earlier = records + earlier->older) {
+        RowBytes common = unobserved_bytes(earlier, &observed) & piece->record.bytes;
+        Clash clash;
+        if (common && race_by_traits(earlier, &piece->record, cause) &&
+            find_clash(piece, earlier, common, &clash))
+            return report(piece, earlier, clash, cause);
+    }
+}
+
 static bool stores_what_was_there(const Piece *piece) {
     const Grid *grid = piece->warp->grid;
     return only_writes(piece->record.kind) &&
@@ -122,6 +154,12 @@ static bool stores_what_was_there(const Piece *piece) {
 
 void compare_with_row(const Piece *piece, HistoryRow *row) {
     RowBytes bytes = piece->record.bytes;
+    AccessKind kind = piece->record.kind;
+    if (piece->record.traits & TRAIT_COUNT && (kind == ACCESS_READ || kind == ACCESS_ATOMIC))
+        compare_traits(piece, row->newest[kind == ACCESS_READ ? LIST_STRONG : LIST_READS],
+                       PTX_COUNT_READ);
+    if (piece->history->has_narrow && kind >= ACCESS_STRONG_READ)
+        compare_traits(piece, row->newest[LIST_STRONG], PTX_NARROW_SCOPE);
     // First, or a strong store between two equal plain ones would put the blame on those.
     if (piece->record.kind == ACCESS_WRITE && (row->used & bytes))
         compare_with_list(piece, &row->newest[LIST_STRONG]);

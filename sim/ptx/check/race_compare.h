@@ -21,5 +21,7 @@ static inline int first_byte(RowBytes bytes) {
 }
 
 void compare_with_row(const Piece *piece, HistoryRow *row);
+// Once for each line that writes.
+void report_race_once(Grid *grid, const PtxRace *race);
 
 #endif

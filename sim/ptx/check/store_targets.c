@@ -1,5 +1,6 @@
 #include "sim/ptx/check/store_targets.h"
 
+#include "sim/ptx/check/derived_registers.h"
 #include "sim/ptx/program/lane_arrays.h"
 
 #include <string.h>
@@ -46,11 +47,31 @@ void find_store_targets(Function *kernel, const bool *wide, size_t register_coun
     free(origins);
 }
 
-// A variable that comes with so much data, as cuRAND's matrices do, is taken for a table.
-static bool is_table(const PtxLaunch *launch, const PtxRegion *region) {
+// A variable that comes with so much data, as cuRAND's matrices do, is read a great deal.
+static bool seems_a_table(const Symbol *variable) {
     enum { SMALLEST_TABLE_BYTES = 1024 };
+    return variable->first_value.count >= SMALLEST_TABLE_BYTES && !variable->may_be_written;
+}
+
+static bool is_written_by(const Function *function, size_t register_count, const Symbol *table) {
+    bool *points = registers_derived_from(function, register_count, ROLE_SYMBOL, table);
+    bool is_written = false;
+    FOR_EACH (op, function->code)
+        for (size_t i = 0; op->site && op->site->traffic.write && i < MOST_INPUTS; i++)
+            is_written |= points[op->in[i]];
+    free(points);
+    return is_written;
+}
+
+void find_written_tables(const Function *function, size_t register_count) {
+    FOR_EACH (variable, function->module->variables)
+        if (seems_a_table(*variable))
+            (*variable)->may_be_written = is_written_by(function, register_count, *variable);
+}
+
+static bool is_table(const PtxLaunch *launch, const PtxRegion *region) {
     FOR_EACH (variable, launch->kernel->function->module->variables)
-        if ((*variable)->first_value.count >= SMALLEST_TABLE_BYTES &&
+        if (seems_a_table(*variable) &&
             launch->variable_addresses[(*variable)->offset] == region->base)
             return true;
     return false;
@@ -67,5 +88,5 @@ bool may_store_to(const PtxLaunch *launch, const PtxRegion *region) {
         // A pointer may lie outside its buffer, for indices that do not start at 0.
         stored |= (targets >> word & 1) && pointer - region->base + region->size < 3 * region->size;
     }
-    return !region->read_only && (stored || !named) && !is_table(launch, region);
+    return !region->read_only && (named ? stored : !is_table(launch, region));
 }

@@ -161,6 +161,7 @@ void sync_fence(Warp *warp, Scope scope) {
     VectorClock **fenced = warp->sync.knowledge.fenced;
     if (!warp->grid->follows_order)
         return;
+    warp->block->sync.has_fenced = true;
     add_past(warp, warp->active, &fenced[scope == SCOPE_SYSTEM ? SCOPE_GRID : scope]);
     if (scope == SCOPE_SYSTEM)
         vector_clock_copy(&fenced[SCOPE_SYSTEM], fenced[SCOPE_GRID]);
@@ -183,8 +184,8 @@ u32 lanes_known(const VectorClock *clock, const AccessRecord *access) {
     return known;
 }
 
-u64 key_of_news(unsigned number) {
-    return key_of(UINT32_MAX, number, false);
+u64 key_of_news(u64 number) {
+    return key_of(1U << 31, 0, false) + number;
 }
 
 // Each address that passes something on has a Knowledge. An mbarrier has two: for the phase in
@@ -253,6 +254,8 @@ void sync_reset_block(Block *block, const Grid *grid) {
         knowledge_clear(&block->barriers[number].knowledge);
     number_map_clear(&block->sync.signals, free_signal);
     block->sync = (BlockSync){0};
+    free(block->copies);
+    block->copies = NULL;
     history_clear(&block->history);
 }
 

@@ -35,7 +35,7 @@ void sync_signal(Warp *warp, AccessKind kind, u64 address, u64 length);
 bool knows_of_block(const VectorClock *clock, u32 block);
 u32 lanes_known(const VectorClock *clock, const AccessRecord *access);
 // Keys that belong to no thread, for what has been learnt from outside the launch.
-u64 key_of_news(unsigned number);
+u64 key_of_news(u64 number);
 
 void sync_reset_block(Block *block, const Grid *grid);
 void sync_free(Grid *grid);

@@ -7,6 +7,7 @@
 #ifndef HALOLAB_SIM_PTX_CHECK_TAINT_H
 #define HALOLAB_SIM_PTX_CHECK_TAINT_H
 
+#include "sim/ptx/bytes/host_poison.h"
 #include "sim/ptx/state/state.h"
 
 // The mark of shared memory that nothing has written. It has no origin until it is loaded.
@@ -36,7 +37,13 @@ static inline bool any_marked(const Mark *marks, size_t length) {
     return any;
 }
 
+static inline bool is_on_stack(const Warp *warp, const uint8_t *bytes) {
+    return (uintptr_t)bytes - (uintptr_t)warp->stack < LANES * warp->stack_size;
+}
+
 void taint_start_block(const Grid *grid, Block *block);
+// Stacks have marks only in a tainted warp, so new local variables are known by HOST_POISON.
+void taint_start_frame(const Warp *warp, const Frame *frame);
 
 Flow flow_of_form(const char *name);
 
@@ -79,12 +86,16 @@ static inline void follow_taint(Warp *warp, const Op *op, bool global, bool stor
         if (!has_unsound(&region->unwritten, offset, length))
             return;
     } else if (!warp->tainted) {
-        if (!is_in_shared(warp, bytes))
-            return;
-        if (store)
+        if (!is_in_shared(warp, bytes)) {
+            if (!is_on_stack(warp, bytes) || !any_poisoned_word(bytes, length))
+                return;
+            if (store)
+                return (void)(warp->grid->poison_is_data = true);
+        } else if (store) {
             return (void)memset(shared_marks(warp, bytes), 0, length);
-        if (!any_marked(shared_marks(warp, bytes), length))
+        } else if (!any_marked(shared_marks(warp, bytes), length)) {
             return;
+        }
     }
     taint_lanes(warp, op, bytes, stride, first, lanes);
 }

@@ -45,12 +45,26 @@ static void decode_copy(Decoder *decoder, Instruction *instruction) {
     op->in[COPY_IN_BARRIER] = barrier;
 }
 
+static void emit_group(Decoder *decoder, bool commits, s64 groups_left) {
+    Op *op = emit(decoder, run_copy_group);
+    op->count = commits;
+    op->value = groups_left;
+}
+
 void decode_async_copy(Decoder *decoder, Instruction *instruction) {
-    static const char *const waits[] = {"commit_group", "wait_group", "wait_all", NULL};
     if (!take(instruction, "async"))
         refuse(decoder);
-    if (take(instruction, "mbarrier"))
+    if (take(instruction, "mbarrier")) {
+        emit_group(decoder, true, 0);
         decode_copy_arrival(decoder, instruction);
-    else if (take_one_of(instruction, waits) < 0)
+    } else if (take(instruction, "commit_group")) {
+        emit_group(decoder, true, -1);
+    } else if (take(instruction, "wait_all")) {
+        emit_group(decoder, true, 0);
+    } else if (take(instruction, "wait_group")) {
+        expect_operands(decoder, instruction, 1);
+        emit_group(decoder, false, (u32)instruction->operands[0].literal.bits);
+    } else {
         decode_copy(decoder, instruction);
+    }
 }

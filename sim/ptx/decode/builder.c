@@ -135,6 +135,7 @@ static Reg symbol_address(Decoder *decoder, const Operand *operand, bool wide) {
         lexer_fail(&decoder->lexer, "the name %s", operand->name);
     Op *op = emit_value(decoder, run_symbol_address, wide);
     op->detail = symbol;
+    op->role = ROLE_SYMBOL;
     op->value = operand->addend;
     // A device function's place on the stack depends on who calls it.
     op->pure = symbol->space != SPACE_LOCAL || decoder->function->is_kernel;

@@ -1,5 +1,6 @@
 // Reads a function's body: scopes, declarations, labels, source lines and instructions.
 #include "sim/ptx/decode/decode.h"
+#include "sim/ptx/check/counter_reads.h"
 #include "sim/ptx/check/polls.h"
 #include "sim/ptx/check/skipped_barrier.h"
 
@@ -130,6 +131,15 @@ static void declare_variable(Decoder *decoder, StateSpace space) {
     PUSH(decoder->bindings, {.name = symbol->name, .symbol = symbol});
 }
 
+static void declare_local(Decoder *decoder) {
+    Function *function = decoder->function;
+    declare_variable(decoder, SPACE_LOCAL);
+    if (function->locals_end == 0)
+        function->locals_start = LAST(decoder->bindings).symbol->offset;
+    if (decoder->local_bytes > function->locals_end)
+        function->locals_end = decoder->local_bytes;
+}
+
 // Returns false for a place in the toolchain's headers, or no place.
 static bool parse_place(Decoder *decoder, PtxLine *line) {
     const Function *function = decoder->function;
@@ -144,7 +154,7 @@ static bool parse_place(Decoder *decoder, PtxLine *line) {
 // Code inlined from a toolchain header keeps the line of the user's call.
 static void parse_location(Decoder *decoder) {
     Lexer *lexer = &decoder->lexer;
-    PtxLine line, caller;
+    PtxLine line, caller, inlined_at = {0};
     bool found = parse_place(decoder, &line);
     while (lexer_accept(lexer, ",")) {
         if (lexer_accept(lexer, "function_name")) {
@@ -153,13 +163,15 @@ static void parse_location(Decoder *decoder) {
             continue;
         }
         lexer_expect(lexer, "inlined_at");
-        if (parse_place(decoder, &caller) && !found) {
-            line = caller;
-            found = true;
-        }
+        if (!parse_place(decoder, &caller))
+            continue;
+        *(found ? &inlined_at : &line) = caller;
+        found = true;
     }
-    if (found)
+    if (found) {
         decoder->line = line;
+        decoder->inlined_at = inlined_at;
+    }
 }
 
 static void declare_label(Decoder *decoder, const char *name) {
@@ -199,7 +211,9 @@ static void decode_statement(Decoder *decoder) {
         parse_location(decoder);
     } else if (lexer_accept(lexer, ".reg")) {
         declare_registers(decoder);
-    } else if (lexer_accept(lexer, ".local") || lexer_accept(lexer, ".param")) {
+    } else if (lexer_accept(lexer, ".local")) {
+        declare_local(decoder);
+    } else if (lexer_accept(lexer, ".param")) {
         declare_variable(decoder, SPACE_LOCAL);
     } else if (lexer_accept(lexer, ".shared")) {
         declare_variable(decoder, SPACE_SHARED);
@@ -256,6 +270,8 @@ static void decode_body(Decoder *decoder) {
     decode_return(decoder, &(Instruction){.opcode = "ret"});
     if (function->is_kernel)
         find_store_targets(function, decoder->wide.items, decoder->wide.count);
+    find_written_tables(function, decoder->wide.count);
+    find_counter_reads(function, decoder->wide.count);
     find_volatile_data(function, decoder->wide.count);
     optimise_function(function, decoder->wide.items, decoder->wide.count);
     if (function->is_kernel)

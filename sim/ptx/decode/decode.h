@@ -60,7 +60,8 @@ typedef struct {
     Function *function;
     Arena scratch;
     PtxLine line;
-    LIST(bool) wide; // by register
+    PtxLine inlined_at; // the call that brought that line here, or zeros
+    LIST(bool) wide;    // by register
     LIST(Binding) bindings;
     LIST(Label) labels;
     LIST(Label) jumps; // those whose label is not found yet

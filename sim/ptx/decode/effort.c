@@ -31,6 +31,9 @@ Price price_of(const Instruction *instruction) {
     // These vanish in the allocation of registers.
     if (IS_ONE_OF(opcode, "mov", "cvta") || (equal(opcode, "cvt") && !floats))
         return (Price){0};
+    if (has(instruction, "commit_group") || has(instruction, "wait_group") ||
+        has(instruction, "wait_all"))
+        return (Price){0};
     if (IS_ONE_OF(opcode, "ld", "ldu", "st", "atom", "red", "cp"))
         return (Price){1, NEAREST_MEMORY, .read_only = has(instruction, "nc")};
     if (IS_ONE_OF(opcode, "bar", "barrier", "shfl"))

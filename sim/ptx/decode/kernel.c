@@ -47,11 +47,15 @@ static bool shared_fits(Function *kernel, char *error) {
 }
 
 static bool uses_flags(const Function *kernel) {
-    FOR_EACH (each, kernel->reachable)
-        if ((*each)->function &&
-            ((*each)->function->uses_flags || starts_with((*each)->name, PTX_LIBRARY_PREFIX)))
+    bool uses = false, has_access = false;
+    FOR_EACH (each, kernel->reachable) {
+        const Function *function = (*each)->function;
+        if (function && starts_with((*each)->name, PTX_LIBRARY_PREFIX))
             return true;
-    return false;
+        uses |= function && function->uses_flags;
+        has_access |= function && function->has_flag_access;
+    }
+    return uses && has_access;
 }
 
 static PtxKernel *describe_kernel(Function *function) {

@@ -89,6 +89,7 @@ void decode_load_store(Decoder *decoder, Instruction *instruction) {
         op->site->parameter_offset = find_symbol(decoder, place->name)->offset + (size_t)op->value;
     op->strong = hints.strong;
     op->is_volatile = is_volatile;
+    op->traits = hints.strong && hints.block_only ? TRAIT_NARROW : 0;
     op->on_flag =
         hints.strong && !only_a_hint && !hints.block_only && has_wide_addresses(address.space);
     op->system_wide = hints.system_wide || is_volatile;
@@ -106,6 +107,14 @@ void decode_load_store(Decoder *decoder, Instruction *instruction) {
 static bool may_signal(const Atomic *atomic) {
     return !TYPES[atomic->type].is_float && !starts_with(atomic->name, ".cas") &&
            !starts_with(atomic->name, ".min") && !starts_with(atomic->name, ".max");
+}
+
+// Adding 0 is a way to read.
+static bool counts(const Atomic *atomic, const Operand *value) {
+    if (starts_with(atomic->name, ".add") && value->kind == OPERAND_LITERAL && !value->literal.bits)
+        return false;
+    return starts_with(atomic->name, ".add") || starts_with(atomic->name, ".inc") ||
+           starts_with(atomic->name, ".dec");
 }
 
 // atom d, [a], b[, c] and red [a], b. Each element of a vector is an atomic of its own.
@@ -141,6 +150,8 @@ void decode_atomic(Decoder *decoder, Instruction *instruction) {
         op->on_flag = !hints.block_only && has_wide_addresses(address.space);
         op->acquires = acquires;
         op->signals = may_signal(atomic);
+        op->traits = (counts(atomic, &operands[1]) ? TRAIT_COUNT : 0) |
+                     (hints.block_only ? TRAIT_NARROW : 0);
         op->value = (s64)((u64)address.offset + element * op->size);
     }
     for (size_t element = 0; has_result && element < count; element++)

@@ -23,6 +23,7 @@ Reg special_register(Decoder *decoder, const char *name) {
         return index_register(decoder, name);
     Op *op = emit_value(decoder, run_special, special->wide);
     op->detail = special;
+    op->role = starts_with(name, "%envreg") ? ROLE_WORKSPACE : ROLE_OTHER;
     op->pure = special->fixed_for_launch;
     return op->out[0];
 }

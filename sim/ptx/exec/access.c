@@ -31,6 +31,8 @@ static uint8_t *global_bytes(Warp *warp, const Op *op, u64 address, size_t size,
         (write && region->read_only))
         return NULL;
     if (write || region->reaches.count == 0) {
+        warp->grid->outcome->missed_reads |=
+            warp->grid->checks && region->reaches.count > 0 && !region->watched;
         region->watched =
             warp->grid->handoff ||
             (warp->grid->checks && (write || may_store_to(warp->grid->launch, region)));

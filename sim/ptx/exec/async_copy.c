@@ -1,5 +1,6 @@
 #include "sim/ptx/exec/async_copy.h"
 
+#include "sim/ptx/check/pending_copies.h"
 #include "sim/ptx/check/race_check.h"
 #include "sim/ptx/check/taint.h"
 #include "sim/ptx/exec/access.h"
@@ -13,14 +14,15 @@ static Mark take_piece(Warp *warp, const Op *op, int lane, uint8_t *piece, const
     return taint_load(warp, op, lane, bytes, length);
 }
 
-static void put_piece(Warp *warp, const Op *op, int lane, const uint8_t *piece, u32 offset,
-                      Mark mark) {
+static uint8_t *put_piece(Warp *warp, const Op *op, int lane, const uint8_t *piece, u32 offset,
+                          Mark mark) {
     const char *registers = warp->frame->registers;
     uint8_t *bytes = access_lane(warp, op, lane, SPACE_SHARED,
                                  INPUT(u32, COPY_IN_DESTINATION)[lane] + offset, op->size, true);
     check_piece(warp, op, lane, bytes, piece, op->size);
     memcpy(bytes, piece, op->size);
     taint_store(warp, op, lane, bytes, op->size, mark);
+    return bytes;
 }
 
 // What a shorter source leaves over is filled with zeros.
@@ -41,10 +43,18 @@ const Op *run_async_copy(HANDLER) {
                            access_lane(warp, op, lane, SPACE_GLOBAL, address + i, 1, false), 1);
             tally_add(&tally, sectors_of(address, length), length);
         }
-        put_piece(warp, op, lane, piece, 0, mark);
+        copy_begins(warp, op, lane, put_piece(warp, op, lane, piece, 0, mark));
     }
     tally_finish(warp, &tally, &op->site->traffic);
     warp->grid->progress++;
+    return op + 1;
+}
+
+const Op *run_copy_group(HANDLER) {
+    if (op->count)
+        copies_commit(warp);
+    if (op->value >= 0)
+        copies_await(warp, (u32)op->value);
     return op + 1;
 }
 

@@ -1,4 +1,4 @@
-// cp.async, from global to shared memory. A copy is done at once, so waiting for it is nothing.
+// cp.async, from global to shared memory. A copy is done at once, so only the checks wait for it.
 #ifndef HALOLAB_SIM_PTX_EXEC_ASYNC_COPY_H
 #define HALOLAB_SIM_PTX_EXEC_ASYNC_COPY_H
 
@@ -8,5 +8,8 @@ enum { COPY_IN_DESTINATION = 1, COPY_IN_LENGTH, COPY_IN_BARRIER };
 enum { BULK_PIECE_BYTES = 16 };
 
 Handler run_async_copy, run_bulk_copy;
+// It commits a group if `count` is set, and waits for all but `value` groups unless that is
+// negative.
+Handler run_copy_group;
 
 #endif

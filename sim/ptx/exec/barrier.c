@@ -80,13 +80,21 @@ static void release_if_complete(Block *block, Grid *grid, int number) {
     *barrier = (Barrier){0};
 }
 
-static void report_divergence(Warp *warp, const Group *group, const Barrier *barrier) {
+static void report_divergence(Warp *warp, const Group *group, const Barrier *barrier,
+                              const PtxLine *firsts, const PtxLine *seconds) {
     Grid *grid = warp->grid;
-    PtxThread first = thread_at(grid->launch, *barrier->line, warp->block->number, barrier->thread);
+    PtxThread first = thread_at(grid->launch, *firsts, warp->block->number, barrier->thread);
     PtxThread second = describe_thread(warp, group->op, first_lane(group->lanes));
+    second.line = *seconds;
     // The earlier line leads, so that it does not matter who came first.
     bool in_order = first.line.line < second.line.line;
     report_once(grid, in_order ? &first : &second, in_order ? &second : &first, false);
+}
+
+static const PtxLine *call_of(const Group *group) {
+    const PtxLine *inlined_at = group->op->detail;
+    const Op *call = group->frame->call;
+    return call && group->op->line.file && !inlined_at->file ? &call->line : inlined_at;
 }
 
 // All threads must be at the same __syncthreads(). It is lines that count, not operations, because
@@ -97,12 +105,16 @@ static void check_convergence(Warp *warp, Barrier *barrier) {
         const PtxLine *line = user_line(warp, group->op);
         if (!group->op->count || !line->file)
             continue;
+        const PtxLine *call = call_of(group);
         if (!barrier->line) {
             barrier->line = line;
+            barrier->call = call;
             barrier->op = group->frame->call ? NULL : group->op;
             barrier->thread = warp->index * LANES + (unsigned)first_lane(group->lanes);
         } else if (!same_line(*barrier->line, *line)) {
-            report_divergence(warp, group, barrier);
+            report_divergence(warp, group, barrier, barrier->line, line);
+        } else if (call->file && barrier->call->file && !same_line(*barrier->call, *call)) {
+            report_divergence(warp, group, barrier, barrier->call, call);
         }
     }
 }

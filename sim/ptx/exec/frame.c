@@ -74,6 +74,8 @@ Frame *frame_enter(Warp *warp, Function *function, const Op *call, u32 lanes) {
         frame->stack_base = round_up(stack_top(caller), STACK_ALIGNMENT);
     }
     make_room(warp, frame, call, lanes);
+    if (function->locals_end > 0)
+        taint_start_frame(warp, frame);
     return frame;
 }
 

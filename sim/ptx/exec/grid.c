@@ -201,6 +201,8 @@ static void run_blocks(Grid *grid) {
         bool starts = can_start_block(grid);
         Block *block = next_block(grid);
         if (run_block(grid, block)) {
+            if (grid->handoff)
+                handoff_end_block(grid, block);
             block->next = grid->spare;
             grid->spare = block;
             turns = quiet_turns = 0;
@@ -326,5 +328,6 @@ void ptx_resume(PtxOutcome *outcome) {
     grid->spare_frames.count = 0;
     outcome->status = PTX_FINISHED;
     outcome->where = (PtxThread){0};
+    outcome->polls = false;
     run_slice(grid);
 }

@@ -149,10 +149,18 @@ ALWAYS_INLINE u32 access_stacks(const Warp *warp, const Op *op, char *registers,
     u32 left = 0;
     FOR_LANES_IN (lane, warp->active) {
         u64 address = lane_address(op, registers, shape, lane) - window;
-        if (address < top && width <= top - address && is_aligned(shape, address))
-            move_values(op, registers, shape, lane_stack(warp, lane) + address, 0, lane, 1);
-        else
+        if (address >= top || width > top - address || !is_aligned(shape, address)) {
             left |= 1U << lane;
+            continue;
+        }
+        uint8_t *bytes = lane_stack(warp, lane) + address;
+        if (!shape.store && any_poisoned_word(bytes, width)) {
+            left |= 1U << lane;
+            continue;
+        }
+        move_values(op, registers, shape, bytes, 0, lane, 1);
+        if (shape.store && shape.size >= sizeof(u32) && any_poisoned_word(bytes, width))
+            warp->grid->poison_is_data = true;
     }
     return left;
 }

@@ -86,7 +86,7 @@ const Op *run_note_poll(HANDLER) {
         warp->effort = warp->last_poll.effort;
     warp->repeats = repeats && op->count && warp->grid->handoff;
     warp->last_poll = (Poll){op, warp->grid->progress, warp->effort};
-    warp->polled = true;
+    warp->polled = warp->grid->outcome->polls = true;
     return op + 1;
 }
 

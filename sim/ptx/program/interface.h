@@ -105,12 +105,15 @@ typedef struct {
     bool write, atomic;
 } PtxRacer;
 
-// A plain write, and another thread's access to the same byte.
+typedef enum { PTX_PLAIN_WRITE, PTX_COUNT_READ, PTX_NARROW_SCOPE, PTX_COPY_PENDING } PtxRaceCause;
+
+// A write, and another access to the same byte.
 typedef struct {
     PtxRacer writer, other;
     PtxSpace space;
     uint64_t address;
     bool same_block, same_warp;
+    PtxRaceCause cause;
 } PtxRace;
 
 // How a value from never-written memory has come to matter.
@@ -170,8 +173,10 @@ typedef struct {
     PtxPiece (*record)(void *context, const PtxTouches *touches, const PtxPieces *after);
     PtxPiece (*mark)(void *context, const PtxMarks *marks, const PtxPieces *after);
     void (*early_use)(void *context, const PtxEarlyUse *use);
-    // Whoever acquires the flag follows one of the two pieces. `for_all` may be 0.
-    void (*release)(void *context, PtxFlag flag, PtxPiece for_gpu, PtxPiece for_all);
+    // Whoever acquires the flag follows one of the two pieces. `for_all` may be 0. If they are
+    // coarse, they may cover more than the flag does.
+    void (*release)(void *context, PtxFlag flag, PtxPiece for_gpu, PtxPiece for_all,
+                    bool is_coarse);
     // A piece that follows what others have released there, and `earlier`; or 0 if there is
     // nothing.
     PtxPiece (*acquire)(void *context, PtxFlag flag, PtxPiece earlier);
@@ -271,11 +276,13 @@ typedef struct {
     PtxThread where;
     char message[PTX_MESSAGE_SIZE];
     bool forgot_accesses; // so that a race between two that lie far apart may have been missed
+    bool missed_reads;    // of a buffer that it was not expected to write
     PtxCounts counts;
     LIST(PtxTraffic) traffic;
     // Of a parked launch:
     struct Grid *parked;
     PtxProspect prospect;
+    bool polls;       // memory, and not only through a library's functions
     bool blocks_wait; // for a place among the resident ones
 } PtxOutcome;
 

@@ -96,6 +96,7 @@ struct Symbol {
     size_t unit;
     bool visible, external, managed;
     bool reserved; // shared memory that belongs to the system, and not to the kernel's allowance
+    bool may_be_written; // by a function that has been decoded
     StateSpace space;
     size_t size, alignment;
     size_t offset; // within its space; for global and constant variables and functions, an index
@@ -157,8 +158,16 @@ typedef enum __attribute__((packed)) {
     ROLE_ATOMIC,
     ROLE_BARRIER,
     ROLE_CALL,
-    ROLE_LEAVE, // the function, or the kernel
+    ROLE_LEAVE,     // the function, or the kernel
+    ROLE_SYMBOL,    // gives the address of the Symbol in `detail`
+    ROLE_WORKSPACE, // gives a half of the address of the grid's barrier
 } OpRole;
+
+// Ways in which accesses race though neither is a plain write.
+enum {
+    TRAIT_COUNT = 1,  // an atomic addition, or a plain read that races with those
+    TRAIT_NARROW = 2, // a strong access whose scope is its block
+};
 
 // While a function is decoded, `in` and `out` number its registers from 1. Afterwards they are
 // byte offsets into a frame.
@@ -177,7 +186,7 @@ struct Op {
     // See check/flag_accesses.h. At first the decoder says only that an access may be these.
     bool on_flag : 1, acquires : 1, signals : 1;
     bool as_data : 1; // in shared memory it races, though it is strong: see check/polls.h
-    uint8_t space, size, count, flow;
+    uint8_t space, size, count, flow, traits;
     Price price;
     OpRole role;
     int64_t value;
@@ -197,13 +206,15 @@ struct Function {
     size_t parameter_bytes;
     unsigned max_threads;
 
-    bool decoded, calls_through_pointer, uses_flags;
+    bool decoded, calls_through_pointer;
+    bool uses_flags, has_flag_access; // the first counts only in a kernel that also has the second
     LIST(Op) prologue; // runs once for a new frame: constants, and all that follows from them
     LIST(Op) code;
     LIST(Symbol *) uses; // the functions and shared variables that the code names
     size_t register_bytes, local_bytes;
-    unsigned gpu_registers; // an estimate, for a thread
-    uint64_t store_targets; // for a kernel: the parameters that its stores go through
+    size_t locals_start, locals_end; // within those bytes: its variables, without calls' arguments
+    unsigned gpu_registers;          // an estimate, for a thread
+    uint64_t store_targets;          // for a kernel: the parameters that its stores go through
 
     PtxKernel *kernel;          // once asked for
     LIST(Symbol *) reachable;   // for a kernel: itself, and `uses` followed to the end

@@ -83,7 +83,8 @@ void history_clear(AccessHistory *history) {
         history->records.count = 1;
     history->spare = 0;
     history->deferred.count = 0;
-    history->has_writes = false;
+    history->has_writes = history->has_narrow = false;
+    history->count_kinds = 0;
     if (history->pages.count)
         number_map_clear(&history->pages, NULL);
     if (history->first_row < history->end_row)

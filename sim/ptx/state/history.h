@@ -43,6 +43,7 @@ typedef struct {
     s16 origin;
     u8 stride, warp;
     AccessKind kind;
+    u8 traits;
     u32 older; // the next in its list, or 0
 } AccessRecord;
 
@@ -61,6 +62,7 @@ typedef struct {
     u32 block, time;
     u8 width, stride, first, lanes, warp;
     AccessKind kind;
+    u8 traits;
 } StridedAccess;
 
 // Starts as {0}.
@@ -70,6 +72,8 @@ typedef struct {
     // Accesses that are sure to race with nothing so far. Most never need to go into rows.
     LIST(StridedAccess) deferred;
     bool has_writes; // plain ones
+    u8 count_kinds;  // a bit for each kind that it has with TRAIT_COUNT
+    bool has_narrow; // accesses, to global memory
     bool forgot;     // earlier accesses, to keep within a limit on memory
     LIST(HistoryRow) rows;
     size_t first_row, end_row; // those in use lie between
@@ -92,6 +96,7 @@ static inline void copy_record(AccessRecord *to, const AccessRecord *from) {
     to->stride = from->stride;
     to->warp = from->warp;
     to->kind = from->kind;
+    to->traits = from->traits;
 }
 
 // Whether the two would have the same threads at any byte.
@@ -136,7 +141,8 @@ history_add(AccessHistory *history, HistoryRow *row, const AccessRecord *record)
     if (older) {
         AccessRecord *last = &history->records.items[older];
         if (same_threads(last, record) && last->time == record->time &&
-            last->kind == record->kind && same_line(*last->line, *record->line)) {
+            last->kind == record->kind && last->traits == record->traits &&
+            same_line(*last->line, *record->line)) {
             last->bytes |= record->bytes;
             return;
         }

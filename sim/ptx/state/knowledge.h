@@ -31,7 +31,7 @@ typedef struct {
 
 typedef struct {
     u32 time, last_barrier;
-    bool has_knowledge;
+    bool has_knowledge, has_fenced;
     NumberMap signals; // by address: what its threads have passed on there, to each other
 } BlockSync;
 

@@ -55,6 +55,7 @@ typedef struct {
     unsigned warps, expected_warps; // 0 expects every live warp
     unsigned threads, true_threads; // for the barriers that reduce a predicate
     const PtxLine *line;            // of the first __syncthreads() at which a thread waits
+    const PtxLine *call;            // of the function that holds it; its file may be NULL
     unsigned thread;
     const Op *op; // that one, if it is in the kernel itself
     Knowledge knowledge;
@@ -73,7 +74,8 @@ struct Block {
     const Op *late_store; // since the last barrier: see check/skipped_barrier.h
     unsigned late_thread;
     BlockSync sync;
-    AccessHistory history; // of its shared memory, since its last barrier
+    struct PendingCopies *copies; // NULL until it has used cp.async
+    AccessHistory history;        // of its shared memory, since its last barrier
 };
 
 struct Grid {
@@ -96,6 +98,7 @@ struct Grid {
     const uint8_t *after_store;
     NumberMap signals; // by address: what threads have passed on there
     LIST(PtxLine) racing_lines, divergent_lines;
+    bool poison_is_data; // a thread has stored the value that unwritten locals have
     bool origins_reported[MARK_ORIGIN + 1];
     struct Handoff *handoff; // NULL unless the kernel is told of in pieces
 

@@ -99,8 +99,11 @@ static bool precedes(Use a, Use b) {
 }
 
 static bool is_race(Use writer, Use other) {
-    return kind_of(writer) == ACCESS_WRITE && !precedes(writer, other) &&
-           !precedes(other, writer) &&
+    if (precedes(writer, other) || precedes(other, writer))
+        return false;
+    if (kind_of(writer) == ACCESS_ATOMIC)
+        return kind_of(other) == ACCESS_READ && !steps[other.step].is_volatile;
+    return kind_of(writer) == ACCESS_WRITE &&
            !(steps[writer.step].is_volatile && kind_of(other) >= ACCESS_STRONG_READ) &&
            !(only_writes(kind_of(other)) && value_of(writer) == value_of(other));
 }
@@ -181,10 +184,36 @@ START_TEST(agrees_with_the_oracle) {
 }
 END_TEST
 
+// Two groups of one copy each, a wait, and reads of both.
+#define AFTER_TWO_COPIES(wait)                                                                     \
+    KERNEL(".shared .align 4 .b8 tile[8]; mov.u32 %r1, tile;"                                      \
+           "cp.async.ca.shared.global [%r1], [%rd0], 4; cp.async.commit_group;"                    \
+           "cp.async.ca.shared.global [%r1+4], [%rd0], 4; cp.async.commit_group;" wait             \
+           "ld.shared.u32 %r2, [%r1]; ld.shared.u32 %r3, [%r1+4];")
+
+static const struct {
+    const char *text;
+    int pending_byte; // or -1
+} copies[] = {{AFTER_TWO_COPIES("bar.sync 0;"), 0},
+              {AFTER_TWO_COPIES("cp.async.wait_group 1;"), 4},
+              {AFTER_TWO_COPIES("cp.async.wait_group 0;"), -1},
+              {AFTER_TWO_COPIES("cp.async.wait_all;"), -1}};
+
+START_TEST(an_asynchronous_copy_needs_its_wait) {
+    Rig *rig = rig_create();
+    ck_assert_msg(rig_run(rig, copies[_i].text, 1), "%s", rig->error);
+    ck_assert_int_eq(rig->outcome.status, PTX_FINISHED);
+    ck_assert_int_eq(rig->races.count ? (int)rig->races.items[0].address : -1,
+                     copies[_i].pending_byte);
+    rig_free(rig);
+}
+END_TEST
+
 Suite *test_suite(void) {
     TCase *tests = tcase_create("random kernels");
     tcase_set_timeout(tests, 60);
     tcase_add_loop_test(tests, agrees_with_the_oracle, 0, 3);
+    tcase_add_loop_test(tests, an_asynchronous_copy_needs_its_wait, 0, COUNT_OF(copies));
     Suite *suite = suite_create("ptx races");
     suite_add_tcase(suite, tests);
     return suite;

@@ -60,7 +60,7 @@ static void add_access(Text *text, const Step *step, u32 index) {
                          : step->width == 8 ? "{%r3, %r3}"
                                             : "%r3";
     if (step->access == ACCESS_ATOMIC)
-        text_add(text, "red.%s.add.u32 [%%rd2], 0;", space);
+        text_add(text, "mov.u32 %%r3, 0; red.%s.add.u32 [%%rd2], %%r3;", space);
     else if (only_reads(step->access))
         text_add(text, "ld%s.%s.%s %s, [%%rd2];", strong, space, type, values);
     else

@@ -21,7 +21,8 @@ char *process_load_machine(const char *name) {
 }
 
 bool is_sampled_run(void) {
-    return getenv(SAMPLE_VARIABLE) != NULL;
+    static int answer = -1; // a kernel may ask for each of its threads
+    return answer < 0 ? (answer = getenv(SAMPLE_VARIABLE) != NULL) : answer;
 }
 
 const Machine *machine(void) {

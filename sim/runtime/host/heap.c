@@ -3,6 +3,7 @@
 // trace says that it was freed.
 #include "sim/runtime/host/heap.h"
 
+#include "sim/ptx/bytes/host_poison.h"
 #include "sim/runtime/base/call_stack.h"
 #include "sim/runtime/base/finding.h"
 #include "sim/runtime/base/process.h"
@@ -101,13 +102,28 @@ static void *note_block(const void *caller, void *block, size_t size) {
     return block;
 }
 
+// So that a copy to a GPU can tell what the program has not written. Filling takes real memory,
+// which a huge block may never need, and time, which matters once the program has been checked.
+static void *note_new_block(const void *caller, void *block, size_t size) {
+    enum { MOST_FILLED_BYTES = 256 << 20 };
+    static int fills = -1;
+    if (is_watched(block, caller) && !this_thread.blocked_in) {
+        if (fills < 0)
+            fills = !is_sampled_run() && !getenv(TIMING_VARIABLE) && !getenv(UNCHECKED_VARIABLE);
+        fill_with_host_poison(block, !fills                     ? 0
+                                     : size < MOST_FILLED_BYTES ? size
+                                                                : MOST_FILLED_BYTES);
+    }
+    return note_block(caller, block, size);
+}
+
 // Libraries' blocks too, since one of theirs may lie just before one of the program's.
 static size_t padded(size_t size) {
     return size == 0 || size > SIZE_MAX - 2 * HEAP_MARGIN ? size : size + 2 * HEAP_MARGIN;
 }
 
 void *malloc(size_t size) {
-    return note_block(CALLER, ALLOCATOR(malloc, padded(size), 0, 0), size);
+    return note_new_block(CALLER, ALLOCATOR(malloc, padded(size), 0, 0), size);
 }
 
 void *calloc(size_t nmemb, size_t size) {
@@ -118,17 +134,17 @@ void *calloc(size_t nmemb, size_t size) {
 }
 
 void *aligned_alloc(size_t alignment, size_t size) {
-    return note_block(CALLER, ALLOCATOR(memalign, alignment, padded(size), 0), size);
+    return note_new_block(CALLER, ALLOCATOR(memalign, alignment, padded(size), 0), size);
 }
 
 void *memalign(size_t alignment, size_t size) {
-    return note_block(CALLER, ALLOCATOR(memalign, alignment, padded(size), 0), size);
+    return note_new_block(CALLER, ALLOCATOR(memalign, alignment, padded(size), 0), size);
 }
 
 int posix_memalign(void **memptr, size_t alignment, size_t size) {
     if (alignment < sizeof(void *) || (alignment & (alignment - 1)) != 0)
         return EINVAL;
-    void *block = note_block(CALLER, ALLOCATOR(memalign, alignment, padded(size), 0), size);
+    void *block = note_new_block(CALLER, ALLOCATOR(memalign, alignment, padded(size), 0), size);
     if (block)
         *memptr = block;
     return block ? 0 : ENOMEM;

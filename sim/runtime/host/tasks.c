@@ -1,6 +1,7 @@
 #include "sim/runtime/host/tasks.h"
 
 #include "sim/runtime/host/interpose.h"
+#include "sim/runtime/host/task_ids.h"
 #include "sim/runtime/recording/host_accesses.h"
 #include "sim/runtime/recording/threads.h"
 #include "support/table.h"
@@ -10,9 +11,6 @@
 
 #define REAL(name) REAL_IN("libgomp.so.1", name)
 
-// A thread deals its ids out in turn, which keeps the checker's clocks short. Tasks that share one
-// count as ordered. After MOST_APART, a thread's tasks count as part of whatever makes them.
-enum { IDS = 61, MOST_APART = 1 << 14 };
 enum { DEPEND_IN = 1 }; // in an omp_depend_t
 
 // gcc's flags for a task or a task loop.
@@ -25,13 +23,20 @@ typedef struct {
     bool deferrable;
 } TaskRequest;
 
+typedef struct {
+    ThreadPast past;
+    TaskClock clock;
+} TaskEnd;
+
+typedef LIST(TaskEnd) TaskEnds;
+
 // The earlier siblings that named one address.
 typedef struct {
-    ThreadPasts readers, writers;
+    TaskEnds readers, writers;
 } Dependence;
 
 typedef struct {
-    ThreadPasts children;
+    TaskEnds children;
     Table dependences;
     bool uses_threads_own; // it has asked which thread runs it
 } Task;
@@ -39,10 +44,9 @@ typedef struct {
 static _Thread_local struct {
     const TaskRequest *request;
     Task implicit, *running;
-    ThreadPasts finished;     // since the last barrier
+    TaskEnds finished;        // since the last barrier
     LIST(OperationId) groups; // where each began
-    int ids[IDS];
-    long apart;
+    TaskClock clock;          // of the code that is running
     ByteRange stack, variables;
 } own;
 
@@ -50,34 +54,53 @@ static Task *current_task(void) {
     return own.running ? own.running : &own.implicit;
 }
 
-static void keep(ThreadPasts *pasts, ThreadPast past) {
-    FOR_EACH (kept, *pasts)
-        if (kept->thread == past.thread)
-            return (void)(*kept = past);
-    PUSH(*pasts, past);
+// For the task that is ending.
+static void keep(TaskEnds *ends, ThreadPast past) {
+    size_t at = 0;
+    while (at < ends->count && ends->items[at].past.thread != past.thread)
+        at++;
+    if (at == ends->count)
+        PUSH(*ends, {0});
+    ends->items[at].past = past;
+    task_clock_join(&ends->items[at].clock, &own.clock);
 }
 
-static void follow(const ThreadPasts *pasts, OperationId since) {
-    FOR_EACH (past, *pasts)
-        if (past->moment.operation > since)
-            thread_follow(*past);
+static void forget(TaskEnds *ends) {
+    FOR_EACH (end, *ends)
+        LIST_FREE(end->clock);
+    LIST_FREE(*ends);
+}
+
+typedef void Visit(const TaskEnds *ends, OperationId since);
+
+static void learn_of(const TaskEnds *ends, OperationId since) {
+    FOR_EACH (end, *ends)
+        if (end->past.moment.operation > since)
+            task_clock_join(&own.clock, &end->clock);
+}
+
+static void follow(const TaskEnds *ends, OperationId since) {
+    learn_of(ends, since);
+    FOR_EACH (end, *ends)
+        if (end->past.moment.operation > since)
+            thread_follow(end->past);
 }
 
 static void forget_children(Task *task) {
     FOR_EACH (value, task->dependences.values) {
-        LIST_FREE(((Dependence *)*value)->readers);
-        LIST_FREE(((Dependence *)*value)->writers);
+        forget(&((Dependence *)*value)->readers);
+        forget(&((Dependence *)*value)->writers);
     }
     table_free(&task->dependences);
-    LIST_FREE(task->children);
+    forget(&task->children);
     *task = (Task){.uses_threads_own = task->uses_threads_own};
 }
 
-// Without `end` the caller follows the siblings that `depend` names; with it, later ones will.
+// Without `end` it visits the siblings that `depend` names; with it, later ones will name the task.
 //
 // The list has its counts and then its addresses, the written ones first. In the longer form those
 // of `mutexinoutset` come next, and pointers to omp_depend_t last. NULL is omp_all_memory.
-static void follow_or_add(Task *parent, void **depend, const ThreadPast *end) {
+static void visit_or_add(Task *parent, void **depend, Visit *visit, const ThreadPast *end) {
     const Word *counts = (const Word *)depend;
     bool longer = counts[0] == 0;
     size_t count = counts[longer], written = longer && count ? counts[2] + counts[3] : counts[1];
@@ -91,10 +114,10 @@ static void follow_or_add(Task *parent, void **depend, const ThreadPast *end) {
             keep(writes ? &named->writers : &named->readers, *end);
             continue;
         }
-        follow(&TABLE_AT(&parent->dependences, all_memory, Dependence)->writers, 0);
-        follow(&named->writers, 0);
+        visit(&TABLE_AT(&parent->dependences, all_memory, Dependence)->writers, 0);
+        visit(&named->writers, 0);
         if (writes)
-            follow(address ? &named->readers : &parent->children, 0);
+            visit(address ? &named->readers : &parent->children, 0);
     }
 }
 
@@ -129,23 +152,28 @@ static void give_back_threads_memory(const void *frame) {
 static void run_task(void *data) {
     const TaskRequest *request = own.request;
     Task task = {0}, *parent = current_task();
-    bool apart = request->deferrable && own.apart < MOST_APART;
+    TaskClock makers_clock = {0};
+    task_clock_join(&makers_clock, &own.clock);
+    if (request->depend)
+        visit_or_add(parent, request->depend, learn_of, NULL);
+    int slot = request->deferrable ? task_slot_take(&own.clock) : NO_SLOT;
     ThreadPast maker = {0};
-    if (apart) {
-        int *id = &own.ids[own.apart++ % IDS];
+    if (slot != NO_SLOT) {
+        int *id = task_slot_id(slot);
         give_back_threads_memory(__builtin_frame_address(0));
         maker = thread_past();
         thread_change_id(*id, maker);
         *id = this_thread.id;
     }
     if (request->depend)
-        follow_or_add(parent, request->depend, NULL);
+        visit_or_add(parent, request->depend, follow, NULL);
     own.running = &task;
     request->body(data);
     own.running = parent;
     forget_children(&task);
-    if (!apart)
-        return;
+    if (slot == NO_SLOT)
+        return (void)LIST_FREE(makers_clock);
+    task_slot_end(slot, &own.clock);
     give_back_threads_memory(__builtin_frame_address(0));
     if (request->data_bytes > 0) // libgomp would have given it a copy
         host_gives_back(NULL, data, request->data_bytes);
@@ -153,9 +181,14 @@ static void run_task(void *data) {
     keep(&parent->children, end);
     keep(&own.finished, end);
     if (request->depend)
-        follow_or_add(parent, request->depend, &end);
+        visit_or_add(parent, request->depend, NULL, &end);
     parent->uses_threads_own |= task.uses_threads_own;
     thread_change_id(maker.thread, task.uses_threads_own ? end : maker);
+    if (!task.uses_threads_own) {
+        own.clock.count = 0;
+        task_clock_join(&own.clock, &makers_clock);
+    }
+    LIST_FREE(makers_clock);
 }
 
 // A task that asks will use what belongs to its thread, and one thread runs tasks one at a time.
@@ -182,7 +215,7 @@ void GOMP_taskwait(void) {
 
 void GOMP_taskwait_depend(void **depend) {
     CALL_REAL(REAL(GOMP_taskwait_depend), depend, 0, 0, 0);
-    follow_or_add(current_task(), depend, NULL);
+    visit_or_add(current_task(), depend, follow, NULL);
 }
 
 static void group_start(void) {
@@ -239,6 +272,6 @@ void tasks_await_all(void) {
     follow(&own.finished, 0);
     if (own.running && own.running != &own.implicit)
         return; // this region is inside a task, whose siblings are still to be waited for
-    LIST_FREE(own.finished);
+    forget(&own.finished);
     forget_children(&own.implicit);
 }

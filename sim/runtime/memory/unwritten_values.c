@@ -1,6 +1,7 @@
 #include "sim/runtime/memory/unwritten_values.h"
 
 #include "sim/ptx/bytes/host_poison.h"
+#include "sim/ptx/program/program.h"
 #include "sim/runtime/base/finding.h"
 #include "sim/runtime/base/process.h"
 #include "sim/runtime/base/this_thread.h"
@@ -18,7 +19,8 @@ typedef struct {
     Site line, call;
     char actor[96];
     Phrase memory;
-    Buffer buffer; // all zero for shared memory
+    const char *advice;
+    Buffer buffer; // all zero for memory that CUDA did not allocate
     uint64_t offset;
 } UnwrittenOrigin;
 
@@ -53,20 +55,49 @@ void follow_free(const Allocation *allocation) {
     migration_forget(allocation);
 }
 
-// `allocation` is NULL for shared memory.
-static Mark origin_at(Site line, Site call, const char *actor, const Allocation *allocation,
-                      uint64_t offset) {
-    const Buffer *buffer = allocation ? &allocation->buffer : &(Buffer){0};
+typedef struct {
+    const char *name, *advice;
+    const Allocation *allocation; // or else it has a name
+} Memory;
+
+static const Memory shared_memory = {
+    "shared memory",
+    .advice = "Shared memory starts with whatever was left there. Fill every slot that is read, "
+              "even from threads that have no data, and then wait at __syncthreads()."};
+static const Memory local_memory = {
+    "its thread's local variables",
+    .advice = "A local array starts with whatever was left there. Give it a first value, as in "
+              "`float sums[8] = {0}`."};
+static const Memory host_heap = {
+    "its source, from malloc or new",
+    .advice = "malloc and new do not clear memory, though it often holds zeros. Fill all that is "
+              "copied, or use calloc."};
+
+static Memory memory_of(const Allocation *allocation) {
+    return (Memory){
+        .allocation = allocation,
+        .advice = on_device(allocation->buffer.kind)
+                      ? "cudaMalloc does not clear memory. Either this reads the wrong bytes, or "
+                        "the copy, fill or kernel that was to write them has missed them."
+                      : "CUDA does not clear pinned or managed memory, though it often holds "
+                        "zeros. Either this reads the wrong bytes, or the code that was to write "
+                        "them has missed them."};
+}
+
+static Mark origin_at(Site line, Site call, const char *actor, Memory memory, uint64_t offset) {
+    const Buffer *buffer = memory.allocation ? &memory.allocation->buffer : &(Buffer){0};
     for (Mark mark = origin_count; mark > 0; mark--) {
         const UnwrittenOrigin *known = &origins[mark];
         if (same_site(&known->line, &line) && same_site(&known->call, &call) &&
-            same_site(&known->buffer.site, &buffer->site) && known->buffer.device == buffer->device)
+            same_site(&known->buffer.site, &buffer->site) &&
+            known->buffer.device == buffer->device && known->advice == memory.advice)
             return mark;
     }
     if (origin_count < MARK_ORIGIN) {
         UnwrittenOrigin *origin = &origins[++origin_count];
-        Phrase memory = allocation ? describe_allocation(allocation) : phrase("shared memory");
-        *origin = (UnwrittenOrigin){line, call, "", memory, *buffer, offset};
+        Phrase name =
+            memory.allocation ? describe_allocation(memory.allocation) : phrase("%s", memory.name);
+        *origin = (UnwrittenOrigin){line, call, "", name, memory.advice, *buffer, offset};
         snprintf(origin->actor, sizeof origin->actor, "%s", actor);
     }
     return origin_count;
@@ -79,19 +110,10 @@ Mark note_unwritten_load(const char *kernel, const PtxThread *where, uint64_t ad
     char actor[96];
     snprintf(actor, sizeof actor, "kernel %s", kernel);
     return origin_at((Site){.file = where->line.file, .line = where->line.line}, call_site(), actor,
-                     allocation,
+                     allocation                         ? memory_of(allocation)
+                     : space_of(address) == SPACE_LOCAL ? local_memory
+                                                        : shared_memory,
                      allocation ? address - allocation->buffer.address : (uint32_t)address);
-}
-
-static const char *advice_for(const Buffer *buffer) {
-    if (buffer->size == 0)
-        return "Shared memory starts with whatever was left there. Fill every slot that is read, "
-               "even from threads that have no data, and then wait at __syncthreads().";
-    if (!on_device(buffer->kind))
-        return "CUDA does not clear pinned or managed memory, though it often holds zeros. Either "
-               "this reads the wrong bytes, or the code that was to write them has missed them.";
-    return "cudaMalloc does not clear memory. Either this reads the wrong bytes, or the copy, fill "
-           "or kernel that was to write them has missed them.";
 }
 
 // After an error, work that should have written the bytes may not have run.
@@ -100,7 +122,7 @@ static void report_use(Mark mark, const char *outcome, const Location *uses, siz
         return;
     const UnwrittenOrigin *origin = &origins[mark & MARK_ORIGIN];
     Finding finding = {
-        .kind = UNWRITTEN_VALUE, .severity = SEVERITY_ERROR, .advice = advice_for(&origin->buffer)};
+        .kind = UNWRITTEN_VALUE, .severity = SEVERITY_ERROR, .advice = origin->advice};
     locate(&finding, origin->line, "the first load");
     locate(&finding, origin->call, origin->line.file ? "launched here" : "first read here");
     for (size_t i = 0; i < count; i++)
@@ -153,8 +175,8 @@ void follow_host_read(Allocation *allocation, const void *address, size_t size, 
         return;
     settle_on_host(allocation, offset, offset + size);
     if (first_unsound(&allocation->region.unwritten, offset, offset + size).length == size)
-        report_use(origin_at((Site){0}, site, "host code", allocation, offset), "may be anything",
-                   NULL, 0);
+        report_use(origin_at((Site){0}, site, "host code", memory_of(allocation), offset),
+                   "may be anything", NULL, 0);
 }
 
 void follow_fill(LocatedBytes to, size_t size) {
@@ -184,12 +206,31 @@ static Stretches unsound_in(LocatedBytes from, size_t size) {
         if (stretch.length == 0)
             break;
         if (!stretch.mark && !own)
-            own = origin_at((Site){0}, call_site(), this_thread.call, from.allocation,
+            own = origin_at((Site){0}, call_site(), this_thread.call, memory_of(from.allocation),
                             stretch.offset);
         PUSH(found, {stretch.offset - start, stretch.length, stretch.mark ? stretch.mark : own});
         at = stretch.offset + stretch.length;
     }
     return found;
+}
+
+// Nothing says which bytes are from malloc, so the value alone must. In much data one word could
+// have it by chance, and there it takes two.
+static void add_unwritten_heap(Stretches *found, const uint8_t *bytes, size_t size) {
+    enum { WORD = sizeof(uint32_t), LITTLE_BYTES = 4096 };
+    size_t at = round_up((uintptr_t)bytes, WORD) - (uintptr_t)bytes;
+    if (size < at + WORD || !any_poisoned_word(bytes + at, (size - at) / WORD * WORD) ||
+        !follows_unwritten_values())
+        return;
+    for (Mark mark = 0; at + WORD <= size; at += WORD) {
+        size_t start = at;
+        while (at + WORD <= size && is_in_poisoned_word(bytes + at))
+            at += WORD;
+        if (at - start < (size > LITTLE_BYTES ? 2 * WORD : WORD))
+            continue;
+        mark = mark ? mark : origin_at((Site){0}, call_site(), this_thread.call, host_heap, start);
+        PUSH(*found, {start, at - start, mark});
+    }
 }
 
 static void report_computed(const Stretches *stretches, const char *outcome, const char *note) {
@@ -202,6 +243,8 @@ static void report_computed(const Stretches *stretches, const char *outcome, con
 
 void follow_copy(LocatedBytes to, LocatedBytes from, size_t size) {
     Stretches stretches = unsound_in(from, size);
+    if (is_on_device(to) && (!from.allocation || from.allocation->buffer.kind == MEMORY_REGISTERED))
+        add_unwritten_heap(&stretches, from.bytes, size);
     follow_fill(to, size);
     if (!is_on_device(to))
         report_computed(&stretches, "reaches the host", "copied to the host here");

@@ -104,10 +104,25 @@ static LocatedBytes use_target(Operation *piece, const Communicator *comm, const
     return to;
 }
 
-static Stamp take_parcels(Job *job, const Communicator *comm, const Call *call) {
-    Operation piece = piece_begin(job);
+static Moment wait_for_all_by_luck(Job *job, const Communicator *comm, bool until_done) {
+    Stamp stamps[MOST_NCCL_RANKS];
     for (int rank = 0; rank < comm->ranks; rank++)
-        operation_meet_stamp(&piece, collective_post(comm, rank)->ready);
+        stamps[rank] =
+            until_done ? collective_post(comm, rank)->done : collective_post(comm, rank)->ready;
+    return piece_wait_by_luck(job, stamps, (size_t)comm->ranks);
+}
+
+// A rank is sure to follow only those whose data it gets.
+static Stamp take_parcels(Job *job, const Communicator *comm, const Call *call) {
+    const CallShape *shape = &call_shapes[call->terms.kind];
+    int root = call->terms.root;
+    Operation piece = piece_begin(job);
+    if (shape->from_root || shape->to_root)
+        operation_follow(&piece, wait_for_all_by_luck(job, comm, false));
+    for (int rank = 0; rank < comm->ranks; rank++)
+        if (rank == comm->rank ||
+            (shape->from_root ? rank == root : !shape->to_root || comm->rank == root))
+            operation_meet_stamp(&piece, collective_post(comm, rank)->ready);
     charge_collective(&piece, comm, &call->terms);
     bool agreed = all_agree(comm);
     LocatedBytes to = use_target(&piece, comm, call);
@@ -121,12 +136,8 @@ static Stamp take_parcels(Job *job, const Communicator *comm, const Call *call) 
 
 // A rank that only gives is busy until the others have taken.
 static void wait_for_takers(Job *job, const Communicator *comm, const Terms *terms) {
-    if (!call_shapes[terms->kind].from_root && !call_shapes[terms->kind].to_root)
-        return;
-    Operation piece = piece_begin(job);
-    for (int rank = 0; rank < comm->ranks; rank++)
-        operation_meet_stamp(&piece, collective_post(comm, rank)->done);
-    piece_record(job, &piece);
+    if (call_shapes[terms->kind].from_root || call_shapes[terms->kind].to_root)
+        wait_for_all_by_luck(job, comm, true);
 }
 
 void advance_collective(Job *job, Exchange *exchange) {

@@ -5,6 +5,7 @@
 #include "sim/runtime/graph/enqueue.h"
 #include "sim/runtime/nccl/agreement.h"
 #include "sim/runtime/nccl/batch.h"
+#include "sim/runtime/nccl/connections.h"
 
 // One communicator's calls.
 typedef struct {
@@ -117,6 +118,10 @@ static ncclResult_t launch_all(const Group *ended) {
     FOR_EACH (share, ended->shares)
         if (share->calls.count > 0)
             NCCL_TRY(launch(share));
+    FOR_EACH (share, ended->shares)
+        connections_offer(share->comm, &share->calls);
+    FOR_EACH (share, ended->shares)
+        connections_await(share->comm, &share->calls);
     return ncclSuccess;
 }
 

@@ -1,4 +1,4 @@
-// ncclSend and ncclRecv. A send ends when its receive has.
+// ncclSend and ncclRecv. A send ends when its receive has, though a real one may be buffered.
 #include "sim/runtime/nccl/agreement.h"
 #include "sim/runtime/nccl/buffers.h"
 #include "sim/runtime/nccl/exchange.h"
@@ -15,9 +15,7 @@ static void advance_send(Job *job, Exchange *exchange) {
         exchange->stage = STAGE_BEGUN;
     }
     if (post->taken == post->offered) {
-        Operation piece = piece_begin(job);
-        operation_meet_stamp(&piece, post->done);
-        piece_record(job, &piece);
+        piece_wait_by_luck(job, &post->done, 1);
         exchange->stage = STAGE_DONE;
     }
 }

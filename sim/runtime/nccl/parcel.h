@@ -11,6 +11,7 @@ typedef struct Post {
     // For messages, the peer counts `taken`, and sets `done`. For collectives the owner does, when
     // it has taken all the others' parcels.
     uint64_t offered, taken;
+    _Atomic bool owner_has_called, taker_has_called; // ever: see connections.h
     Stamp ready, done;
     Terms terms;
     size_t bytes;    // 0 if the source was no good

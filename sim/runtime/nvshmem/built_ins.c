@@ -203,6 +203,7 @@ BUILT_IN(look) {
     PtxFlag flag = flag_for(launch, word, size, &test);
     ptx_publish(call);
     FlagVerdict verdict = look_at(&origin, word, &test);
+    launch->waits_at_once |= verdict != FLAG_HOLDS && !test.goes_by_rounds;
     if (verdict == FLAG_NEEDS_ROUND)
         return wait_for_round(launch);
     if (verdict == FLAG_HOLDS) {
@@ -254,8 +255,10 @@ BUILT_IN(enter) {
                              "let one whole block make its _block form.",
                              "is called by several threads of a PE at once"));
     if (!team_enter(team, call->warp, &origin,
-                    (Purpose){INT(2), INT(3), INT(4), call->arguments[5]}, (Card){0}))
+                    (Purpose){INT(2), INT(3), INT(4), call->arguments[5]}, (Card){0})) {
+        launch->waits_at_once = true;
         return wait_for_team(launch, call, &origin, team);
+    }
     if (INT(2) == HALOLAB_BARRIER)
         ptx_settle(call, true);
     return give(call, workspace_of(team, team->members.me)->buffer.address);

@@ -40,7 +40,8 @@ void end_all_pes(const Origin *origin, int status) {
 }
 
 bool waits_are_skipped(void) {
-    return is_sampled_run() || getenv(SKIP_KERNELS_VARIABLE);
+    static int answer = -1;
+    return answer < 0 ? (answer = is_sampled_run() || getenv(SKIP_KERNELS_VARIABLE)) : answer;
 }
 
 bool are_linked_pes(int one, int other) {

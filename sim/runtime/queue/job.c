@@ -77,6 +77,16 @@ Stamp piece_record(Job *job, Operation *piece) {
     return record(job, piece);
 }
 
+Moment piece_wait_by_luck(Job *job, const Stamp *stamps, size_t count) {
+    Operation piece = piece_begin(job);
+    for (size_t i = 0; i < count; i++)
+        operation_meet_stamp(&piece, stamps[i]);
+    piece.met.count = 0;
+    piece.by_luck = true;
+    Stamp end = piece_record(job, &piece);
+    return (Moment){end.operation, end.time};
+}
+
 Stamp piece_record_whole(Job *job, Operation *piece) {
     Operation *work = &job->call;
     copy_loads(work, piece);

@@ -19,6 +19,9 @@ Operation piece_begin(const Job *job);
 // A piece that is recorded counts as a change, and wakes the ranks that wait. A job that changes
 // the commons without one must call note_change.
 Stamp piece_record(Job *job, Operation *piece);
+// Records a piece that waits for these on this run, though nothing promises that it will. It is
+// for another piece to follow, but not to meet.
+Moment piece_wait_by_luck(Job *job, const Stamp *stamps, size_t count);
 // The only piece of work that does not wait once it has begun. It is timed as the job's operation.
 Stamp piece_record_whole(Job *job, Operation *piece);
 

@@ -20,6 +20,7 @@ typedef struct {
     uint64_t key; // one more than the flag's offset
     Stored releases;
     uint32_t count, capacity;
+    bool is_coarse;
     bool is_tested; // so that its old releases matter
     // What flag_prepare has said of the next release.
     FlagChange change;

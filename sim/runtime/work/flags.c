@@ -6,6 +6,7 @@
 #include "sim/runtime/ranks/commons.h"
 #include "sim/runtime/ranks/standstill.h"
 #include "sim/runtime/work/flag_records.h"
+#include "sim/runtime/work/launch.h"
 #include "sim/runtime/work/sharing.h"
 
 #include <math.h>
@@ -123,6 +124,10 @@ void flag_release(Flag flag, Party party, Stamp for_gpu, Stamp for_all, bool is_
         sort_in(releases_of(record), added);
 }
 
+void flag_note_coarse(Flag flag) {
+    record_of(flag)->is_coarse = true;
+}
+
 void flag_prepare(Flag flag, FlagChange change) {
     FlagRecord *record = record_of(flag);
     record->is_tested = true;
@@ -201,7 +206,7 @@ static size_t count_followed(Flag flag, const FlagRecord *record, const FlagTest
            test->holds(all[count - 2].value, test->state))
         count--;
     if (test && count > 1 && all[count - 2].is_merged && all[count - 1].change &&
-        test->holds(all[count - 1].before, test->state))
+        test->holds(all[count - 1].before, test->state) && looks_for_races())
         report_unchecked("a wait came thousands of signals after the one that ended it, and was "
                          "taken to follow some of those",
                          "Let the sender run less far ahead, or run fewer steps.");
@@ -227,4 +232,8 @@ void flag_acquire(Flag flag, Party party, const FlagTest *test, Stamps *stamps) 
             PUSH(*stamps, stamp);
         }
     }
+    if (record->is_coarse && latest.count > 1 && looks_for_races())
+        report_unchecked("a kernel set over a thousand flags at once, or made a million accesses "
+                         "before one, so each flag was taken to cover the others' data too",
+                         "Check the program on a smaller problem.");
 }

@@ -36,6 +36,9 @@ typedef struct {
 // same GPU follows `for_gpu`, and any other `for_all`, which may be zeros.
 void flag_release(Flag flag, Party party, Stamp for_gpu, Stamp for_all, bool is_written);
 
+// A release covers more than it should, so a run in which anybody acquires it is checked in part.
+void flag_note_coarse(Flag flag);
+
 typedef enum {
     FLAG_CHANGES, // in a way that every waiter sees at once
     FLAG_IS_SET,

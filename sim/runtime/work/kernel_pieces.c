@@ -121,12 +121,17 @@ static Party party_of(const KernelPieces *pieces) {
     return (Party){physical_gpu(pieces->job->call.device), pieces->job->call.stream};
 }
 
-static void release(void *context, PtxFlag flag, PtxPiece for_gpu, PtxPiece for_all) {
+static void release(void *context, PtxFlag flag, PtxPiece for_gpu, PtxPiece for_all,
+                    bool is_coarse) {
     const KernelPieces *pieces = ((Launch *)context)->pieces;
     Allocation *allocation = allocation_of(flag.region);
-    if (!allocation->freed)
-        flag_release(flag_in(allocation, flag.offset, flag.size), party_of(pieces),
-                     stamp_of_piece(pieces, for_gpu), stamp_of_piece(pieces, for_all), true);
+    if (allocation->freed)
+        return;
+    Flag own = flag_in(allocation, flag.offset, flag.size);
+    flag_release(own, party_of(pieces), stamp_of_piece(pieces, for_gpu),
+                 stamp_of_piece(pieces, for_all), true);
+    if (is_coarse)
+        flag_note_coarse(own);
 }
 
 static PtxPiece acquire(void *context, PtxFlag flag, PtxPiece earlier) {

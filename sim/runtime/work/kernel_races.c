@@ -7,6 +7,19 @@
 #include <inttypes.h>
 
 static const char *advice_for(const PtxRace *race) {
+    if (race->cause == PTX_COPY_PENDING)
+        return "The thread that starts an asynchronous copy must commit it and wait for it, as "
+               "with "
+               "__pipeline_wait_prior. Other threads then need __syncthreads() as well.";
+    if (race->cause == PTX_NARROW_SCOPE)
+        return "An atomic of block scope, such as atomicAdd_block, holds only among the threads of "
+               "one block. Use the plain form.";
+    if (race->cause == PTX_COUNT_READ)
+        return race->same_block
+                   ? "The read gets whatever has been added by then. Put "
+                     "__syncthreads() between the atomics and the read."
+                   : "The read gets whatever has been added by then, and blocks run in "
+                     "any order. Read the sum in a later kernel.";
     if (race->other.atomic)
         return race->same_block
                    ? "Put __syncthreads() between the plain write and the atomics, or make both "
@@ -53,9 +66,10 @@ void report_kernel_race(void *context, const PtxRace *race) {
            launch->kernel->name, launch->device->index,
            race->address - (allocation ? allocation->buffer.address : 0),
            allocation ? describe_allocation(allocation).text : "shared memory",
-           race->same_warp    ? "another of its warp"
-           : race->same_block ? "another of its block"
-                              : "a thread of another block",
+           race->cause == PTX_COPY_PENDING ? "a thread"
+           : race->same_warp               ? "another of its warp"
+           : race->same_block              ? "another of its block"
+                                           : "a thread of another block",
            verb_for(&race->other));
 }
 

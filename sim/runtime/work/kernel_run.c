@@ -30,7 +30,8 @@ typedef struct {
     LIST(PtxRegion) notes; // while it is parked, its own on each region that it has used
     uint32_t changes_seen;
     time_t changed_at;
-    int looks; // since then
+    int looks;      // since then
+    uint32_t round; // in which it last ran, if it wanted the next
 } Run;
 
 static const Launch *volatile in_progress;
@@ -167,6 +168,7 @@ static bool run_slice(Run *run) {
     static uint64_t slices;
     launch->slice = ++slices;
     launch->wants = 0;
+    launch->waits_at_once = false;
     *launch->waits_for = '\0';
     if (run->outcome.parked) {
         swap_notes(run, false);
@@ -178,6 +180,8 @@ static bool run_slice(Run *run) {
     in_progress = NULL;
     if (run->outcome.parked)
         swap_notes(run, true);
+    if (launch->wants & WANTS_ROUND)
+        run->round = rounds_so_far();
     if (launch->holds_commons)
         commons_unlock();
     launch->holds_commons = false;
@@ -191,6 +195,10 @@ static void finish(Run *run, Operation *operation) {
     if (run->outcome.forgot_accesses && looks_for_races())
         report_unchecked("a kernel touched too much memory for all of its accesses to be compared",
                          "Check the program on a smaller problem.");
+    if (run->outcome.missed_reads)
+        report_unchecked("a kernel wrote to a buffer that it seemed only to read, so its earlier "
+                         "reads there were not checked for races",
+                         "Give the kernel a pointer into that buffer, and store through it.");
     if (launch->fault)
         launch->device->context.fault = launch->fault;
     (is_sampled_run() ? describe_sample : describe_run)(operation, launch, &run->outcome);
@@ -227,13 +235,22 @@ static bool bides_its_time(Run *run) {
     return run->request.is_patient && run->looks++ >= 2;
 }
 
+static bool sleeps_until_next_round(const Run *run) {
+    bool sleeps = run->outcome.parked && run->outcome.prospect == PTX_STUCK &&
+                  !run->outcome.polls && run->launch.wants & WANTS_ROUND &&
+                  !run->launch.waits_at_once && run->round == rounds_so_far();
+    if (sleeps)
+        hurry_standstill();
+    return sleeps;
+}
+
 static bool advance(Job *job, void *state) {
     Run *run = state;
     Launch *launch = &run->launch;
     bool runs = !is_skipped(run);
     if (runs && !launch->pieces && is_cut_at_flags(launch))
         kernel_pieces_start(launch, job);
-    if (runs && (bides_its_time(run) || !run_slice(run))) {
+    if (runs && (sleeps_until_next_round(run) || bides_its_time(run) || !run_slice(run))) {
         job->is_hopeful = run->outcome.prospect <= PTX_COUNTING;
         return false;
     }

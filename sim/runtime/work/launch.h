@@ -36,7 +36,8 @@ typedef struct {
     char waits_for[160];
     const char *advice;
     Wants wants;
-    uint64_t slice; // differs each time that any kernel starts or resumes
+    bool waits_at_once; // for something that need not take a round to come
+    uint64_t slice;     // differs each time that any kernel starts or resumes
 } Launch;
 
 static inline double volume(dim3 size) {

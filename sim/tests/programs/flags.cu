@@ -92,6 +92,19 @@ __global__ void work_long(float *value, int turns) {
     *value = sum;
 }
 
+__global__ void produce_by_blocks(int *cells, volatile int *flags) {
+    cells[blockIdx.x] = 1; // @own
+    __threadfence();
+    flags[blockIdx.x] = 1;
+}
+
+// The last block reads a cell whose flag it has not waited for, if `slip` is 1.
+__global__ void consume_by_blocks(const int *cells, volatile int *flags, int *copies, int slip) {
+    while (flags[blockIdx.x] == 0)
+        continue;
+    copies[blockIdx.x] = cells[blockIdx.x - (blockIdx.x == gridDim.x - 1) * slip]; // @slip
+}
+
 // The producer is on GPU 0.
 static void set_up(int consumers_gpu) {
     MUST(cudaMalloc(&data, CELLS * sizeof(int))); // @data
@@ -308,6 +321,33 @@ SCENARIO(the_host_waits_before_it_launches_the_producer) {
     set_up(1);
     start_consumer();
     return cudaDeviceSynchronize(); // @wait
+}
+
+// => 1 cudaSuccess: error race @produce @own @consume @slip @cells
+SCENARIO(each_of_many_flags_covers_its_own_data) {
+    enum { FLAGS = 200 };
+    int *cells, *flags;
+    set_up(0);
+    MUST(cudaMalloc(&cells, 2 * FLAGS * sizeof(int))); // @cells
+    MUST(cudaMalloc(&flags, FLAGS * sizeof(int)));
+    MUST(cudaMemset(flags, 0, FLAGS * sizeof(int)));
+    MUST(cudaDeviceSynchronize());
+    produce_by_blocks<<<FLAGS, 1, 0, producer>>>(cells, flags);                   // @produce
+    consume_by_blocks<<<FLAGS, 1, 0, consumer>>>(cells, flags, cells + FLAGS, 1); // @consume
+    return cudaDeviceSynchronize();
+}
+
+// => 2 cudaSuccess: warning unchecked
+SCENARIO(more_flags_than_are_kept_apart) {
+    enum { FLAGS = 1100 };
+    int *cells;
+    set_up(0);
+    MUST(cudaMalloc(&cells, 3 * FLAGS * sizeof(int)));
+    MUST(cudaMemset(cells, 0, 3 * FLAGS * sizeof(int)));
+    MUST(cudaDeviceSynchronize());
+    produce_by_blocks<<<FLAGS, 1, 0, producer>>>(cells, cells + FLAGS);
+    consume_by_blocks<<<1, 1, 0, consumer>>>(cells, cells + FLAGS, cells + (size_t)2 * FLAGS, 0);
+    return cudaDeviceSynchronize();
 }
 
 // => 1 : error deadlock @poll @consume @wait

@@ -17,6 +17,50 @@ static cudaError_t launch(void (*kernel)(int *), int blocks, int threads) {
     return cudaFree(memory);
 }
 
+#define EIGHT(x) x, x, x, x, x, x, x, x
+__device__ int table[2 * CELLS] = {EIGHT(EIGHT(EIGHT(-1)))};
+
+__global__ void shift_table(int *) {
+    if (blockIdx.x == 0)
+        atomicMax(&table[0], table[CELLS - 1]); // @table-read
+    else if (threadIdx.x == 0)
+        table[CELLS - 1] = 2; // @table-write
+}
+
+__global__ void read_bins_early(int *out) {
+    __shared__ int bins[THREADS];
+    bins[threadIdx.x] = 0;
+    __syncthreads();
+    atomicAdd(&bins[out[threadIdx.x]], 1); // @count
+    if (bins[threadIdx.x] > 0)             // @bin
+        atomicAdd(&out[CELLS + threadIdx.x], bins[threadIdx.x]);
+}
+
+__global__ void look_before_counting(int *out) {
+    while (out[0] < 10)
+        out[1 + atomicAdd(out, 1) % CELLS] = 1;
+}
+
+__global__ void count_in_block_scope(int *out) {
+    atomicAdd_block(&out[1 + blockIdx.x], 1);
+    atomicAdd_block(out, 1); // @narrow
+}
+
+static __device__ void meet_and_store(int *out, int value) {
+    __syncthreads();
+    out[threadIdx.x] = value;
+}
+
+__global__ void call_from_two_branches(int *out) {
+    if (threadIdx.x < 32) {
+        meet_and_store(out, 1); // @one-call
+        atomicAdd(out + CELLS, 1);
+    } else {
+        atomicMax(out + CELLS, 1);
+        meet_and_store(out, 2); // @other-call
+    }
+}
+
 __global__ void reverse(int *out) {
     __shared__ int tile[THREADS];
     tile[threadIdx.x] = out[threadIdx.x];                  // @fill
@@ -275,6 +319,30 @@ SCENARIO(some_threads_go_round_a_barrier) {
 
 SCENARIO(an_early_return_with_a_store_and_a_barrier_that_all_skip) {
     return launch(leave_or_skip_together, BLOCKS, THREADS);
+}
+
+// => 1 cudaSuccess: error kernel-race @table-write @table-read @launch
+SCENARIO(a_variable_with_many_first_values) {
+    return launch(shift_table, 2, 1);
+}
+
+// => 1 cudaSuccess: error shared-race @count @bin @launch
+SCENARIO(a_histogram_is_read_with_no_barrier) {
+    return launch(read_bins_early, 1, THREADS);
+}
+
+SCENARIO(a_look_before_an_atomic_is_no_race) {
+    return launch(look_before_counting, BLOCKS, THREADS);
+}
+
+// => 1 cudaSuccess: error kernel-race @narrow @narrow @launch @allocated
+SCENARIO(block_scope_between_blocks) {
+    return launch(count_in_block_scope, BLOCKS, THREADS);
+}
+
+// => 1 cudaSuccess: error divergent-barrier @one-call @other-call @launch
+SCENARIO(two_calls_of_a_function_with_a_barrier) {
+    return launch(call_from_two_branches, 1, THREADS);
 }
 
 // => 2 cudaSuccess: warning unchecked

@@ -38,10 +38,41 @@ static void sum(int count) {
     ncclAllReduce(buffer, buffer, count, ncclInt, ncclSum, comm, 0); // @sum
 }
 
+static void connect(void) {
+    ncclGroupStart();
+    send();
+    receive();
+    ncclGroupEnd();
+}
+
+static cudaError_t barrier_between_send_and_receive(void) {
+    if (rank == 0)
+        send();
+    MPI_Barrier(MPI_COMM_WORLD); // @between
+    if (rank == 1)
+        receive();
+    return cudaDeviceSynchronize();
+}
+
+// sim: --ranks 2
+// => 1 : error deadlock @send @between @send
+SCENARIO(the_first_send_holds_up_the_host) {
+    set_up();
+    return barrier_between_send_and_receive();
+}
+
+// sim: --ranks 2
+SCENARIO(a_later_one_does_not) {
+    set_up();
+    connect();
+    return barrier_between_send_and_receive();
+}
+
 // sim: --ranks 2
 // => 1 : error deadlock @send @send @wait @wait
 SCENARIO(both_send_first) {
     set_up();
+    connect();
     send();
     receive();
     return cudaDeviceSynchronize(); // @wait
@@ -51,6 +82,7 @@ SCENARIO(both_send_first) {
 // => 1 : error deadlock @sum @barrier @wait
 SCENARIO(one_waits_for_its_gpu_and_one_in_mpi) {
     set_up();
+    sum(N);
     if (rank == 0)
         sum(N);
     MUST(cudaDeviceSynchronize()); // @wait

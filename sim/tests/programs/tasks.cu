@@ -202,15 +202,45 @@ SCENARIO(what_each_thread_has_for_itself) {
     return cudaSuccess;
 }
 
-SCENARIO(more_than_are_kept_apart) {
+// => 1 cudaSuccess: error race @far @far
+SCENARIO(two_that_are_far_apart_and_late) {
     IN_A_TEAM {
-        first = fibonacci(11);
         for (int i = 0; i < 17000; i++) {
 #pragma omp task depend(inout : first)
             first++;
         }
+        for (int i = 0; i <= 61; i++) {
+#pragma omp task
+            cells[i % 61] = i; // @far
+        }
     }
-    EXPECT(first == 89 + 17000);
+    return cudaSuccess;
+}
+
+// => 2 cudaSuccess: warning unchecked
+SCENARIO(more_than_are_kept_apart) {
+    IN_A_TEAM {
+        for (int i = 0; i < 2100; i++) {
+#pragma omp task
+            scratch = first;
+        }
+    }
+    return cudaSuccess;
+}
+
+SCENARIO(any_number_that_follow_each_other) {
+    IN_A_TEAM {
+        first = fibonacci(11);
+        for (int i = 0; i < 2100; i++) {
+#pragma omp task depend(inout : first)
+            first++;
+#pragma omp task depend(in : first)
+            cells[0] = first;
+#pragma omp task depend(in : first)
+            cells[1] = first;
+        }
+    }
+    EXPECT(first == 89 + 2100);
     return cudaSuccess;
 }
 

@@ -126,6 +126,14 @@ __global__ void rescale(int *to) {
     *to = scale; // @scale
 }
 
+__global__ void tally(int *to, int cleared) {
+    int counts[N];
+    for (int i = 0; i < cleared; i++)
+        counts[i] = 0;
+    counts[threadIdx.x]++; // @count
+    to[threadIdx.x] = counts[threadIdx.x + to[threadIdx.x]];
+}
+
 // Its first `written` cells are zero.
 static int *buffer(int written) {
     int *memory;
@@ -147,6 +155,12 @@ static int host[N];
 
 static cudaError_t fetch(const int *from, int first = 0, int count = N) {
     return cudaMemcpy(host, from + first, count * sizeof(int), cudaMemcpyDefault); // @fetch
+}
+
+static cudaError_t tally_with(int cleared) {
+    int *counts = buffer(N);
+    tally<<<1, N>>>(counts, cleared);                          // @tally
+    return cudaMemcpy(host, counts, BYTES, cudaMemcpyDefault); // @tallied
 }
 
 // => 1 cudaSuccess: error unwritten-value @load @launch @fetch @allocate
@@ -406,6 +420,24 @@ SCENARIO(data_that_look_like_new_memory) {
     MUST(cudaMemcpy(c, a, BYTES, cudaMemcpyDefault));
     decide<<<1, N>>>(buffer(N), c);
     return cudaDeviceSynchronize();
+}
+
+// => 1 cudaSuccess: error unwritten-value @count @tally @tallied
+SCENARIO(a_local_array_that_was_not_cleared) {
+    MUST(tally_with(N));
+    return tally_with(N - 1);
+}
+
+// => 1 cudaSuccess: error unwritten-value @upload @download
+SCENARIO(the_host_leaves_out_a_cell_of_its_own_block) {
+    int *own = new int[N], *in = buffer(0), *out = buffer(0);
+    memset(own, 0, BYTES - sizeof(int));
+    MUST(cudaMemcpy(in, own, BYTES, cudaMemcpyDefault)); // @upload
+    twice<<<1, N - 1>>>(out, in);
+    MUST(cudaMemcpy(host, out, BYTES, cudaMemcpyDefault));
+    twice<<<1, N>>>(out, in);
+    delete[] own;
+    return cudaMemcpy(host, out, BYTES, cudaMemcpyDefault); // @download
 }
 
 // => 1 cudaSuccess: error unset-constant @weight @launch @set
