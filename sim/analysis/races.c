@@ -41,7 +41,7 @@ typedef struct RaceSearch {
     Places places;
     bool is_request; // an MPI call that a later one waits for
     const Operation *step;
-    LIST(Access) arrived; // the open transfers that it has seen arrive
+    LIST(Access) over; // what it has shown to matter no longer
 } Search;
 
 static int thread_rank(const Operation *operation) {
@@ -155,6 +155,12 @@ static void remember(History *history, Access access, OperationId when) {
     index_put(access.footprint->write ? &history->writes : &history->reads, &access);
 }
 
+static void forget_what_is_over(Search *search, History *history) {
+    FOR_EACH (access, search->over)
+        remember(history, *access, 0);
+    search->over.count = 0;
+}
+
 static History *lane_history(Space *space, int lane) {
     while (space->lanes.count <= (size_t)lane)
         PUSH(space->lanes, {0});
@@ -162,14 +168,18 @@ static History *lane_history(Space *space, int lane) {
 }
 
 static void remember_in_lane(Space *space, int lane, Access access, OperationId when) {
-    static const Footprint plain;
+    static const Footprint plain[] = {{.write = false}, {.write = true}};
     remember(lane_history(space, lane), access, when);
     if (lane >= NARROW_LANES)
-        index_put(access.footprint->write ? &space->wide_lanes.writes : &space->wide_lanes.reads,
-                  &(Access){.range = access.range,
-                            .instance = (OperationId)lane,
-                            .when = 1,
-                            .footprint = &plain});
+        remember(&space->wide_lanes,
+                 (Access){.range = access.range,
+                          .instance = (OperationId)lane,
+                          .footprint = &plain[access.footprint->write]},
+                 1);
+}
+
+static bool is_a_free(const Access *access) {
+    return access->footprint->allocation && access->operation->kind != OPERATION_ORDER;
 }
 
 static Place place_of_access(const Search *search) {
@@ -183,8 +193,15 @@ static void search_lane(Search *search, int lane) {
     history->searched = search->accesses;
 }
 
-static void search_wide_lane(void *search, const Access *visit) {
+// Whatever has used memory that is now given back cannot race with its next user. Thousands of
+// threads may have had the same stack.
+static void search_wide_lane(void *context, const Access *visit) {
+    Search *search = context;
+    const Access *access = &search->access;
     search_lane(search, (int)visit->instance);
+    if (is_a_free(access) && visit->range.offset >= access->range.offset &&
+        range_end(visit->range) <= range_end(access->range))
+        PUSH(search->over, *visit);
 }
 
 // Several calls from one line may be in flight with the same bytes.
@@ -235,7 +252,7 @@ static void judge_open(void *context, const Access *open) {
                             is_fenced_at(search->deliveries, open, clock);
     if (is_on_a_flag(transfer_of(open)->kind) && access->footprint->atomic) {
         if (first_common_byte(open->range, access->range) != NO_BYTE)
-            PUSH(search->arrived, *open);
+            PUSH(search->over, *open);
     } else if (!updates_in_order) {
         note_if_incomplete(search, open);
     }
@@ -249,9 +266,7 @@ static void search_open(Search *search, Visitor *visit) {
 
 static void meet_open_transfers(Search *search) {
     search_open(search, judge_open);
-    FOR_EACH (open, search->arrived)
-        remember(&search->space->open, *open, 0);
-    search->arrived.count = 0;
+    forget_what_is_over(search, &search->space->open);
 }
 
 static void judge_reuse(void *context, const Access *open) {
@@ -292,10 +307,11 @@ static void begin_access(Search *search) {
     index_visit(space->wide_lanes.writes, access->range, 0, search_wide_lane, search);
     if (access->footprint->write)
         index_visit(space->wide_lanes.reads, access->range, 0, search_wide_lane, search);
+    forget_what_is_over(search, &space->wide_lanes);
     search_history(search, &space->in_flight, 0);
     search_staged_copy(search);
     meet_open_transfers(search);
-    if (access->footprint->allocation && access->operation->kind != OPERATION_ORDER)
+    if (is_a_free(access))
         index_put(&space->freed, access);
     else if (search->is_request)
         set_in_flight(search, UNTIL_WAITED_FOR);
@@ -428,7 +444,7 @@ void race_search_sweep(Search *search, IsAwaited *is_awaited, Visitor *visit, vo
 void race_search_free(Search *search) {
     sure_order_free(search->order);
     deliveries_free(search->deliveries);
-    LIST_FREE(search->arrived);
+    LIST_FREE(search->over);
     for (size_t i = 0; i < space_count(search->trace); i++)
         free_space(&search->spaces[i]);
     free(search->spaces);

@@ -51,8 +51,22 @@ static inline bool byte_set_holds(const ByteSet *set, uint64_t offset, uint64_t 
     return !missing;
 }
 
+// For more than 64 bytes, and at most 128.
+static inline void byte_set_add_long(ByteSet *set, uint64_t offset, uint64_t length) {
+    uint64_t end = offset + length - 1, tail = ~0ULL >> (63 - end % 64);
+    size_t first = offset / 64, last = end / 64;
+    set->words[first] |= ~0ULL << offset % 64;
+    set->words[first + 1] |= last > first + 1 ? ~0ULL : 0;
+    set->words[last] |= tail;
+    if (first < set->first_word)
+        set->first_word = first;
+    if (last > set->last_word)
+        set->last_word = last;
+}
+
 // Returns whether any of the bytes was there already.
-static inline bool byte_set_add(ByteSet *set, uint64_t offset, uint64_t length) {
+static inline __attribute__((always_inline)) bool byte_set_add(ByteSet *set, uint64_t offset,
+                                                               uint64_t length) {
     uint64_t end = offset + length - 1;
     size_t first = offset / 64, last = end / 64;
     uint64_t head = ~0ULL << offset % 64, tail = ~0ULL >> (63 - end % 64);

@@ -29,7 +29,7 @@ void watch_late_stores(Function *kernel) {
             if (round[op - code] && after[op - code] && is_plain_store(op) &&
                 op->line.line > barrier->line.line) {
                 op->detail = (const void *)op->run;
-                op->run = run_late_store;
+                op->run = op->run_whole = run_late_store;
             }
         }
         free(round);

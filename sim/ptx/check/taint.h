@@ -60,6 +60,9 @@ void taint_lanes(Warp *warp, const Op *op, const uint8_t *bytes, size_t stride, 
                  int lanes);
 void taint_atomic(Warp *warp, const Op *op, int lane, const uint8_t *bytes, bool keeps_old);
 
+// For an access by a warp that is not tainted.
+bool loads_new_local(const Warp *warp, bool store, const uint8_t *bytes, size_t length);
+
 static inline Mark lane_mark(Taint taint, int lane) {
     return taint.lanes >> lane & 1 ? taint.mark : 0;
 }
@@ -75,9 +78,9 @@ static inline void set_lane_mark(Frame *frame, uint32_t place, int lane, Mark ma
 }
 
 // After a load or store by neighbouring lanes, of `length` bytes in all.
-static inline void follow_taint(Warp *warp, const Op *op, bool global, bool store,
-                                const uint8_t *bytes, size_t length, size_t stride, int first,
-                                int lanes) {
+static inline __attribute__((always_inline)) void
+follow_taint(Warp *warp, const Op *op, bool global, bool store, const uint8_t *bytes, size_t length,
+             size_t stride, int first, int lanes) {
     PtxRegion *region = global ? op->site->region : NULL;
     u64 offset = region ? (uintptr_t)bytes - (uintptr_t)region->bytes : 0;
     if (!warp->tainted && region && offset < region->size) {
@@ -87,10 +90,8 @@ static inline void follow_taint(Warp *warp, const Op *op, bool global, bool stor
             return;
     } else if (!warp->tainted) {
         if (!is_in_shared(warp, bytes)) {
-            if (!is_on_stack(warp, bytes) || !any_poisoned_word(bytes, length))
+            if (!loads_new_local(warp, store, bytes, length))
                 return;
-            if (store)
-                return (void)(warp->grid->poison_is_data = true);
         } else if (store) {
             return (void)memset(shared_marks(warp, bytes), 0, length);
         } else if (!any_marked(shared_marks(warp, bytes), length)) {

@@ -28,6 +28,12 @@ static bool is_new_local(const Warp *warp, const uint8_t *bytes, size_t size) {
            follows_values(warp->grid);
 }
 
+bool loads_new_local(const Warp *warp, bool store, const uint8_t *bytes, size_t length) {
+    bool has_poison = is_on_stack(warp, bytes) && any_poisoned_word(bytes, length);
+    warp->grid->poison_is_data |= has_poison && store;
+    return has_poison && !store;
+}
+
 static void taint_block(Warp *warp) {
     const Grid *grid = warp->grid;
     Block *block = warp->block;

@@ -6,6 +6,8 @@
 #include "sim/ptx/check/flag_accesses.h"
 #include "sim/ptx/decode/effort.h"
 #include "sim/ptx/exec/warp.h"
+#include "sim/ptx/forms/forms.h"
+#include "support/text.h"
 
 typedef struct {
     unsigned definitions;
@@ -137,6 +139,21 @@ static void place_registers(Optimiser *optimiser, Op *op, size_t index) {
         release_if_dead(optimiser, numbered.out[i], index);
 }
 
+// See forms/pairs.c. A pair never stores the first one's result, so nothing else may need that.
+static Handler *whole_warp_handler(const Optimiser *optimiser, size_t index) {
+    static const char *const firsts[] = {"shl.fixed.u64", "mul.wide.s32", "mul.wide.u32"};
+    const Op *op = &optimiser->function->code.items[index];
+    const Usage *result = &optimiser->usage[op->out[0]];
+    if (!op->out[0] || !is_temporary(result) || result->last_use != index + 1 ||
+        op[1].in[1] != op->out[0] || op[1].in[0] == op->out[0] ||
+        op[1].run != form_named("add.u64")->run)
+        return op->run;
+    for (size_t i = 0; i < COUNT_OF(firsts); i++)
+        if (op->run == form_named(firsts[i])->run)
+            return form_named(phrase("%%then.add.%s", firsts[i]).text)->run;
+    return op->run;
+}
+
 void optimise_function(Function *function, const bool *wide, size_t register_count) {
     Optimiser optimiser = {
         .function = function, .usage = allocate(register_count, sizeof(Usage)), .wide = wide};
@@ -155,6 +172,7 @@ void optimise_function(Function *function, const bool *wide, size_t register_cou
         place_registers(&optimiser, op, 0);
     for (size_t index = 0; index < function->code.count; index++) {
         Op *op = &function->code.items[index];
+        op->run_whole = whole_warp_handler(&optimiser, index);
         place_registers(&optimiser, op, index);
         if (op->jumps)
             op->detail = &function->code.items[op->value];

@@ -52,6 +52,23 @@ ALWAYS_INLINE bool is_one_run(const void *addresses, bool wide, u64 stride) {
 #endif
 }
 
+// Whether all the lanes of a wide register but the first and the last are one run.
+ALWAYS_INLINE bool is_run_within(const u64 *addresses, u64 stride) {
+    typedef u64 Four __attribute__((vector_size(4 * sizeof(u64))));
+    const Four *fours = (const Four *)addresses, steps = {0, stride, 2 * stride, 3 * stride};
+    u64 start = addresses[1] - stride;
+    Four difference = ((fours[0] - steps) ^ start) & (Four){0, ~0ULL, ~0ULL, ~0ULL};
+    for (u64 i = 1; i < LANES / 4 - 1; i++)
+        difference |= (fours[i] - (steps + 4 * i * stride)) ^ start;
+    difference |= ((fours[LANES / 4 - 1] - (steps + (LANES - 4) * stride)) ^ start) &
+                  (Four){~0ULL, ~0ULL, ~0ULL, 0};
+#ifdef __AVX2__
+    return _mm256_testz_si256((__m256i)difference, (__m256i)difference);
+#else
+    return !(difference[0] | difference[1] | difference[2] | difference[3]);
+#endif
+}
+
 // The length of the run that starts at the first of `lanes` and keeps within them.
 ALWAYS_INLINE int run_length(const void *addresses, bool wide, u32 lanes, u64 stride) {
     int first = first_lane(lanes);

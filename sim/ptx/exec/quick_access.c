@@ -222,15 +222,56 @@ ALWAYS_INLINE bool access_whole_warp(Warp *warp, const Op *op, char *registers, 
     return true;
 }
 
+// The load that a stencil is made of: a word for each lane of a whole warp, from a buffer that
+// needs no check. The words are consecutive, but a lane at either end may repeat its neighbour's,
+// as at the edge of a domain.
+ALWAYS_INLINE bool load_plain_row(const Warp *warp, const Op *op, char *registers) {
+    enum { WORD = sizeof(u32), LENGTH = LANES * WORD, PART = LANES / 4 };
+    typedef u32 Part __attribute__((vector_size(PART * WORD), aligned(WORD)));
+    AccessSite *site = op->site;
+    PtxRegion *region = site->region;
+    if (warp->active != ALL_LANES || warp->tainted || !region || region->watched ||
+        region->read_only || region->unwritten.sound.words || !op->line.file || warp->repeats)
+        return false;
+    const u64 *bases = INPUT(u64, 0);
+    u64 line = bases[1] - WORD, offset = line + (u64)op->value - region->base;
+    u64 skipped = bases[0] - line, cut = line + LENGTH - WORD - bases[LANES - 1];
+    if ((skipped | cut) & ~(u64)WORD || (line + (u64)op->value) % WORD != 0 ||
+        offset >= region->size || LENGTH > region->size - offset || !is_run_within(bases, WORD))
+        return false;
+    const u32 *words = (const u32 *)(region->bytes + offset);
+    const Part *from = (const Part *)words;
+    Part *to = (Part *)(registers + op->out[0]), first = from[0], last = from[3];
+    first[0] = words[skipped / WORD];
+    last[PART - 1] = words[LANES - 1 - cut / WORD];
+    to[0] = first;
+    to[1] = from[1];
+    to[2] = from[2];
+    to[3] = last;
+    u64 start = offset + skipped, length = LENGTH - skipped - cut;
+    byte_set_add_long(&region->read, start, length);
+    reach_extend(&region->reaches.items[site->reach], start, length);
+    Sectors sectors = sectors_of(region->base + start, length);
+    site->traffic.bytes += LENGTH;
+    site->traffic.sectors += sectors.last - sectors.first + 1;
+    return true;
+}
+
 #define QUICK_ACCESS(direction, store, place, space, size, count)                                  \
     __attribute__((noinline)) static const Op *runs_##direction##place##size##count(HANDLER) {     \
         access_runs(warp, op, registers, (AccessShape){store, space, size, count});                \
         return op + 1;                                                                             \
     }                                                                                              \
-    static const Op *run_##direction##place##size##count(HANDLER) {                                \
+    __attribute__((noinline)) static const Op *whole_##direction##place##size##count(HANDLER) {    \
         if (access_whole_warp(warp, op, registers, (AccessShape){store, space, size, count}))      \
             return op + 1;                                                                         \
         return runs_##direction##place##size##count(warp, op, registers, out);                     \
+    }                                                                                              \
+    static const Op *run_##direction##place##size##count(HANDLER) {                                \
+        if (!(store) && (space) == SPACE_GLOBAL && (size) == 4 && (count) == 1 &&                  \
+            load_plain_row(warp, op, registers))                                                   \
+            return op + 1;                                                                         \
+        return whole_##direction##place##size##count(warp, op, registers, out);                    \
     }                                                                                              \
     ENTER_HANDLER("%" #direction "." #place "." #size "." #count,                                  \
                   run_##direction##place##size##count)

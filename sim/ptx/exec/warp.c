@@ -159,7 +159,7 @@ __attribute__((nonnull(2))) static void execute(Warp *warp, const Op *op, const 
     bool whole = warp->active == warp->frame->lanes;
     while (whole && op && !warp->tainted) {
         last = op;
-        op = op->run(warp, op, registers, registers + op->out[0]);
+        op = op->run_whole(warp, op, registers, registers + op->out[0]);
     }
     if (op) {
         _Alignas(64) u64 result[LANES];

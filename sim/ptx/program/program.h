@@ -173,6 +173,7 @@ enum {
 // byte offsets into a frame.
 struct Op {
     Handler *run;
+    Handler *run_whole; // for a whole warp with no marks; it may do the next operation too
     uint32_t in[MOST_INPUTS], out[MOST_OUTPUTS];
     bool pure : 1;        // the result depends only on the inputs and the launch
     bool fills_lanes : 1; // writes inactive lanes too, so the scheduler must blend the result in

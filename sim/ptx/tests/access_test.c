@@ -109,6 +109,30 @@ START_TEST(counts_the_traffic_of_known_patterns) {
 }
 END_TEST
 
+// As at the edges of a stencil. Shifted by seven words, only the first lies in a fifth sector.
+START_TEST(a_row_may_repeat_its_end_words) {
+    int lowest = _i % 2, highest = WARP - 1 - _i / 2 % 2, shift = _i / 4 * 7;
+    int32_t offsets[THREADS];
+    bool read[BUFFER_BYTES] = {0};
+    for (int thread = 0; thread < THREADS; thread++) {
+        int lane = thread % WARP, word = lane < lowest ? lowest : lane > highest ? highest : lane;
+        offsets[thread] = 4 * (thread / WARP * 2 * WARP + shift + word);
+        memset(read + offsets[thread], true, 4);
+    }
+    Rig *rig = prepare(offsets);
+    ck_assert(
+        rig_run(rig,
+                KERNEL(LOOK_UP_OFFSET "ld.global.u32 %r2, [%rd3];"
+                                      "mad.wide.u32 %rd4, %r0, 4, %rd1; st.u32 [%rd4], %r2; done:"),
+                THREADS));
+    for (size_t thread = 0; thread < THREADS; thread++)
+        ck_assert_mem_eq(rig->bytes[OUT] + 4 * thread, rig->bytes[IN] + offsets[thread], 4);
+    expect_footprint(&rig->regions[IN].read, read);
+    expect_traffic(rig, false, 4ULL * THREADS, WARPS * (shift && !lowest ? 5ULL : 4ULL));
+    rig_free(rig);
+}
+END_TEST
+
 START_TEST(counts_an_atomic_as_a_store) {
     Rig *rig = prepare_pattern(_i);
     ck_assert(rig_run(rig, KERNEL(LOOK_UP_OFFSET "red.global.add.u32 [%rd4], 1; done:"), THREADS));
@@ -261,6 +285,7 @@ Suite *test_suite(void) {
     TCase *tests = tcase_create(ptx_vector_level());
     tcase_set_timeout(tests, 60);
     tcase_add_loop_test(tests, counts_the_traffic_of_known_patterns, 0, COUNT_OF(PATTERNS));
+    tcase_add_loop_test(tests, a_row_may_repeat_its_end_words, 0, 8);
     tcase_add_loop_test(tests, counts_an_atomic_as_a_store, 0, COUNT_OF(PATTERNS));
     tcase_add_loop_test(tests, constant_memory_is_no_traffic, 0, COUNT_OF(PATTERNS));
     tcase_add_test(tests, shared_and_local_memory_are_no_traffic);

@@ -60,7 +60,7 @@ static void add_access(Text *text, const Step *step, u32 index) {
                          : step->width == 8 ? "{%r3, %r3}"
                                             : "%r3";
     if (step->access == ACCESS_ATOMIC)
-        text_add(text, "mov.u32 %%r3, 0; red.%s.add.u32 [%%rd2], %%r3;", space);
+        text_add(text, "red.%s.add.u32 [%%rd2], %%r9;", space);
     else if (only_reads(step->access))
         text_add(text, "ld%s.%s.%s %s, [%%rd2];", strong, space, type, values);
     else
@@ -106,7 +106,8 @@ char *kernel_text(const Step steps[STEPS]) {
     text.length -= strlen("}\n");
     text_add(&text,
              ".shared .align 16 .b8 tile[%d]; mov.u64 %%rd3, tile; mov.u32 %%r1, %%ctaid.x;"
-             "mad.lo.u32 %%r1, %%r1, %d, %%r0; shr.u32 %%r4, %%r1, 5; mov.u32 %%r5, %%lanemask_eq;",
+             "mad.lo.u32 %%r1, %%r1, %d, %%r0; shr.u32 %%r4, %%r1, 5; mov.u32 %%r5, %%lanemask_eq; "
+             "mov.u32 %%r9, 0;",
              MEMORY_BYTES, BLOCK_THREADS);
     for (u32 index = 0; index < STEPS; index++)
         add_step(&text, &steps[index], index);
