@@ -3,6 +3,13 @@
 
 #include "grader/judge/timing.h"
 #include "grader/run/blame.h"
+#include "grader/run/whole_program.h"
+
+// Without MPS, it ends such PEs at a wait in a stream, and at most of the host's collectives.
+static bool library_refuses_shared_gpu(const Trial *trial) {
+    return !trial_finished(trial) &&
+           output_holds(&trial->ending, "NVSHMEM API not supported with limited MPG");
+}
 
 // Returns whether it ran out of time.
 static bool judge_case_on_hardware(Grade *grade, const Case *test, const char *program,
@@ -11,6 +18,8 @@ static bool judge_case_on_hardware(Grade *grade, const Case *test, const char *p
     Check *check = case_check(grade, test);
     Settings variables = size_variables(problem, &test->hardware_size);
     int gpus = (int)setting(&variables, "gpus");
+    if (grade->lab->is_whole_program)
+        settings_set(&variables, "ranks", ranks_for_program(program, &variables));
     const char *obstacle = hardware_obstacle(hardware, &variables);
     if (obstacle) {
         check->status = CHECK_NOT_MEASURED;
@@ -18,12 +27,20 @@ static bool judge_case_on_hardware(Grade *grade, const Case *test, const char *p
         return false;
     }
     Trial trial = {.program = program,
+                   .judge = &problem->judge,
                    .on_hardware = true,
                    .given = &grade->lab->given,
                    .settings = test->hardware_size};
     settings_set(&trial.settings, "seed", grade->seed);
     settings_set(&trial.settings, "timed", test->has_hardware_size);
     trial_run(&trial);
+    if (library_refuses_shared_gpu(&trial)) {
+        check->status = CHECK_NOT_MEASURED;
+        text_add(&check->message, "The real NVSHMEM refuses one of this answer's calls to PEs that "
+                                  "share a GPU; the points are the simulator's.\n");
+        trial_free(&trial);
+        return false;
+    }
     Text verdict = {0};
     settle(check, judge_result(grade, test->hint, &trial, &verdict));
     if (check->status == CHECK_FAILED) {

@@ -1,5 +1,6 @@
 #include "grader/judge/timed_work.h"
 
+#include "grader/judge/steady_state.h"
 #include "grader/lab/limit.h"
 #include "sim/clock/schedule.h"
 
@@ -11,7 +12,30 @@
 // In fields: the set-up may fill both buffers, with their halos, and each fetch one.
 #define MOST_REARRANGED 5.0
 
-TimedWork timed_work(const Trace *trace) {
+// From the first kernel that starts in the stretch to the last, which closes it.
+static TimedWork steady_work(const Trace *trace) {
+    Stretch stretch = steady_stretch(trace);
+    TimedWork work = {0};
+    FOR_EACH (kernel, trace->operations) {
+        if (kernel->kind != OPERATION_KERNEL || kernel->start < stretch.start ||
+            kernel->start > stretch.end)
+            continue;
+        if (!work.opening || kernel->start < work.opening->start)
+            work.opening = kernel;
+        if (!work.closing || kernel->start > work.closing->start)
+            work.closing = kernel;
+    }
+    FOR_EACH (operation, trace->operations)
+        if (work.opening && work.closing && operation->end > work.opening->start &&
+            operation->start < work.closing->start)
+            PUSH(work.operations, operation);
+    return work;
+}
+
+TimedWork timed_work(const Trial *trial) {
+    const Trace *trace = &trial->trace;
+    if (trial_is_whole_program(trial))
+        return steady_work(trace);
     const Operation *opening[MOST_RANKS] = {0}, *closing[MOST_RANKS] = {0};
     FOR_EACH (mark, trace->operations) {
         if (mark->kind != OPERATION_MARK)
@@ -35,7 +59,7 @@ TimedWork timed_work(const Trace *trace) {
 double touched_locally(const Operation *operation, const Footprint *footprint,
                        const Buffer *buffer) {
     bool local = is_own(operation, buffer) || buffer->kind == MEMORY_MANAGED;
-    return bytes_if(local && operation->kind == OPERATION_KERNEL, footprint);
+    return bytes_if(local && is_programs_kernel(operation), footprint);
 }
 
 static double written_locally(const Operation *operation, const Footprint *footprint,
@@ -69,8 +93,10 @@ static double rearranged_bytes(const Trial *trial) {
 // A pass that takes two steps at once writes less than they would, and a set-up may write the
 // field. Neither counts on its own.
 double units_done_elsewhere(const ProblemKind *problem, const Trial *trial) {
+    if (trial_is_whole_program(trial))
+        return 0;
     double inside = 0, everywhere = 0;
-    TimedWork work = timed_work(&trial->trace);
+    TimedWork work = timed_work(trial);
     FOR_EACH (operation, work.operations)
         inside += computed_by(trial, *operation);
     LIST_FREE(work.operations);
@@ -84,9 +110,11 @@ double units_done_elsewhere(const ProblemKind *problem, const Trial *trial) {
 }
 
 double timed_seconds(const Trial *trial, double thread_rate) {
+    if (trial_is_whole_program(trial))
+        return steady_seconds_of(&trial->trace);
     bool shares[MOST_RANKS] = {false};
     double written = 0, sharers = 0;
-    TimedWork work = timed_work(&trial->trace);
+    TimedWork work = timed_work(trial);
     FOR_EACH (operation, work.operations) {
         int thread = (*operation)->team_thread;
         written += computed_by(trial, *operation);
@@ -115,7 +143,7 @@ static double link_seconds(const Trial *trial, const Operation *kernel) {
     FOR_EACH (footprint, kernel->footprints) {
         const Buffer *buffer = &trial->trace.buffers.items[footprint->buffer];
         int gpu = kernel->device, peer = on_device(buffer->kind) ? buffer->device : HOST;
-        if (gpu < 0 || peer < 0 || gpu >= MOST_GPUS || peer >= MOST_GPUS)
+        if (footprint->afar || gpu < 0 || peer < 0 || gpu >= MOST_GPUS || peer >= MOST_GPUS)
             continue;
         double rate = machine->link_rate[gpu][peer];
         if (rate > 0 && peer != gpu)
@@ -124,17 +152,30 @@ static double link_seconds(const Trial *trial, const Operation *kernel) {
     return seconds;
 }
 
-void time_with_standard_kernels(Trial *trial) {
+static KernelCost standard_cost(const Trial *trial, const Operation *kernel) {
     const Machine *machine = &trial->machine;
-    FOR_EACH (kernel, trial->trace.operations) {
-        if (kernel->kind != OPERATION_KERNEL || kernel->device < 0 ||
-            kernel->device >= machine->gpu_count)
+    double rate = memory_rate_of(machine, kernel->node, kernel->device) / machine->scale;
+    double busy = count_in(&trial->trace, kernel, touched_locally) / (STANDARD_PACE * rate);
+    double seconds = fmax(fmax(busy, link_seconds(trial, kernel)), SHORTEST_KERNEL_SECONDS);
+    return (KernelCost){seconds, fmax(busy / seconds, SMALLEST_SHARE)};
+}
+
+// The pieces of a kernel with flags keep their shares of its time.
+void time_with_standard_kernels(Trial *trial) {
+    Operation *all = trial->trace.operations.items;
+    double *factors = allocate(trial->trace.operations.count + 1, sizeof *factors);
+    FOR_EACH (operation, trial->trace.operations) {
+        if (factors[operation->job] > 0 && operation->cost.seconds > 0)
+            operation->cost = (KernelCost){operation->cost.seconds * factors[operation->job],
+                                           all[operation->job - 1].cost.share};
+        if (!is_programs_kernel(operation) || operation->device < 0 ||
+            operation->device >= trial->machine.gpu_count)
             continue;
-        double rate = memory_rate_of(machine, kernel->node, kernel->device) / machine->scale;
-        double busy = count_in(&trial->trace, kernel, touched_locally) / (STANDARD_PACE * rate);
-        kernel->cost.seconds =
-            fmax(fmax(busy, link_seconds(trial, kernel)), SHORTEST_KERNEL_SECONDS);
-        kernel->cost.share = fmax(busy / kernel->cost.seconds, SMALLEST_SHARE);
+        KernelCost standard = standard_cost(trial, operation);
+        if (operation->cost.seconds > 0)
+            factors[operation->id] = standard.seconds / operation->cost.seconds;
+        operation->cost = standard;
     }
-    schedule_trace(&trial->trace, machine);
+    free(factors);
+    schedule_trace(&trial->trace, &trial->machine);
 }

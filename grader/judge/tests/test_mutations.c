@@ -59,11 +59,13 @@ static void try_mutant(Campaign *campaign, size_t index, const char *mutant, boo
     judge_answer(&grade, campaign->folder, NULL);
     const Check *first = first_to_fix(&grade);
     int score = grade_score(&grade);
+    // A capture that lacks a wait fails at once, on real GPUs too, so that is no race.
+    bool is_race =
+        first && first->stage == STAGE_SAFETY && !equal(first->cause.finding.text, "bad-capture");
     const char *verdict = !first                        ? "SURVIVES"
                           : grade.trouble               ? "UNGRADED"
                           : first->stage == STAGE_BUILD ? (scored ? "UNGRADED" : "unbuilt")
-                          : scored && first->stage == STAGE_SAFETY &&
-                                  (score < LEAST_WITH_RACE || score > MOST_WITH_RACE)
+                          : scored && is_race && (score < LEAST_WITH_RACE || score > MOST_WITH_RACE)
                               ? "MISSCORED"
                               : "caught";
     campaign->faults += *verdict < 'a';
@@ -76,9 +78,11 @@ static void open_campaign(Campaign *campaign) {
     campaign->lab = lab_opened(lab_required(getenv("LAB")));
     campaign->solution = solution_required(campaign->lab.name);
     campaign->folder = scratch_folder("mutant");
-    if (campaign->lab.has_makefile)
-        tree_copy(format_string("%s/Makefile", campaign->solution),
-                  format_string("%s/Makefile", campaign->folder));
+    Words files = solution_files(&campaign->lab);
+    FOR_EACH (file, files)
+        tree_copy(format_string("%s/%s", campaign->solution, *file),
+                  format_string("%s/%s", campaign->folder, *file));
+    words_free(&files);
 }
 
 START_TEST(no_mutant_survives) {
@@ -102,7 +106,7 @@ START_TEST(no_mutant_survives) {
         // Under MPI a whole grade takes seconds.
         if ((all || is_wait || sampled[i]) && !is_among(&equivalents, mutants.items[i]))
             try_mutant(&campaign, i, mutants.items[i],
-                       is_wait && (all || i == 0 || !campaign.lab.uses_mpi));
+                       is_wait && (all || i == 0 || !campaign.lab.may_use_mpi));
     }
     ck_assert_int_eq(campaign.faults, 0);
 }
