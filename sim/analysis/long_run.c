@@ -3,6 +3,7 @@
 #include "sim/analysis/adoption.h"
 #include "sim/analysis/buffering.h"
 #include "sim/analysis/host_bounds.h"
+#include "sim/analysis/ready_sends.h"
 #include "sim/analysis/replay.h"
 #include "sim/analysis/requests.h"
 #include "sim/analysis/thread_levels.h"
@@ -115,9 +116,14 @@ static void leave_only_blocks(LongRun *run, Operation *copy) {
 static void check_window(LongRun *run) {
     Trace window = open_window(run);
     Replayed **held = run->replay.held.items;
-    FOR_EACH (copy, window.operations)
-        if (held[copy->id - 1]->is_old)
+    OperationId last_old = 0;
+    FOR_EACH (copy, window.operations) {
+        if (held[copy->id - 1]->is_old) {
             leave_only_blocks(run, copy);
+            last_old = copy->id;
+        }
+    }
+    find_early_ready_sends(&window, last_old);
     find_forbidden_callers(&window);
     find_needed_buffering(&window);
     find_host_overruns(&window);

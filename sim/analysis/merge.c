@@ -6,6 +6,7 @@
 #include "sim/analysis/long_run.h"
 #include "sim/analysis/pieces.h"
 #include "sim/analysis/races.h"
+#include "sim/analysis/ready_sends.h"
 #include "sim/analysis/requests.h"
 #include "sim/analysis/thread_levels.h"
 #include "sim/clock/schedule.h"
@@ -143,6 +144,7 @@ char *trace_of_run(Trace *trace, const char *folder, const Machine *machine) {
     find_forbidden_callers(trace);
     find_unfinished_request(trace);
     find_needed_buffering(trace);
+    find_early_ready_sends(trace, 0);
     if (!getenv(UNCHECKED_VARIABLE))
         find_races(trace);
     if (!getenv(UNCHECKED_VARIABLE) && trace->continues && !error)

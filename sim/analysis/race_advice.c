@@ -246,6 +246,9 @@ const char *race_advice(Trace *trace, const Race *race) {
                               "practice, but CUDA does not promise that.",
         [RACE_POSSIBLE] = "Nothing that the simulator follows orders them.",
         [RACE_CERTAIN] = "Nothing orders these two."};
+    if (race->needs_contested_event)
+        return "Only an event orders them, and another thread may record it again, in another "
+               "stream, before the wait is called. Give each stream an event of its own.";
     if (race->open)
         return cure_for_open_transfer(race->open);
     if (leaves_locks_out(trace))

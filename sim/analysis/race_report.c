@@ -2,6 +2,7 @@
 #include "sim/analysis/host_bounds.h"
 #include "sim/analysis/races.h"
 
+#include "sim/analysis/contested_events.h"
 #include "sim/analysis/race_advice.h"
 #include "sim/analysis/source_lines.h"
 #include "support/text.h"
@@ -288,7 +289,8 @@ void find_races(Trace *trace) {
               .severity = SEVERITY_DOUBT,
               .message = "the end of the run was not checked for races, or timed with contention",
               .advice = "The trace holds no more. Run fewer steps."});
-    report_races(trace, races_in(trace));
+    Races races = races_in(trace);
+    report_races(trace, races.count > 0 ? races : races_but_for_contested_events(trace));
 }
 
 void report_races(Trace *trace, Races races) {

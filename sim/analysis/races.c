@@ -81,16 +81,16 @@ static void keep_race(Search *search, Race race) {
 
 static void note_race(Search *search, const Access *earlier, uint64_t byte, Certainty certainty) {
     Race race = {*earlier, search->access, byte,
-                 certainty < search->certainty ? certainty : search->certainty, NULL};
+                 .certainty = certainty < search->certainty ? certainty : search->certainty};
     if (in_one_thread(&race) && race.first.operation->id > race.second.operation->id) {
-        race =
-            (Race){search->access, *earlier, byte, race.certainty, NULL}; // the first had to wait
+        race = (Race){search->access, *earlier, byte,
+                      .certainty = race.certainty}; // the first had to wait
     } else if (!in_one_thread(&race)) {
         // Which came first was luck. A writer is named first, and a free last.
         int order = earlier->footprint->allocation - race.second.footprint->allocation;
         order = order ? order : race.second.footprint->write - earlier->footprint->write;
         if ((order ? order : compare_accesses(earlier, &race.second)) > 0)
-            race = (Race){search->access, *earlier, byte, race.certainty, NULL};
+            race = (Race){search->access, *earlier, byte, .certainty = race.certainty};
     }
     keep_race(search, race);
 }
@@ -235,8 +235,8 @@ static void note_if_incomplete(Search *search, const Access *open) {
     if (byte != NO_BYTE &&
         !is_complete_at(search->deliveries, open, place_of_access(search).clock) &&
         !index_has(search->space->freed, byte, open->when - 1))
-        keep_race(search,
-                  (Race){*open, search->access, byte, search->certainty, transfer_of(open)});
+        keep_race(search, (Race){*open, search->access, byte, search->certainty,
+                                 .open = transfer_of(open)});
 }
 
 // An access that does not even follow the transfer's call is an ordinary race.

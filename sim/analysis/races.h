@@ -19,6 +19,7 @@ typedef struct {
     Certainty certainty;
     // The first is a transfer that was called before the second, but may not be complete.
     const OpenTransfer *open;
+    bool needs_contested_event; // see contested_events.h
 } Race;
 
 static inline bool in_one_thread(const Race *race) {

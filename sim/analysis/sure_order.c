@@ -242,7 +242,7 @@ Places sure_order_step_to(SureOrder *order, const Operation *operation, Future f
     bool orders = !(operation->by_caller && operation->kind == OPERATION_WAIT) &&
                   (!operation->unpromised || order->trust_unpromised_waits);
     FOR_EACH (use, operation->queues)
-        if (!use->adds && orders)
+        if (!use->adds && orders && !(operation->is_contested && is_event(use->kind)))
             (is_event(use->kind) ? follow_event : follow_queue)(queue_of(order, operation, use),
                                                                 &call->clock, &work->clock);
     follow_pieces(order, &work->clock);

@@ -292,10 +292,11 @@ typedef struct {
     // pieces as it is done. A piece has no thread, follows what its job follows and what it meets,
     // and takes `busy` seconds to start. Whatever follows the job follows all of its pieces.
     bool is_job;
-    OperationId job; // of a piece
-    bool by_luck;    // its remote stamps order it on this run only
-    bool is_whole;   // a piece that stands for the work which its job describes
-    bool in_pieces;  // in a merged trace, a job that is timed piece by piece
+    OperationId job;   // of a piece
+    bool by_luck;      // its remote stamps order it on this run only
+    bool is_whole;     // a piece that stands for the work which its job describes
+    bool in_pieces;    // in a merged trace, a job that is timed piece by piece
+    bool is_contested; // for a while, in a merged trace: its wait for an event orders nothing
     // See completion.h. A quiet or a fence covers the transfers that the operation follows.
     LIST(OpenTransfer) open;
     Sides quiets, fences;

@@ -69,6 +69,7 @@ static const struct {
     {"bytes-for-count", "cluster", 1, 1, " error out-of-bounds @bytes @allocate", "MPI_Recv"},
     {"truncate", "cluster", 2, 1, " error truncated-message @truncate @long",
      "262144 bytes from rank 0"},
+    {"unready", "cluster", 2, 1, " error mpi-error @ready @late", "before rank 1 has posted"},
     {"exit", "cluster", 1, 1, " error early-exit @exit",
      "exited with status 1 before MPI_Finalize"},
     {"return", "cluster", 1, 1, " error early-exit", "exited with status 0 before MPI_Finalize"},

@@ -288,7 +288,7 @@ BUILT_IN(await) {
                 FLAG_HOLDS)
             return wait_for_round(launch);
     for (int member = 0; member < team->members.size; member++)
-        if (member != team->members.me)
+        if (meeting_follows(team, member, call->arguments[2]))
             ptx_acquire(call, flag_for(launch, allocation_pointer(workspace_of(team, member)),
                                        sizeof(uint64_t), &test));
     if (call->arguments[2])

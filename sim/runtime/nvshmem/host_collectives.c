@@ -36,12 +36,12 @@ static void arrive(Job *job, Collective *state, Team *team) {
     state->meetings++;
 }
 
-static Operation piece_after_meeting(const Job *job, const Team *team) {
+static Operation piece_after_meeting(const Job *job, const Team *team, bool is_last) {
     Comparison comparison = meeting_comparison(team);
     FlagTest test = test_of(&comparison, NULL);
     Stamps stamps = {0};
     for (int member = 0; member < team->members.size; member++)
-        if (member != team->members.me)
+        if (meeting_follows(team, member, is_last))
             flag_acquire(flag_in(workspace_of(team, member), 0, sizeof(uint64_t)),
                          party_of_job(job), &test, &stamps);
     Operation piece = piece_begin(job);
@@ -67,7 +67,7 @@ static bool take_steps(Job *job, Collective *state, Team *team) {
         return false;
     while (meeting_is_complete(team)) {
         bool moves_data = state->meetings == 1 && has_data(&state->collective);
-        Operation piece = piece_after_meeting(job, team);
+        Operation piece = piece_after_meeting(job, team, !moves_data);
         if (moves_data)
             exchange_data(&piece, &state->origin, team, &state->collective);
         record(job, state, team, &piece);

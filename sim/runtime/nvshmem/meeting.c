@@ -147,6 +147,14 @@ uint64_t team_arrive(Team *team) {
     return team->venue->meetings;
 }
 
+// The others read the root's source between the two meetings.
+bool meeting_follows(const Team *team, int member, bool is_last) {
+    const Purpose *purpose = &team->venue->word.purpose;
+    int me = team->members.me;
+    return member != me &&
+           (purpose->kind != HALOLAB_BROADCAST || purpose->detail == (is_last ? me : member));
+}
+
 Comparison meeting_comparison(const Team *team) {
     return (Comparison){HALOLAB_UNSIGNED + sizeof(uint64_t), NVSHMEM_CMP_GE, team->venue->meetings};
 }

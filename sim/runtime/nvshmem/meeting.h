@@ -44,6 +44,9 @@ Allocation *workspace_of(const Team *team, int member);
 uint64_t team_arrive(Team *team);
 // Ends the run if all have come and they disagree.
 bool meeting_is_complete(const Team *team);
+// Whether this PE goes on only after that member has come. It must wait for all here, but a
+// broadcast promises less.
+bool meeting_follows(const Team *team, int member, bool is_last);
 // What the members' flags then satisfy.
 Comparison meeting_comparison(const Team *team);
 Card meeting_card(const Team *team, int member);

@@ -395,6 +395,21 @@ SCENARIO(what_is_lacking_stops) {
     return cudaSuccess;
 }
 
+// GPU 1 takes nothing from GPU 2, and so need not wait for it.
+// => 1 cudaSuccess: error race @late @store @early @in
+SCENARIO(a_broadcast_orders_only_after_its_root) {
+    int value;
+    set_up(3);
+    produce<<<1, N, 0, streams[2]>>>(in[2], 7); // @late
+    ncclGroupStart();
+    EACH_GPU ncclBroadcast(in[0], out[gpu], N, ncclInt, 0, comms[gpu], streams[gpu]);
+    NCCL_MUST(ncclGroupEnd());
+    MUST(cudaSetDevice(1));
+    MUST(cudaStreamSynchronize(streams[1]));
+    MUST(cudaMemcpy(&value, in[2], sizeof value, cudaMemcpyDefault)); // @early
+    return finish();
+}
+
 int main(int count, char **arguments) {
     return run_scenario(count, arguments);
 }

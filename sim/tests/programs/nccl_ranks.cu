@@ -3,6 +3,7 @@
 
 #include <mpi.h>
 #include <nccl.h>
+#include <thread>
 
 enum { N = 64 };
 
@@ -87,6 +88,20 @@ SCENARIO(one_waits_for_its_gpu_and_one_in_mpi) {
         sum(N);
     MUST(cudaDeviceSynchronize()); // @wait
     MPI_Barrier(MPI_COMM_WORLD);   // @barrier
+    return cudaSuccess;
+}
+
+// sim: --ranks 2
+// => 1 : error deadlock @sum @take @wait
+SCENARIO(one_thread_waits_for_its_gpu_and_one_in_mpi) {
+    set_up();
+    sum(N);
+    MUST(cudaDeviceSynchronize());
+    if (rank == 0) {
+        sum(N);
+        std::thread([] { cudaDeviceSynchronize(); }).detach(); // @wait
+    }
+    MPI_Recv(NULL, 0, MPI_INT, 1 - rank, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE); // @take
     return cudaSuccess;
 }
 

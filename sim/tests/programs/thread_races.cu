@@ -210,6 +210,26 @@ SCENARIO(an_event_that_is_recorded_first_by_luck) {
     return cudaSuccess;
 }
 
+// => 2 cudaSuccess: warning possible-race @first @store @second @load @pinned
+SCENARIO(an_event_that_another_thread_records_again) {
+    int *memory = pinned();
+    cudaEvent_t done;
+    cudaStream_t streams[3];
+    MUST(cudaEventCreate(&done));
+    for (cudaStream_t &stream : streams)
+        MUST(cudaStreamCreate(&stream));
+    produce<<<1, N, 0, streams[0]>>>(memory); // @first
+    MUST(cudaEventRecord(done, streams[0]));
+#pragma omp parallel num_threads(2)
+    if (omp_get_thread_num() == 0) {
+        MUST(cudaEventRecord(done, streams[1]));
+    } else {
+        MUST(cudaStreamWaitEvent(streams[2], done));
+        check<<<1, N, 0, streams[2]>>>(memory); // @second
+    }
+    return cudaSuccess;
+}
+
 // => 1 cudaSuccess: error race @update @second
 SCENARIO(reading_a_sum_that_others_still_add_to) {
     float sum = 0;

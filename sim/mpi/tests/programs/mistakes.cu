@@ -34,6 +34,10 @@ int main(int count, char **arguments) {
         MPI_Send(values, 1 << 16, MPI_INT, 1, 0, WORLD); // @long
     if (makes("truncate"))
         MPI_Recv(values, 2, MPI_INT, 0, 0, WORLD, MPI_STATUS_IGNORE); // @truncate
+    if (strcmp(asked, "unready") == 0 && rank == 0)
+        MPI_Rsend(values, 1, MPI_INT, 1, 0, WORLD); // @ready
+    if (makes("unready"))
+        MPI_Recv(values, 1, MPI_INT, 0, 0, WORLD, MPI_STATUS_IGNORE); // @late
     if (makes("exit"))
         exit(1); // @exit
     if (makes("return"))

@@ -157,16 +157,25 @@ static void threads_words_collide(void) {
         put_own_number<<<1, 2>>>(signals, mended); // @number_launch
 }
 
+// The put is complete, but PE 1 takes nothing from PE 0 in the broadcast.
+static void broadcast_is_no_barrier(void) {
+    if (me == 0)
+        put<<<1, 1, 0, stream>>>(cells, true); // @broadcast
+    nvshmemx_float_broadcast_on_stream(NVSHMEM_TEAM_WORLD, cells + 2, cells + 3, 1, mended ? 0 : 2,
+                                       stream);
+    USE_ON(1); // @broadcast
+}
+
 int main(int count, char **) {
     mended = count > 1;
     nvshmem_init();
     take_a_gpu();
     cells = (float *)nvshmem_calloc(CELLS, sizeof *cells);    // @cells
     signals = (uint64_t *)nvshmem_calloc(2, sizeof *signals); // @signals
-    for (auto scenario :
-         {kernel_ends, host_quiets_for_a_kernel, host_call_returns, stream_goes_on,
-          threadfence_is_no_fence, signal_covers_its_own_put, fence_covers_one_pe, get_is_open,
-          source_is_open, atomic_is_open, words_collide, threads_words_collide}) {
+    for (auto scenario : {kernel_ends, host_quiets_for_a_kernel, host_call_returns, stream_goes_on,
+                          threadfence_is_no_fence, signal_covers_its_own_put, fence_covers_one_pe,
+                          get_is_open, source_is_open, atomic_is_open, words_collide,
+                          threads_words_collide, broadcast_is_no_barrier}) {
         scenario();
         settle();
         cudaMemset(signals, 0, 2 * sizeof *signals);
