@@ -11,7 +11,8 @@ typedef struct {
 } CopiedCell;
 
 typedef struct PendingCopies {
-    u32 committed[MOST_THREADS], complete[MOST_THREADS]; // counts of groups
+    u32 committed[MOST_THREADS], handed[MOST_THREADS], complete[MOST_THREADS]; // counts of groups
+    bool any_handed;
     CopiedCell cells[];
 } PendingCopies;
 
@@ -45,6 +46,24 @@ void copies_await(Warp *warp, u32 groups_left) {
         if (copies->committed[thread] - copies->complete[thread] > groups_left)
             copies->complete[thread] = copies->committed[thread] - groups_left;
     }
+}
+
+void copies_hand_to_barrier(Warp *warp) {
+    PendingCopies *copies = warp->block->copies;
+    FOR_LANES_IN (lane, copies ? warp->active : 0) {
+        copies->handed[thread_of(warp, lane)] = ++copies->committed[thread_of(warp, lane)];
+        copies->any_handed = true;
+    }
+}
+
+void copies_note_phase(const Warp *warp) {
+    PendingCopies *copies = warp->block->copies;
+    if (!copies || !copies->any_handed)
+        return;
+    copies->any_handed = false;
+    for (u32 thread = 0; thread < warp->grid->warps_per_block * LANES; thread++)
+        if (copies->complete[thread] < copies->handed[thread])
+            copies->complete[thread] = copies->handed[thread];
 }
 
 void check_pending_copies(Warp *warp, const StridedAccess *read) {

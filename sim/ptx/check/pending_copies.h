@@ -9,6 +9,9 @@ void copy_begins(Warp *warp, const Op *op, int lane, const uint8_t *to);
 // These are for the running lanes. A wait leaves their newest groups pending.
 void copies_commit(Warp *warp);
 void copies_await(Warp *warp, u32 groups_left);
+// Their copies so far now end at an mbarrier, and so with the next wait for one that succeeds.
+void copies_hand_to_barrier(Warp *warp);
+void copies_note_phase(const Warp *warp);
 
 // For a block that has `copies`.
 void check_pending_copies(Warp *warp, const StridedAccess *read);

@@ -55,7 +55,7 @@ void decode_async_copy(Decoder *decoder, Instruction *instruction) {
     if (!take(instruction, "async"))
         refuse(decoder);
     if (take(instruction, "mbarrier")) {
-        emit_group(decoder, true, 0);
+        emit(decoder, run_copies_to_barrier);
         decode_copy_arrival(decoder, instruction);
     } else if (take(instruction, "commit_group")) {
         emit_group(decoder, true, -1);

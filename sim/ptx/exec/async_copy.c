@@ -68,7 +68,7 @@ const Op *run_bulk_copy(HANDLER) {
                 warp, op, lane, piece,
                 access_lane(warp, op, lane, SPACE_GLOBAL, address + done, op->size, false),
                 op->size);
-            put_piece(warp, op, lane, piece, done, mark);
+            copy_begins(warp, op, lane, put_piece(warp, op, lane, piece, done, mark));
         }
         SectorTally tally;
         tally_start(&tally);
@@ -77,5 +77,11 @@ const Op *run_bulk_copy(HANDLER) {
         tally_finish(warp, &tally, &op->site->traffic);
         mbarrier_deliver(warp, op, lane, INPUT(u32, COPY_IN_BARRIER)[lane], length);
     }
+    copies_hand_to_barrier(warp);
+    return op + 1;
+}
+
+const Op *run_copies_to_barrier(HANDLER) {
+    copies_hand_to_barrier(warp);
     return op + 1;
 }

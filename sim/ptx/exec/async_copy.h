@@ -7,7 +7,7 @@
 enum { COPY_IN_DESTINATION = 1, COPY_IN_LENGTH, COPY_IN_BARRIER };
 enum { BULK_PIECE_BYTES = 16 };
 
-Handler run_async_copy, run_bulk_copy;
+Handler run_async_copy, run_bulk_copy, run_copies_to_barrier;
 // It commits a group if `count` is set, and waits for all but `value` groups unless that is
 // negative.
 Handler run_copy_group;

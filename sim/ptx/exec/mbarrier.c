@@ -1,5 +1,6 @@
 #include "sim/ptx/exec/mbarrier.h"
 
+#include "sim/ptx/check/pending_copies.h"
 #include "sim/ptx/check/synchronisation.h"
 #include "sim/ptx/exec/access.h"
 
@@ -77,8 +78,10 @@ const Op *run_mbarrier_test(HANDLER) {
         bool complete = state_of(warp, op, lane)->phase != (INPUT(u32, 1)[lane] & 1);
         set_lane(out, false, lane, complete ? UINT32_MAX : 0);
         warp->yields |= !complete;
-        if (complete)
+        if (complete) {
             sync_phase_depart(warp, offset_of(warp, op, lane));
+            copies_note_phase(warp);
+        }
     }
     return op + 1;
 }

@@ -191,13 +191,20 @@ END_TEST
            "cp.async.ca.shared.global [%r1+4], [%rd0], 4; cp.async.commit_group;" wait             \
            "ld.shared.u32 %r2, [%r1]; ld.shared.u32 %r3, [%r1+4];")
 
+#define HAND_OVER                                                                                  \
+    ".shared .align 8 .b64 gate; mbarrier.init.shared.b64 [gate], 1; "                             \
+    "cp.async.mbarrier.arrive.noinc.shared.b64 [gate];"
+
 static const struct {
     const char *text;
     int pending_byte; // or -1
-} copies[] = {{AFTER_TWO_COPIES("bar.sync 0;"), 0},
-              {AFTER_TWO_COPIES("cp.async.wait_group 1;"), 4},
-              {AFTER_TWO_COPIES("cp.async.wait_group 0;"), -1},
-              {AFTER_TWO_COPIES("cp.async.wait_all;"), -1}};
+} copies[] = {
+    {AFTER_TWO_COPIES("bar.sync 0;"), 0},
+    {AFTER_TWO_COPIES("cp.async.wait_group 1;"), 4},
+    {AFTER_TWO_COPIES("cp.async.wait_group 0;"), -1},
+    {AFTER_TWO_COPIES("cp.async.wait_all;"), -1},
+    {AFTER_TWO_COPIES(HAND_OVER), 0},
+    {AFTER_TWO_COPIES(HAND_OVER "mbarrier.test_wait.parity.shared.b64 %p0, [gate], 0;"), -1}};
 
 START_TEST(an_asynchronous_copy_needs_its_wait) {
     Rig *rig = rig_create();
