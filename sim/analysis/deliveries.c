@@ -159,14 +159,15 @@ bool is_fenced_at(const Deliveries *deliveries, const Access *open, const Clock 
 
 // Whoever follows a later cover of some lane follows that lane's first as well.
 static void keep_firsts(Covers *covers, OperationId transfer) {
-    Clock seen = {0};
+    Table seen = {0};
     FOR_EACH (cover, *covers) {
-        if (cover->reach < transfer || clock_at(&seen, cover->by.lane))
+        if (cover->reach < transfer)
             continue;
-        clock_set(&seen, cover->by.lane, cover->by.id);
-        cover->is_needed = true;
+        bool *has_first = TABLE_AT(&seen, cover->by.lane, bool);
+        cover->is_needed |= !*has_first;
+        *has_first = true;
     }
-    LIST_FREE(seen);
+    table_free(&seen);
 }
 
 void deliveries_keep(Deliveries *deliveries, const Access *open) {

@@ -37,6 +37,16 @@ Trace trace_of_seed(const char *program, int seed) {
     return traces_merge(&traces, &(Machine){.nodes = 1});
 }
 
+Trace trace_of_ranks(const char *command, int ranks) {
+    Run result = run("rm -rf kept && mkdir kept && OMPI_MCA_pml=ob1 OMPI_MCA_btl=self,vader "
+                     "%s=$PWD/kept \"%s\" --allow-run-as-root --oversubscribe -n %d %s",
+                     TRACE_FOLDER_VARIABLE, MPIRUN, ranks, command);
+    ck_assert_msg(result.status == 0, "%.1000s", text_string(&result.errors));
+    Traces traces = {0};
+    ck_assert_pstr_eq(traces_read(&traces, "kept"), NULL);
+    return traces_merge(&traces, &(Machine){.nodes = 1});
+}
+
 Lines read_lines(const char *path) {
     Text text = {0};
     Lines lines = {0};

@@ -19,6 +19,9 @@ PRINTF_LIKE(1) Run run(const char *format, ...);
 // Runs one of the test programs with that argument, and reads what it did.
 Trace trace_of_seed(const char *program, int seed);
 
+// The same for a command of several ranks, with a path.
+Trace trace_of_ranks(const char *command, int ranks);
+
 typedef LIST(char *) Lines;
 
 Lines read_lines(const char *path);

@@ -1,12 +1,9 @@
 // The checker against brute force on parked work, flags and buffers that ranks share: both must
 // name the same pairs of steps.
-#include "sim/analysis/merge.h"
 #include "sim/analysis/races.h"
 #include "sim/tests/programs/random_ranks.h"
 #include "sim/tests/run.h"
 #include "sim/tests/short_windows.h"
-
-#include "paths.h"
 
 // A step passes through these in turn.
 typedef enum { START, WAITED, SIGNALS, END, POINTS } Point;
@@ -50,19 +47,9 @@ static bool races(const RandomRanks *all, Paths leads, int i, int j) {
            !leads[i * POINTS + done][j * POINTS + begun];
 }
 
-static Trace run_ranks(void) {
-    Run result = run("mkdir kept && OMPI_MCA_pml=ob1 OMPI_MCA_btl=self,vader %s=$PWD/kept \"%s\" "
-                     "--allow-run-as-root --oversubscribe -n %d \"$built/random_ranks\"",
-                     TRACE_FOLDER_VARIABLE, MPIRUN, RANKS);
-    ck_assert_msg(result.status == 0, "%.1000s", text_string(&result.errors));
-    Traces traces = {0};
-    ck_assert_pstr_eq(traces_read(&traces, "kept"), NULL);
-    return traces_merge(&traces, &(Machine){.nodes = 1});
-}
-
 START_TEST(the_checker_agrees_with_brute_force) {
     static Pairs found[SEEDS];
-    Trace trace = run_ranks();
+    Trace trace = trace_of_ranks("\"$built/random_ranks\"", RANKS);
     Races all_races = races_in(&trace);
     FOR_EACH (race, all_races) {
         size_t seed = race->byte / CELL_BYTES / RANK_CELLS;

@@ -6,7 +6,7 @@
 #include <stdbool.h>
 
 // A quiet or a fence covers only the calls of its own side. A set of them is a sum.
-typedef enum { SIDE_HOST = 1, SIDE_GPU = 2, BOTH_SIDES = 3 } Sides;
+typedef enum { NO_SIDE, SIDE_HOST, SIDE_GPU, BOTH_SIDES } Sides;
 
 typedef enum {
     OPEN_PUT,       // a signal to its target comes after it, if a fence lies between them

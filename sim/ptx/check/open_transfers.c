@@ -8,7 +8,8 @@ struct OpenRecord {
     AccessRecord call;
     const void *news; // at the call, or when it was last doubted
     bool is_doubted;
-    PtxPiece piece; // that told of it
+    bool is_known, is_in_hand; // by the piece that is being made
+    PtxPiece piece;            // that told of it
     size_t users;
 };
 
@@ -148,32 +149,29 @@ static bool sets_a_signal(const PtxTransfer *transfer, const PtxMarks *marks) {
 PtxPiece transfers_tell(OpenTransfers *open, const Grid *grid, const VectorClock *clock,
                         PtxMarks *marks, PtxPieces *after) {
     bool takes_all = !clock && !marks->signals.count;
-    OpenRecords told = {0};
+    FOR_EACH (each, open->untold) {
+        OpenRecord *record = *each;
+        record->is_known = takes_all || lanes_known(clock, &record->call);
+        record->is_in_hand =
+            !record->piece && (record->is_known || sets_a_signal(&record->transfer, marks));
+        if (record->is_in_hand)
+            PUSH(marks->transfers, record->transfer);
+        else if (record->is_known && !takes_all)
+            PUSH(*after, record->piece);
+    }
+    const PtxHost *host = &grid->launch->host;
+    PtxPiece piece = host->flags->mark(host->context, marks, after);
+    LIST_FREE(marks->transfers);
     size_t kept = 0;
     FOR_EACH (each, open->untold) {
         OpenRecord *record = *each;
-        bool is_known = takes_all || lanes_known(clock, &record->call);
-        if (record->piece && is_known && !takes_all) {
-            PUSH(*after, record->piece);
-        } else if (!record->piece && (is_known || sets_a_signal(&record->transfer, marks))) {
-            record->users++;
-            PUSH(told, record);
-            PUSH(marks->transfers, record->transfer);
-        }
-        if (is_known)
+        record->piece = record->is_in_hand ? piece : record->piece;
+        if (record->is_known)
             drop(record);
         else
             open->untold.items[kept++] = record;
     }
     open->untold.count = kept;
-    const PtxHost *host = &grid->launch->host;
-    PtxPiece piece = host->flags->mark(host->context, marks, after);
-    FOR_EACH (record, told) {
-        (*record)->piece = piece;
-        drop(*record);
-    }
-    LIST_FREE(told);
-    LIST_FREE(marks->transfers);
     return piece;
 }
 

@@ -1,12 +1,8 @@
 // How marks pass between registers and memory.
 #include "sim/ptx/check/taint.h"
 
-static bool follows_values(const Grid *grid) {
-    return grid->checks && grid->launch->host.unwritten_loaded;
-}
-
 void taint_start_block(const Grid *grid, Block *block) {
-    memset(block->shared + grid->shared_bytes, follows_values(grid) ? MARK_NEVER_WRITTEN : 0,
+    memset(block->shared + grid->shared_bytes, grid->follows_values ? MARK_NEVER_WRITTEN : 0,
            grid->shared_bytes);
 }
 
@@ -14,7 +10,7 @@ void taint_start_frame(const Warp *warp, const Frame *frame) {
     const Function *function = frame->function;
     size_t start = round_up(function->locals_start, sizeof(u32));
     size_t end = function->locals_end / sizeof(u32) * sizeof(u32);
-    FOR_LANES_IN (lane, start < end && follows_values(warp->grid) ? frame->lanes : 0) {
+    FOR_LANES_IN (lane, start < end && warp->grid->follows_values ? frame->lanes : 0) {
         uint8_t *bytes = lane_stack(warp, lane) + frame->stack_base + start;
         fill_with_host_poison(bytes, end - start);
         if (warp->tainted)
@@ -25,7 +21,7 @@ void taint_start_frame(const Warp *warp, const Frame *frame) {
 static bool is_new_local(const Warp *warp, const uint8_t *bytes, size_t size) {
     return is_on_stack(warp, bytes) && is_in_poisoned_word(bytes) &&
            is_in_poisoned_word(bytes + size - 1) && !warp->grid->poison_is_data &&
-           follows_values(warp->grid);
+           warp->grid->follows_values && (!warp->tainted || !*stack_marks(warp, bytes));
 }
 
 bool loads_new_local(const Warp *warp, bool store, const uint8_t *bytes, size_t length) {
@@ -74,9 +70,9 @@ static Mark first_load(Warp *warp, const Op *op, int lane, const PtxRegion *regi
 static Mark load_own(Warp *warp, const Op *op, int lane, const uint8_t *bytes, size_t size) {
     static const PtxRegion shared = {.base = WINDOWS + ((u64)SPACE_SHARED << 32)};
     static const PtxRegion local = {.base = WINDOWS + ((u64)SPACE_LOCAL << 32)};
-    const Mark *marks = own_marks(warp, bytes);
-    if ((!marks || !marks[0]) && is_new_local(warp, bytes, size))
+    if (is_new_local(warp, bytes, size))
         return first_load(warp, op, lane, &local, (u64)(bytes - lane_stack(warp, lane)));
+    const Mark *marks = own_marks(warp, bytes);
     if (!marks || !marks[0] || memchr(marks, 0, size))
         return 0;
     if (marks[0] != MARK_NEVER_WRITTEN)
@@ -127,9 +123,10 @@ void taint_store(Warp *warp, const Op *op, int lane, const uint8_t *bytes, size_
 static bool has_marks(const Warp *warp, const Op *op, const uint8_t *bytes, size_t length) {
     PtxRegion *region = region_of(op, bytes);
     if (!region) {
+        if (is_on_stack(warp, bytes) && any_poisoned_word(bytes, length))
+            return true;
         const Mark *marks = own_marks(warp, bytes);
-        return (marks && any_marked(marks, length)) ||
-               (is_on_stack(warp, bytes) && any_poisoned_word(bytes, length));
+        return marks && any_marked(marks, length);
     }
     u64 offset = (u64)(bytes - region->bytes);
     if (region->on_host && region->unwritten.sound.words && !any_poisoned_word(bytes, length))
@@ -149,8 +146,7 @@ static void store_lanes(Warp *warp, const Op *op, const uint8_t *bytes, size_t s
                         taint.mark);
     }
     for (size_t at = 0; is_on_stack(warp, bytes) && at < length; at += op->size)
-        warp->grid->poison_is_data |=
-            is_new_local(warp, bytes + at, op->size) && !*stack_marks(warp, bytes + at);
+        warp->grid->poison_is_data |= is_new_local(warp, bytes + at, op->size);
 }
 
 void taint_lanes(Warp *warp, const Op *op, const uint8_t *bytes, size_t stride, int first,

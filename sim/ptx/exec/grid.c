@@ -312,6 +312,7 @@ void ptx_run(const PtxLaunch *launch, PtxOutcome *outcome) {
     grid->warps_per_block = (block_threads(launch) + LANES - 1) / LANES;
     grid->checks = launch->host.race != NULL;
     grid->history = global_history();
+    grid->follows_values = grid->checks && launch->host.unwritten_loaded;
     grid->follows_order = grid->checks || launch->host.flags;
     grid->watched_shared_bytes = grid->follows_order ? grid->shared_bytes : 0;
     if (launch->host.flags)

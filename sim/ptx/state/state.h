@@ -90,8 +90,9 @@ struct Grid {
     jmp_buf on_stop;
     u32 cached[CACHED_SECTORS]; // what scattered loads have lately fetched (check/traffic.c)
 
-    bool checks;        // for races, divergent barriers and never-written values
-    bool follows_order; // of its threads: for those checks, or to cut it into pieces
+    bool checks;         // for races and divergent barriers
+    bool follows_values; // that were never written
+    bool follows_order;  // of its threads: for those checks, or to cut it into pieces
     size_t watched_shared_bytes;
     AccessHistory *history;
     uint8_t before_store[LANES * WIDEST_ACCESS];

@@ -6,7 +6,6 @@
 #include "support/text.h"
 
 #include <linux/futex.h>
-#include <stdatomic.h>
 #include <stdio.h>
 #include <sys/syscall.h>
 #include <time.h>
@@ -80,7 +79,10 @@ void await_change(uint32_t seen) {
 
 void hurry_standstill(void) {
     uint32_t now = the_board()->changes;
-    if (atomic_exchange(&board->hurried_at, now) != now && board->sleepers > 0)
+    if (board->hurried_at == now)
+        return;
+    board->hurried_at = now;
+    if (board->sleepers > 0)
         syscall(SYS_futex, &board->changes, FUTEX_WAKE, INT_MAX, NULL, NULL, 0);
 }
 

@@ -12,7 +12,8 @@
 #include <limits.h>
 
 // What a standstill can give to those who wait, before it is taken for a deadlock.
-typedef enum { WANTS_ROUND = 1, WANTS_TURN = 2, WANTS_TO_POLL = 4 } Wants;
+enum { WANTS_ROUND = 1, WANTS_TURN = 2, WANTS_TO_POLL = 4 };
+typedef unsigned Wants; // a sum of them
 
 typedef struct {
     uint32_t passes, due;
@@ -26,9 +27,9 @@ typedef struct {
     PortableSite place;
     char file[PATH_MAX / 8]; // with `line`, a place in a kernel; or ""
     int line;
-    bool may_give_up;  // for all that is known, if it were run for long enough
-    bool is_effect;    // it waits only for the others that its rank lists
-    Wants wants;       // a sum of them
+    bool may_give_up; // for all that is known, if it were run for long enough
+    bool is_effect;   // it waits only for the others that its rank lists
+    Wants wants;
     PollTicket ticket; // if it wants to poll
 } Blockage;
 

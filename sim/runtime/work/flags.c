@@ -214,21 +214,21 @@ static size_t count_followed(Flag flag, const FlagRecord *record, const FlagTest
 }
 
 void flag_acquire(Flag flag, Party party, const FlagTest *test, Stamps *stamps) {
-    static LIST(const Release *) latest; // of each party
+    static LIST(Release) latest; // of each party
     const FlagRecord *record = record_if_any(flag);
     const Release own = {.rank = this_rank(), .party = party};
     latest.count = 0;
-    PUSH(latest, &own);
+    PUSH(latest, own);
     for (size_t i = count_followed(flag, record, test); i-- > 0;) {
         const Release *release = &releases_of(record)[i];
         size_t known = 0;
-        while (known < latest.count && !same_party(latest.items[known], release))
+        while (known < latest.count && !same_party(&latest.items[known], release))
             known++;
         if (known < latest.count)
             continue;
         Stamp stamp = is_on_same_gpu(release, party) ? release->for_gpu : release->for_all;
         if (stamp.operation) {
-            PUSH(latest, release);
+            PUSH(latest, *release);
             PUSH(*stamps, stamp);
         }
     }

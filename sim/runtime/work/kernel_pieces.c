@@ -108,8 +108,8 @@ static void add_transfer(Operation *piece, const PtxTransfer *transfer) {
 static PtxPiece mark(void *context, const PtxMarks *marks, const PtxPieces *after) {
     KernelPieces *pieces = ((Launch *)context)->pieces;
     Operation piece = piece_after(pieces, after);
-    piece.quiets = marks->quiets ? SIDE_GPU : 0;
-    piece.fences = marks->fences ? SIDE_GPU : 0;
+    piece.quiets = marks->quiets ? SIDE_GPU : NO_SIDE;
+    piece.fences = marks->fences ? SIDE_GPU : NO_SIDE;
     FOR_EACH (flag, marks->signals)
         operation_signal(&piece, allocation_of(flag->region));
     FOR_EACH (transfer, marks->transfers)

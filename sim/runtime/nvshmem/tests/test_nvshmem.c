@@ -1,5 +1,6 @@
 // Runs the NVSHMEM programs through `halolab sim`: their values, their times and their findings.
 #include "sim/tests/run.h"
+#include "sim/tests/short_windows.h"
 
 static Run simulate(const char *machine, int pes, const char *command) {
     return run("halolab sim --machine %s --ranks %d --json report.json -- \"%s\"/%s", machine, pes,
@@ -70,6 +71,17 @@ START_TEST(transfers_are_open_until_something_completes_them) {
 }
 END_TEST
 
+START_TEST(a_long_run_is_checked_in_the_same_way) {
+    Trace trace =
+        trace_of_ranks(_i ? "\"" PROGRAMS "/completion\"" : "\"" PROGRAMS "/patterns\"", 3);
+    Races races = races_in(&trace);
+    ck_assert_int_eq(races.count > 0, _i);
+    expect_same_races_in_windows(&trace, &races);
+    LIST_FREE(races);
+    trace_free(&trace);
+}
+END_TEST
+
 static const struct {
     const char *name;
     int status;
@@ -137,6 +149,7 @@ Suite *test_suite(void) {
     tcase_add_test(tests, right_programs_are_clean_and_repeat);
     tcase_add_test(tests, transfers_are_open_until_something_completes_them);
     tcase_add_test(tests, a_slow_pe_changes_nothing);
+    tcase_add_loop_test(tests, a_long_run_is_checked_in_the_same_way, 0, 2);
     tcase_add_loop_test(tests, mistake_gets_its_finding, 0, COUNT_OF(mistakes));
     return suite_of("nvshmem", tests);
 }

@@ -109,7 +109,7 @@ static void show_ticket(void (*await)(volatile int *)) {
 }
 
 int main(int count, char **arguments) {
-    slow_pe = atoi(arguments[1]);
+    slow_pe = (int)strtol(arguments[1], NULL, 10);
     nvshmem_init();
     take_a_gpu();
     signals = (uint64_t *)nvshmem_malloc(2 * sizeof *signals);
