@@ -76,7 +76,7 @@ technique:
         at_most: data_bytes / 2
         hint: Find the slab's largest change on its GPU, and copy only that to the host.
     hint: Slabs stay on their GPUs. A step sends one plane each way across each slab boundary.
-  - name: the fetch only fetches, and nothing is left behind
+  - name: the fetch only fetches, and finishes
     points: 3
     require:
       - {measure: computed_bytes, phase: fetch, at_most: data_bytes * calls}
@@ -99,7 +99,7 @@ speed:
     hint: >-
       Send both planes at the same time, each as one message, and give the edge planes' stream the
       higher priority.
-  - name: nor do the copies through the host
+  - name: staging costs no time
     points: 10
     size: {gpus: 2, ranks: 4, nx: 32, ny: 16, nz: 640, steps: 9}
     scale: 512

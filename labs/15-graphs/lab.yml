@@ -38,6 +38,9 @@ cases:
   - name: many short calls, and a long one
     points: 2
     size: {gpus: 2, ranks: 3, nx: 5, ny: 2, nz: 50, steps: 250, piecemeal: 1, last_call: 201}
+    hint: >-
+      The long call comes after an odd number of steps. A graph is right only when `now` is the same
+      buffer as at its capture.
     shows_technique: true
 
 technique:
@@ -90,7 +93,7 @@ technique:
     hint: >-
       This is step 4. Give NCCL the edge planes' stream, and the interior a stream of its own, which
       does not wait for this step's exchange.
-  - name: the fetch only fetches, and nothing is left behind
+  - name: the fetch only fetches, and finishes
     points: 3
     require:
       - {measure: computed_bytes, phase: fetch, at_most: data_bytes * calls}
