@@ -2,6 +2,7 @@
 #include "sim/analysis/host_bounds.h"
 #include "sim/analysis/races.h"
 
+#include "sim/analysis/contested_events.h"
 #include "sim/analysis/race_advice.h"
 #include "sim/analysis/source_lines.h"
 #include "support/text.h"
@@ -74,6 +75,10 @@ static const char *headline(Arena *strings, const Race *race, const char *memory
     const Access *first = &race->first, *second = &race->second;
     const char *a = name_actor(strings, first->operation),
                *b = name_actor(strings, second->operation);
+    if (race->open)
+        return arena_format(strings, "%s may still be %s %s when %s %s it on rank %d", a,
+                            first->footprint->write ? "writing" : "reading", memory, b,
+                            verb_of(second), second->operation->rank);
     if (first->operation->rank != second->operation->rank)
         return arena_format(strings, "%s %s %s that %s %s from rank %d, in either order", a,
                             verb_of(first), memory, b, verb_of(second), second->operation->rank);
@@ -284,7 +289,8 @@ void find_races(Trace *trace) {
               .severity = SEVERITY_DOUBT,
               .message = "the end of the run was not checked for races, or timed with contention",
               .advice = "The trace holds no more. Run fewer steps."});
-    report_races(trace, races_in(trace));
+    Races races = races_in(trace);
+    report_races(trace, races.count > 0 ? races : races_but_for_contested_events(trace));
 }
 
 void report_races(Trace *trace, Races races) {

@@ -7,6 +7,7 @@
 #ifndef HALOLAB_SIM_PTX_CHECK_TAINT_H
 #define HALOLAB_SIM_PTX_CHECK_TAINT_H
 
+#include "sim/ptx/bytes/host_poison.h"
 #include "sim/ptx/state/state.h"
 
 // The mark of shared memory that nothing has written. It has no origin until it is loaded.
@@ -36,7 +37,13 @@ static inline bool any_marked(const Mark *marks, size_t length) {
     return any;
 }
 
+static inline bool is_on_stack(const Warp *warp, const uint8_t *bytes) {
+    return (uintptr_t)bytes - (uintptr_t)warp->stack < LANES * warp->stack_size;
+}
+
 void taint_start_block(const Grid *grid, Block *block);
+// Stacks have marks only in a tainted warp, so new local variables are known by HOST_POISON.
+void taint_start_frame(const Warp *warp, const Frame *frame);
 
 Flow flow_of_form(const char *name);
 
@@ -53,6 +60,9 @@ void taint_lanes(Warp *warp, const Op *op, const uint8_t *bytes, size_t stride, 
                  int lanes);
 void taint_atomic(Warp *warp, const Op *op, int lane, const uint8_t *bytes, bool keeps_old);
 
+// For an access by a warp that is not tainted.
+bool loads_new_local(const Warp *warp, bool store, const uint8_t *bytes, size_t length);
+
 static inline Mark lane_mark(Taint taint, int lane) {
     return taint.lanes >> lane & 1 ? taint.mark : 0;
 }
@@ -68,9 +78,9 @@ static inline void set_lane_mark(Frame *frame, uint32_t place, int lane, Mark ma
 }
 
 // After a load or store by neighbouring lanes, of `length` bytes in all.
-static inline void follow_taint(Warp *warp, const Op *op, bool global, bool store,
-                                const uint8_t *bytes, size_t length, size_t stride, int first,
-                                int lanes) {
+static inline __attribute__((always_inline)) void
+follow_taint(Warp *warp, const Op *op, bool global, bool store, const uint8_t *bytes, size_t length,
+             size_t stride, int first, int lanes) {
     PtxRegion *region = global ? op->site->region : NULL;
     u64 offset = region ? (uintptr_t)bytes - (uintptr_t)region->bytes : 0;
     if (!warp->tainted && region && offset < region->size) {
@@ -79,12 +89,14 @@ static inline void follow_taint(Warp *warp, const Op *op, bool global, bool stor
         if (!has_unsound(&region->unwritten, offset, length))
             return;
     } else if (!warp->tainted) {
-        if (!is_in_shared(warp, bytes))
-            return;
-        if (store)
+        if (!is_in_shared(warp, bytes)) {
+            if (!loads_new_local(warp, store, bytes, length))
+                return;
+        } else if (store) {
             return (void)memset(shared_marks(warp, bytes), 0, length);
-        if (!any_marked(shared_marks(warp, bytes), length))
+        } else if (!any_marked(shared_marks(warp, bytes), length)) {
             return;
+        }
     }
     taint_lanes(warp, op, bytes, stride, first, lanes);
 }

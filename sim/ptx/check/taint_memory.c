@@ -1,12 +1,33 @@
 // How marks pass between registers and memory.
 #include "sim/ptx/check/taint.h"
 
-#include "sim/ptx/bytes/host_poison.h"
-
 void taint_start_block(const Grid *grid, Block *block) {
-    bool follows = grid->checks && grid->launch->host.unwritten_loaded;
-    memset(block->shared + grid->shared_bytes, follows ? MARK_NEVER_WRITTEN : 0,
+    memset(block->shared + grid->shared_bytes, grid->follows_values ? MARK_NEVER_WRITTEN : 0,
            grid->shared_bytes);
+}
+
+void taint_start_frame(const Warp *warp, const Frame *frame) {
+    const Function *function = frame->function;
+    size_t start = round_up(function->locals_start, sizeof(u32));
+    size_t end = function->locals_end / sizeof(u32) * sizeof(u32);
+    FOR_LANES_IN (lane, start < end && warp->grid->follows_values ? frame->lanes : 0) {
+        uint8_t *bytes = lane_stack(warp, lane) + frame->stack_base + start;
+        fill_with_host_poison(bytes, end - start);
+        if (warp->tainted)
+            memset(stack_marks(warp, bytes), 0, end - start);
+    }
+}
+
+static bool is_new_local(const Warp *warp, const uint8_t *bytes, size_t size) {
+    return is_on_stack(warp, bytes) && is_in_poisoned_word(bytes) &&
+           is_in_poisoned_word(bytes + size - 1) && !warp->grid->poison_is_data &&
+           warp->grid->follows_values && (!warp->tainted || !*stack_marks(warp, bytes));
+}
+
+bool loads_new_local(const Warp *warp, bool store, const uint8_t *bytes, size_t length) {
+    bool has_poison = is_on_stack(warp, bytes) && any_poisoned_word(bytes, length);
+    warp->grid->poison_is_data |= has_poison && store;
+    return has_poison && !store;
 }
 
 static void taint_block(Warp *warp) {
@@ -27,8 +48,7 @@ static bool lies_in(const uint8_t *bytes, const uint8_t *start, size_t size) {
 static Mark *own_marks(const Warp *warp, const uint8_t *bytes) {
     if (is_in_shared(warp, bytes))
         return shared_marks(warp, bytes);
-    bool on_stack = warp->tainted && lies_in(bytes, warp->stack, LANES * warp->stack_size);
-    return on_stack ? stack_marks(warp, bytes) : NULL;
+    return warp->tainted && is_on_stack(warp, bytes) ? stack_marks(warp, bytes) : NULL;
 }
 
 static PtxRegion *region_of(const Op *op, const uint8_t *bytes) {
@@ -49,6 +69,9 @@ static Mark first_load(Warp *warp, const Op *op, int lane, const PtxRegion *regi
 
 static Mark load_own(Warp *warp, const Op *op, int lane, const uint8_t *bytes, size_t size) {
     static const PtxRegion shared = {.base = WINDOWS + ((u64)SPACE_SHARED << 32)};
+    static const PtxRegion local = {.base = WINDOWS + ((u64)SPACE_LOCAL << 32)};
+    if (is_new_local(warp, bytes, size))
+        return first_load(warp, op, lane, &local, (u64)(bytes - lane_stack(warp, lane)));
     const Mark *marks = own_marks(warp, bytes);
     if (!marks || !marks[0] || memchr(marks, 0, size))
         return 0;
@@ -100,6 +123,8 @@ void taint_store(Warp *warp, const Op *op, int lane, const uint8_t *bytes, size_
 static bool has_marks(const Warp *warp, const Op *op, const uint8_t *bytes, size_t length) {
     PtxRegion *region = region_of(op, bytes);
     if (!region) {
+        if (is_on_stack(warp, bytes) && any_poisoned_word(bytes, length))
+            return true;
         const Mark *marks = own_marks(warp, bytes);
         return marks && any_marked(marks, length);
     }
@@ -120,6 +145,8 @@ static void store_lanes(Warp *warp, const Op *op, const uint8_t *bytes, size_t s
                         bytes + (size_t)(lane - first) * stride + element * op->size, op->size,
                         taint.mark);
     }
+    for (size_t at = 0; is_on_stack(warp, bytes) && at < length; at += op->size)
+        warp->grid->poison_is_data |= is_new_local(warp, bytes + at, op->size);
 }
 
 void taint_lanes(Warp *warp, const Op *op, const uint8_t *bytes, size_t stride, int first,

@@ -45,7 +45,7 @@ static void start_block(Grid *grid, Block *block, const unsigned index[3], u32 n
     block->number = number;
     block->longest = (PtxEffort){0};
     block->late_store = NULL;
-    if (grid->checks)
+    if (grid->follows_order)
         sync_reset_block(block, grid);
     memset(block->shared, 0xff, grid->shared_bytes); // unwritten floats read as NaN
     taint_start_block(grid, block);
@@ -123,6 +123,25 @@ static u64 digest_of(u64 digest, const void *bytes, size_t size) {
     return digest;
 }
 
+// How often a launch is resumed in vain is luck. So that must cost its threads nothing, and not
+// decide which block goes on first.
+static void undo_idle_slice(Grid *grid, bool was_idle) {
+    Block *first = grid->head;
+    for (Block *block = grid->head; block; block = block->next) {
+        first = block->number < first->number ? block : first;
+        for (Warp *warp = block->warps; warp < block->warps + grid->warps_per_block; warp++) {
+            if (was_idle)
+                warp->effort = warp->parked_effort;
+            warp->parked_effort = warp->effort;
+        }
+    }
+    while (grid->head != first) {
+        grid->tail = grid->tail->next = grid->head;
+        grid->head = grid->head->next;
+        grid->tail->next = NULL;
+    }
+}
+
 // Threads that are as they were at the last parking, with no memory changed, can only repeat.
 static void park(Grid *grid, bool is_quiet) {
     PtxOutcome *outcome = grid->outcome;
@@ -145,6 +164,8 @@ static void park(Grid *grid, bool is_quiet) {
     }
     bool repeats = digest == grid->parked_digest && grid->progress == grid->parked_progress &&
                    !grid->has_read_clock;
+    if (is_quiet)
+        undo_idle_slice(grid, repeats);
     grid->has_read_clock = false;
     grid->parked_digest = digest;
     grid->parked_progress = grid->progress;
@@ -180,6 +201,8 @@ static void run_blocks(Grid *grid) {
         bool starts = can_start_block(grid);
         Block *block = next_block(grid);
         if (run_block(grid, block)) {
+            if (grid->handoff)
+                handoff_end_block(grid, block);
             block->next = grid->spare;
             grid->spare = block;
             turns = quiet_turns = 0;
@@ -289,8 +312,10 @@ void ptx_run(const PtxLaunch *launch, PtxOutcome *outcome) {
     grid->warps_per_block = (block_threads(launch) + LANES - 1) / LANES;
     grid->checks = launch->host.race != NULL;
     grid->history = global_history();
-    grid->watched_shared_bytes = grid->checks ? grid->shared_bytes : 0;
-    if (grid->checks && launch->host.flags)
+    grid->follows_values = grid->checks && launch->host.unwritten_loaded;
+    grid->follows_order = grid->checks || launch->host.flags;
+    grid->watched_shared_bytes = grid->follows_order ? grid->shared_bytes : 0;
+    if (launch->host.flags)
         handoff_start(grid);
     run_slice(grid);
 }
@@ -304,5 +329,6 @@ void ptx_resume(PtxOutcome *outcome) {
     grid->spare_frames.count = 0;
     outcome->status = PTX_FINISHED;
     outcome->where = (PtxThread){0};
+    outcome->polls = false;
     run_slice(grid);
 }

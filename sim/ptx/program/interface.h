@@ -8,6 +8,7 @@
 #define HALOLAB_SIM_PTX_PROGRAM_INTERFACE_H
 
 #include "sim/ptx/bytes/unwritten.h"
+#include "sim/trace/completion.h"
 #include "sim/trace/counts.h"
 #include "support/list.h"
 
@@ -104,12 +105,15 @@ typedef struct {
     bool write, atomic;
 } PtxRacer;
 
-// A plain write, and another thread's access to the same byte.
+typedef enum { PTX_PLAIN_WRITE, PTX_COUNT_READ, PTX_NARROW_SCOPE, PTX_COPY_PENDING } PtxRaceCause;
+
+// A write, and another access to the same byte.
 typedef struct {
     PtxRacer writer, other;
     PtxSpace space;
     uint64_t address;
     bool same_block, same_warp;
+    PtxRaceCause cause;
 } PtxRace;
 
 // How a value from never-written memory has come to matter.
@@ -138,10 +142,41 @@ typedef struct {
     const void *test;
 } PtxFlag;
 
+// One end of a transfer that a library's function has left open.
+typedef struct {
+    const char *call;
+    PtxRegion *region;
+    uint64_t offset, length;
+    bool write;
+    OpenKind kind;
+    int target;
+    uint64_t word; // that an OPEN_WORD stores
+} PtxTransfer;
+
+typedef LIST(PtxTransfer) PtxTransfers;
+
+// A piece that touches nothing itself. Its quiet or fence covers its transfers, and all before it.
+typedef struct {
+    PtxTransfers transfers;
+    bool quiets, fences;
+    LIST(PtxFlag) signals; // that are released with it
+} PtxMarks;
+
+// A thread uses the bytes of a transfer that may not be complete.
+typedef struct {
+    const PtxTransfer *transfer;
+    PtxThread caller, user;
+    bool write;
+} PtxEarlyUse;
+
 typedef struct {
     PtxPiece (*record)(void *context, const PtxTouches *touches, const PtxPieces *after);
-    // Whoever acquires the flag follows one of the two pieces. `for_all` may be 0.
-    void (*release)(void *context, PtxFlag flag, PtxPiece for_gpu, PtxPiece for_all);
+    PtxPiece (*mark)(void *context, const PtxMarks *marks, const PtxPieces *after);
+    void (*early_use)(void *context, const PtxEarlyUse *use);
+    // Whoever acquires the flag follows one of the two pieces. `for_all` may be 0. If they are
+    // coarse, they may cover more than the flag does.
+    void (*release)(void *context, PtxFlag flag, PtxPiece for_gpu, PtxPiece for_all,
+                    bool is_coarse);
     // A piece that follows what others have released there, and `earlier`; or 0 if there is
     // nothing.
     PtxPiece (*acquire)(void *context, PtxFlag flag, PtxPiece earlier);
@@ -185,7 +220,7 @@ typedef struct {
     // Needed if a region has unwritten bytes. The first gives the mark for a load of them.
     Mark (*unwritten_loaded)(void *context, const PtxThread *where, uint64_t address);
     void (*unwritten_used)(void *context, Mark mark, const PtxThread *where, PtxUse use);
-    // With this, and `race`, a kernel that uses flags is told of in pieces.
+    // With this, a kernel that uses flags is told of in pieces.
     const PtxFlagHost *flags;
     PtxCallEnd (*library_call)(void *context, PtxLibraryCall *call);
 } PtxHost;
@@ -241,11 +276,13 @@ typedef struct {
     PtxThread where;
     char message[PTX_MESSAGE_SIZE];
     bool forgot_accesses; // so that a race between two that lie far apart may have been missed
+    bool missed_reads;    // of a buffer that it was not expected to write
     PtxCounts counts;
     LIST(PtxTraffic) traffic;
     // Of a parked launch:
     struct Grid *parked;
     PtxProspect prospect;
+    bool polls;       // memory, and not only through a library's functions
     bool blocks_wait; // for a place among the resident ones
 } PtxOutcome;
 

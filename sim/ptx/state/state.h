@@ -55,6 +55,7 @@ typedef struct {
     unsigned warps, expected_warps; // 0 expects every live warp
     unsigned threads, true_threads; // for the barriers that reduce a predicate
     const PtxLine *line;            // of the first __syncthreads() at which a thread waits
+    const PtxLine *call;            // of the function that holds it; its file may be NULL
     unsigned thread;
     const Op *op; // that one, if it is in the kernel itself
     Knowledge knowledge;
@@ -73,7 +74,8 @@ struct Block {
     const Op *late_store; // since the last barrier: see check/skipped_barrier.h
     unsigned late_thread;
     BlockSync sync;
-    AccessHistory history; // of its shared memory, since its last barrier
+    struct PendingCopies *copies; // NULL until it has used cp.async
+    AccessHistory history;        // of its shared memory, since its last barrier
 };
 
 struct Grid {
@@ -88,13 +90,16 @@ struct Grid {
     jmp_buf on_stop;
     u32 cached[CACHED_SECTORS]; // what scattered loads have lately fetched (check/traffic.c)
 
-    bool checks; // for races and divergent barriers
+    bool checks;         // for races and divergent barriers
+    bool follows_values; // that were never written
+    bool follows_order;  // of its threads: for those checks, or to cut it into pieces
     size_t watched_shared_bytes;
     AccessHistory *history;
     uint8_t before_store[LANES * WIDEST_ACCESS];
     const uint8_t *after_store;
     NumberMap signals; // by address: what threads have passed on there
     LIST(PtxLine) racing_lines, divergent_lines;
+    bool poison_is_data; // a thread has stored the value that unwritten locals have
     bool origins_reported[MARK_ORIGIN + 1];
     struct Handoff *handoff; // NULL unless the kernel is told of in pieces
 
@@ -137,7 +142,7 @@ struct Warp {
     u64 polled_address, seen_progress;
     u32 answered; // lanes whose library call has returned, and that wait for the others in it
     Poll last_poll;
-    PtxEffort effort;
+    PtxEffort effort, parked_effort;
     u64 waited_cycles, wait_began, progress_at_clock;
 
     WarpSync sync;

@@ -66,13 +66,19 @@ static void warn_unless_resident(const Launch *launch, const Origin *origin) {
 
 static bool gets_turn(Launch *launch) {
     bool has_it = has_turn_in(launch->slice);
-    launch->wants_turn |= !has_it;
+    launch->wants |= has_it ? 0 : WANTS_TURN;
     return has_it;
 }
 
 // The warp's other threads go on alone only if nothing else can.
 static PtxCallEnd keep_waiting(Launch *launch, PtxLibraryCall *call) {
     call->lets_others_go = call->holds_others && gets_turn(launch);
+    return PTX_CALL_WAITS;
+}
+
+static PtxCallEnd wait_for_round(Launch *launch) {
+    launch->wants |= WANTS_ROUND;
+    hurry_standstill();
     return PTX_CALL_WAITS;
 }
 
@@ -99,9 +105,9 @@ BUILT_IN(global_exit) {
     end_all_pes(&origin, INT(0));
 }
 
-static void prepare_flag(Launch *launch, const void *address, size_t size) {
+static void prepare_flag(Launch *launch, const void *address, size_t size, FlagChange change) {
     flag_for(launch, address, size, NULL);
-    flag_prepare(flag_at(address, size));
+    flag_prepare(flag_at(address, size), change);
 }
 
 BUILT_IN(address) {
@@ -114,8 +120,38 @@ BUILT_IN(address) {
     if (far && how & HALOLAB_FLAG && how & HALOLAB_GET)
         ptx_note_poll(call);
     else if (far && how & HALOLAB_FLAG)
-        prepare_flag(launch, far, call->arguments[2]);
+        prepare_flag(launch, far, call->arguments[2], FLAG_IS_SET);
     return give(call, (uintptr_t)far);
+}
+
+static void leave_end_open(Launch *launch, const PtxLibraryCall *call, uint64_t address,
+                           PtxTransfer transfer) {
+    transfer.region = find_region(launch, address);
+    if (!transfer.region ||
+        address - transfer.region->base + transfer.length > transfer.region->size)
+        return;
+    transfer.offset = address - transfer.region->base;
+    ptx_leave_open(call, &transfer);
+}
+
+BUILT_IN(leave_open) {
+    int pe = INT(3), how = INT(5);
+    if (pe == world.me)
+        return give(call, 0);
+    PtxTransfer transfer = {origin_of(launch, call).name,  .length = call->arguments[2],
+                            .write = !(how & HALOLAB_GET), .kind = open_kind_of(how),
+                            .target = world.pes[pe].rank,  .word = call->arguments[4]};
+    leave_end_open(launch, call, call->arguments[1], transfer);
+    transfer.write = !transfer.write;
+    if (how & HALOLAB_NBI)
+        leave_end_open(launch, call, call->arguments[4], transfer);
+    return give(call, 0);
+}
+
+BUILT_IN(settle) {
+    (void)launch;
+    ptx_settle(call, call->arguments[0]);
+    return give(call, 0);
 }
 
 BUILT_IN(prepare) {
@@ -123,7 +159,7 @@ BUILT_IN(prepare) {
     uint8_t *word = signal_address(&origin, POINTER(1), INT(2), INT(3));
     if (word) {
         flag_for(launch, word, sizeof(uint64_t), NULL);
-        prepare_signal(word);
+        prepare_signal(word, INT(2));
     }
     return give(call, (uintptr_t)word);
 }
@@ -134,7 +170,10 @@ BUILT_IN(atomic_address) {
     uint8_t *word = flag_address(&origin, POINTER(1), size, INT(3));
     if (!word)
         return give(call, 0);
-    prepare_flag(launch, word, size);
+    prepare_flag(launch, word, size,
+                 call->arguments[4]       ? FLAG_CHANGES
+                 : INT(5) == HALOLAB_SWAP ? FLAG_IS_SET
+                                          : FLAG_GATHERS);
     if (call->arguments[4] && !gets_turn(launch))
         return PTX_CALL_WAITS;
     if (call->arguments[4])
@@ -153,7 +192,7 @@ BUILT_IN(publish) {
 BUILT_IN(look) {
     Origin origin = origin_of(launch, call);
     Comparison comparison = {INT(2), INT(3), call->arguments[4]};
-    FlagTest test = test_of(&comparison);
+    FlagTest test = test_of(&comparison, launch);
     size_t size = size_of_type(comparison.type);
     uint8_t *word = flag_address(&origin, POINTER(1), size, world.me);
     if (!word || !check_comparison(&origin, comparison))
@@ -163,7 +202,11 @@ BUILT_IN(look) {
         warn_unless_resident(launch, &origin);
     PtxFlag flag = flag_for(launch, word, size, &test);
     ptx_publish(call);
-    if (is_satisfied(&origin, word, comparison)) {
+    FlagVerdict verdict = look_at(&origin, word, &test);
+    launch->waits_at_once |= verdict != FLAG_HOLDS && !test.goes_by_rounds;
+    if (verdict == FLAG_NEEDS_ROUND)
+        return wait_for_round(launch);
+    if (verdict == FLAG_HOLDS) {
         ptx_acquire(call, flag);
         return give(call, true);
     }
@@ -212,8 +255,12 @@ BUILT_IN(enter) {
                              "let one whole block make its _block form.",
                              "is called by several threads of a PE at once"));
     if (!team_enter(team, call->warp, &origin,
-                    (Purpose){INT(2), INT(3), INT(4), call->arguments[5]}, (Card){0}))
+                    (Purpose){INT(2), INT(3), INT(4), call->arguments[5]}, (Card){0})) {
+        launch->waits_at_once = true;
         return wait_for_team(launch, call, &origin, team);
+    }
+    if (INT(2) == HALOLAB_BARRIER)
+        ptx_settle(call, true);
     return give(call, workspace_of(team, team->members.me)->buffer.address);
 }
 
@@ -234,9 +281,14 @@ BUILT_IN(await) {
     if (!meeting_is_complete(team))
         return wait_for_team(launch, call, &origin, team);
     Comparison comparison = meeting_comparison(team);
-    FlagTest test = test_of(&comparison);
+    FlagTest test = test_of(&comparison, launch);
     for (int member = 0; member < team->members.size; member++)
-        if (member != team->members.me)
+        if (member != team->members.me &&
+            flag_look(flag_in(workspace_of(team, member), 0, sizeof(uint64_t)), &test) !=
+                FLAG_HOLDS)
+            return wait_for_round(launch);
+    for (int member = 0; member < team->members.size; member++)
+        if (meeting_follows(team, member, call->arguments[2]))
             ptx_acquire(call, flag_for(launch, allocation_pointer(workspace_of(team, member)),
                                        sizeof(uint64_t), &test));
     if (call->arguments[2])

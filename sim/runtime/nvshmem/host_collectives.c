@@ -13,6 +13,7 @@ typedef struct {
     int meetings; // that it has come to
     Stamp latest; // of its pieces
     Origin origin;
+    Sides quiets;
 } Collective;
 
 static bool has_data(const HalolabCollective *collective) {
@@ -35,12 +36,12 @@ static void arrive(Job *job, Collective *state, Team *team) {
     state->meetings++;
 }
 
-static Operation piece_after_meeting(const Job *job, const Team *team) {
+static Operation piece_after_meeting(const Job *job, const Team *team, bool is_last) {
     Comparison comparison = meeting_comparison(team);
-    FlagTest test = test_of(&comparison);
+    FlagTest test = test_of(&comparison, NULL);
     Stamps stamps = {0};
     for (int member = 0; member < team->members.size; member++)
-        if (member != team->members.me)
+        if (meeting_follows(team, member, is_last))
             flag_acquire(flag_in(workspace_of(team, member), 0, sizeof(uint64_t)),
                          party_of_job(job), &test, &stamps);
     Operation piece = piece_begin(job);
@@ -54,6 +55,7 @@ static bool enter(Job *job, Collective *state, Team *team) {
                     state->card))
         return false;
     Operation piece = piece_begin(job);
+    piece.quiets = state->quiets;
     record(job, state, team, &piece);
     arrive(job, state, team);
     return true;
@@ -65,7 +67,7 @@ static bool take_steps(Job *job, Collective *state, Team *team) {
         return false;
     while (meeting_is_complete(team)) {
         bool moves_data = state->meetings == 1 && has_data(&state->collective);
-        Operation piece = piece_after_meeting(job, team);
+        Operation piece = piece_after_meeting(job, team, !moves_data);
         if (moves_data)
             exchange_data(&piece, &state->origin, team, &state->collective);
         record(job, state, team, &piece);
@@ -101,10 +103,13 @@ static void explain(const void *any, Blockage *blockage) {
 }
 
 // Without a stream, the host waits for it.
-static bool start(Stream *stream, const char *name, const Collective *state) {
+static bool start(Stream *stream, const char *name, Collective *state) {
     static const JobKind kind = {advance, explain};
-    if (state->collective.kind == HALOLAB_BARRIER || state->collective.kind >= MEET_TO_START)
+    if (state->collective.kind == HALOLAB_BARRIER || state->collective.kind >= MEET_TO_START) {
         complete_transfers(stream);
+        // The real library's barrier on the host is a quiet, and then a barrier in a kernel.
+        state->quiets = stream ? SIDE_GPU : BOTH_SIDES;
+    }
     if (!enqueue_job(stream ? stream : stream_for_collectives(), name, &kind, state, sizeof *state))
         return false;
     if (!stream)

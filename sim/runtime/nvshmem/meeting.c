@@ -141,9 +141,18 @@ static Word *word_of(const Team *team, int member) {
 }
 
 uint64_t team_arrive(Team *team) {
+    flag_prepare(flag_in(workspace_of(team, team->members.me), 0, sizeof(uint64_t)), FLAG_IS_SET);
     team->venue->meetings++;
     *word_of(team, team->members.me) = team->venue->word;
     return team->venue->meetings;
+}
+
+// The others read the root's source between the two meetings.
+bool meeting_follows(const Team *team, int member, bool is_last) {
+    const Purpose *purpose = &team->venue->word.purpose;
+    int me = team->members.me;
+    return member != me &&
+           (purpose->kind != HALOLAB_BROADCAST || purpose->detail == (is_last ? me : member));
 }
 
 Comparison meeting_comparison(const Team *team) {

@@ -77,6 +77,16 @@ Stamp piece_record(Job *job, Operation *piece) {
     return record(job, piece);
 }
 
+Moment piece_wait_by_luck(Job *job, const Stamp *stamps, size_t count) {
+    Operation piece = piece_begin(job);
+    for (size_t i = 0; i < count; i++)
+        operation_meet_stamp(&piece, stamps[i]);
+    piece.met.count = 0;
+    piece.by_luck = true;
+    Stamp end = piece_record(job, &piece);
+    return (Moment){end.operation, end.time};
+}
+
 Stamp piece_record_whole(Job *job, Operation *piece) {
     Operation *work = &job->call;
     copy_loads(work, piece);
@@ -106,6 +116,12 @@ void operation_note_distance(Operation *operation, const Allocation *allocation)
     if (footprint->afar)
         PUSH(operation->shipments,
              {node_of(buffer->owner), buffer->device, !footprint->write, footprint->bytes});
+}
+
+void operation_signal(Operation *operation, const Allocation *allocation) {
+    const Buffer *buffer = &allocation->buffer;
+    if (allocation->shared)
+        operation->signalled |= 1ULL << (buffer->is_alias ? buffer->owner : this_rank());
 }
 
 void operation_touch(Operation *operation, const Allocation *allocation, uint64_t offset,

@@ -19,6 +19,9 @@ Operation piece_begin(const Job *job);
 // A piece that is recorded counts as a change, and wakes the ranks that wait. A job that changes
 // the commons without one must call note_change.
 Stamp piece_record(Job *job, Operation *piece);
+// Records a piece that waits for these on this run, though nothing promises that it will. It is
+// for another piece to follow, but not to meet.
+Moment piece_wait_by_luck(Job *job, const Stamp *stamps, size_t count);
 // The only piece of work that does not wait once it has begun. It is timed as the job's operation.
 Stamp piece_record_whole(Job *job, Operation *piece);
 
@@ -30,6 +33,8 @@ void operation_touch(Operation *operation, const Allocation *allocation, uint64_
 // For the latest footprint, which lies in this allocation: bytes from another node need the
 // network.
 void operation_note_distance(Operation *operation, const Allocation *allocation);
+// The operation sets a flag in this allocation.
+void operation_signal(Operation *operation, const Allocation *allocation);
 // For bytes that the operation sends to a rank's GPU, with no footprint there. The device's
 // number is its physical one.
 void operation_ship(Operation *operation, int rank, int device, uint64_t bytes);

@@ -2,10 +2,24 @@
 
 #include "sim/runtime/base/finding.h"
 #include "sim/runtime/work/kernel_faults.h"
+#include "sim/trace/nvshmem_notes.h"
 
 #include <inttypes.h>
 
 static const char *advice_for(const PtxRace *race) {
+    if (race->cause == PTX_COPY_PENDING)
+        return "The thread that starts an asynchronous copy must commit it and wait for it, as "
+               "with "
+               "__pipeline_wait_prior. Other threads then need __syncthreads() as well.";
+    if (race->cause == PTX_NARROW_SCOPE)
+        return "An atomic of block scope, such as atomicAdd_block, holds only among the threads of "
+               "one block. Use the plain form.";
+    if (race->cause == PTX_COUNT_READ)
+        return race->same_block
+                   ? "The read gets whatever has been added by then. Put "
+                     "__syncthreads() between the atomics and the read."
+                   : "The read gets whatever has been added by then, and blocks run in "
+                     "any order. Read the sum in a later kernel.";
     if (race->other.atomic)
         return race->same_block
                    ? "Put __syncthreads() between the plain write and the atomics, or make both "
@@ -52,10 +66,35 @@ void report_kernel_race(void *context, const PtxRace *race) {
            launch->kernel->name, launch->device->index,
            race->address - (allocation ? allocation->buffer.address : 0),
            allocation ? describe_allocation(allocation).text : "shared memory",
-           race->same_warp    ? "another of its warp"
-           : race->same_block ? "another of its block"
-                              : "a thread of another block",
+           race->cause == PTX_COPY_PENDING ? "a thread"
+           : race->same_warp               ? "another of its warp"
+           : race->same_block              ? "another of its block"
+                                           : "a thread of another block",
            verb_for(&race->other));
+}
+
+void report_early_use(void *context, const PtxEarlyUse *use) {
+    const Launch *launch = context;
+    const PtxTransfer *transfer = use->transfer;
+    const Allocation *allocation = allocation_of(transfer->region);
+    const char *verb = use->write ? "writes" : "reads";
+    Finding finding = {
+        .kind = "race",
+        .severity = SEVERITY_ERROR,
+        .advice = transfer->kind == OPEN_GET || !transfer->write ? NBI_ADVICE
+                  : use->write ? "Two puts to one place may arrive in either order, unless a fence "
+                                 "or a quiet follows the first and comes before the second."
+                               : "A put may still be on its way when its call returns. Complete it "
+                                 "with nvshmem_quiet first."};
+    Phrase caller = phrase("%s calls it", name_thread(&use->caller).text);
+    Phrase user = phrase("%s %s", name_thread(&use->user).text, verb);
+    locate(&finding, site_in_kernel(&use->caller), caller.text);
+    locate(&finding, site_in_kernel(&use->user), user.text);
+    locate(&finding, launch->site, "launched here");
+    locate(&finding, allocation->buffer.site, "allocated here");
+    report(&finding, "in kernel %s on GPU %d, a thread %s %s that %s may still be %s",
+           launch->kernel->name, launch->device->index, verb, describe_allocation(allocation).text,
+           transfer->call, transfer->write ? "writing" : "reading");
 }
 
 void report_divergent_barrier(void *context, const PtxThread *one, const PtxThread *other,

@@ -6,6 +6,7 @@
 
 #include "sim/runtime/memory/address_map.h"
 #include "sim/runtime/queue/stream.h"
+#include "sim/runtime/ranks/standstill.h"
 #include "sim/runtime/work/module.h"
 
 typedef struct {
@@ -34,8 +35,9 @@ typedef struct {
     // What a library's function says that it waits for, and its advice; or "".
     char waits_for[160];
     const char *advice;
-    bool wants_turn; // it waits for take_turn
-    uint64_t slice;  // differs each time that any kernel starts or resumes
+    Wants wants;
+    bool waits_at_once; // for something that need not take a round to come
+    uint64_t slice;     // differs each time that any kernel starts or resumes
 } Launch;
 
 static inline double volume(dim3 size) {
@@ -55,7 +57,8 @@ bool chevrons_pop(Chevrons *chevrons);
 
 cudaError_t launch_check(const Device *device, const KernelCall *call);
 int blocks_at_once(const Device *device, const KernelCall *call);
-// These two are in kernel_run.c.
+// These are in kernel_run.c.
+bool looks_for_races(void);
 void launch_kernel(Stream *stream, const KernelCall *call);
 const Launch *launch_in_progress(void);
 

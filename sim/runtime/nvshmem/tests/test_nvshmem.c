@@ -1,5 +1,6 @@
 // Runs the NVSHMEM programs through `halolab sim`: their values, their times and their findings.
 #include "sim/tests/run.h"
+#include "sim/tests/short_windows.h"
 
 static Run simulate(const char *machine, int pes, const char *command) {
     return run("halolab sim --machine %s --ranks %d --json report.json -- \"%s\"/%s", machine, pes,
@@ -32,6 +33,52 @@ START_TEST(right_programs_are_clean_and_repeat) {
     char *first_report = report();
     check_clean(simulate("cluster", 3, "patterns"), text_string(&first.output));
     ck_assert_str_eq(report(), first_report);
+}
+END_TEST
+
+START_TEST(a_slow_pe_changes_nothing) {
+    Run first = simulate("cluster", 3, "skewed 0");
+    check_clean(first, "0x");
+    char *first_report = report();
+    for (int slow = 1; slow < 3; slow++) {
+        check_clean(simulate("cluster", 3, phrase("skewed %d", slow).text),
+                    text_string(&first.output));
+        ck_assert_str_eq(report(), first_report);
+    }
+    first = simulate("cluster", 3, "skewed 0 sleeper");
+    check_clean(first, "0x");
+    check_clean(simulate("cluster", 3, "skewed 1 sleeper"), text_string(&first.output));
+}
+END_TEST
+
+START_TEST(transfers_are_open_until_something_completes_them) {
+    check_clean(simulate("cluster", 3, "completion mended"), "done");
+    ck_assert_int_eq(simulate("cluster", 3, "completion").status, 1);
+    ck_assert_str_eq(reported_findings("/completion.cu", NULL),
+                     " error race @get @got @get_launch @cells;"
+                     " error race @number @number @number_launch @signals;"
+                     " error race @kernel_ends @put @kernel_ends @use @cells;"
+                     " error race @host_quiet @put @host_quiet @use @cells;"
+                     " error race @host_put @host_put @use @cells;"
+                     " error race @stream_put @stream_put @use @cells;"
+                     " error race @threadfence @data @threadfence @use @cells;"
+                     " error race @other_put @data @other_put @use @cells;"
+                     " error race @third_pe @data @third_pe @use @cells;"
+                     " error race @broadcast @put @broadcast @use @cells;"
+                     " error race @reuse @source @reuse @source @cells;"
+                     " error race @count_launch @count @clear @signals;"
+                     " error race @word @word @signals");
+}
+END_TEST
+
+START_TEST(a_long_run_is_checked_in_the_same_way) {
+    Trace trace =
+        trace_of_ranks(_i ? "\"" PROGRAMS "/completion\"" : "\"" PROGRAMS "/patterns\"", 3);
+    Races races = races_in(&trace);
+    ck_assert_int_eq(races.count > 0, _i);
+    expect_same_races_in_windows(&trace, &races);
+    LIST_FREE(races);
+    trace_free(&trace);
 }
 END_TEST
 
@@ -100,6 +147,9 @@ Suite *test_suite(void) {
     TCase *tests = scratch_case();
     tcase_add_test(tests, collectives_give_the_right_values);
     tcase_add_test(tests, right_programs_are_clean_and_repeat);
+    tcase_add_test(tests, transfers_are_open_until_something_completes_them);
+    tcase_add_test(tests, a_slow_pe_changes_nothing);
+    tcase_add_loop_test(tests, a_long_run_is_checked_in_the_same_way, 0, 2);
     tcase_add_loop_test(tests, mistake_gets_its_finding, 0, COUNT_OF(mistakes));
     return suite_of("nvshmem", tests);
 }
