@@ -83,6 +83,7 @@ static void grade(Proof *proof, Extent extent, int wanted_status) {
     proof->grade = grade_create(proof->lab, PROOF_SEED);
     proof->grade.skips_corners = proof->skips_corners;
     proof->grade.is_hurried = proof->is_hurried;
+    proof->grade.times_once = proof->quick && wanted_status != STATUS_PASSED;
     proof->grade.extent = extent;
     judge_answer(&proof->grade, proof->folder, NULL);
     const Check *build = build_check(&proof->grade);

@@ -35,9 +35,10 @@ static Command build_command(const Build *build, const Hardware *hardware) {
     if (build->lab->problem->built_folder)
         words_add(&command.environment, HARNESS_FOLDER_VARIABLE "=%s",
                   build->lab->problem->built_folder);
-    // Or else the linker maps and unmaps its tables over and over, for a quarter of its time.
-    ADD_WORDS(&command.environment,
-              "GLIBC_TUNABLES=glibc.malloc.top_pad=67108864:glibc.malloc.mmap_threshold=33554432");
+    // Or else the linker maps and unmaps its tables over and over, for a quarter of its time. Huge
+    // pages spare the compilers most of their page faults.
+    ADD_WORDS(&command.environment, "GLIBC_TUNABLES=glibc.malloc.top_pad=67108864:"
+                                    "glibc.malloc.mmap_threshold=33554432:glibc.malloc.hugetlb=1");
     if (hardware)
         words_add(&command.environment, ARCHITECTURES_VARIABLE "=%s", hardware->architectures.text);
     return command;

@@ -80,8 +80,8 @@ struct Grade {
     Observer observer;
     Extent extent;
     // For the tests' proofs of known mistakes. The first leaves out the further runs that show no
-    // technique, and the second gives a run less time.
-    bool skips_corners, is_hurried;
+    // technique, the second gives a run less time, and the third lets a miss of speed stand.
+    bool skips_corners, is_hurried, times_once;
 };
 
 // Every check starts out blocked.

@@ -200,7 +200,7 @@ static void judge_one(Grade *grade, const Speed *speed, const char *program) {
     trial_run(&trial);
     try_other_lock_order(&trial, grade->lab->problem);
     judge_timed_run(grade, check, speed, &trial, 0);
-    if (needs_second_opinion(check))
+    if (needs_second_opinion(check) && !(grade->times_once && check->status == CHECK_FAILED))
         judge_again(grade, check, speed, &trial);
     tell_of_trial(grade, check, &trial);
     trial_free(&trial);

@@ -5,6 +5,7 @@
 #include <math.h>
 
 const Look looks[] = {[DOES_KERNEL] = {'#', "kernel", "kernel"},
+                      [DOES_LIBRARY_CALL] = {'N', "mpi", "NCCL or NVSHMEM"},
                       [DOES_UPLOAD] = {'^', "up", "copy to GPU"},
                       [DOES_DOWNLOAD] = {'v', "down", "copy to host"},
                       [DOES_PEER_COPY] = {'>', "peer", "peer copy"},
@@ -26,7 +27,7 @@ static Activity activity_of(const Operation *operation) {
         [ROUTE_STAGED] = DOES_STAGED_COPY};
     switch (operation->kind) {
     case OPERATION_KERNEL:
-        return DOES_KERNEL;
+        return operation->library == LIBRARY_NONE ? DOES_KERNEL : DOES_LIBRARY_CALL;
     case OPERATION_COPY:
     case OPERATION_FILL:
         return copies[operation->route];

@@ -6,6 +6,7 @@
 
 typedef enum {
     DOES_KERNEL,
+    DOES_LIBRARY_CALL,
     DOES_UPLOAD,
     DOES_DOWNLOAD,
     DOES_PEER_COPY,

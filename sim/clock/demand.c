@@ -133,12 +133,24 @@ static void cross_links(Draft *draft) {
         ship(draft, shipment);
 }
 
+// Blocks that wait for their bytes to leave use none of the GPU meanwhile.
+static void yield_to_links(Draft *draft, KernelCost cost) {
+    Demand *demand = &draft->demand;
+    demand->yields_gpu = demand->gpu && demand->load_count > 0;
+    if (demand->yields_gpu)
+        demand->gpu_share *= fmax(sane(cost.seconds) / demand->seconds, 1e-9);
+}
+
 static void draft_kernel(Draft *draft) {
     const Operation *kernel = draft->operation;
     use_multiprocessors(draft, kernel->device, kernel->in_pieces ? (KernelCost){0} : kernel->cost,
                         draft->machine->overheads.kernel_latency);
-    if (!kernel->in_pieces)
-        cross_links(draft);
+    if (kernel->in_pieces)
+        return;
+    cross_links(draft);
+    // Its puts to another node are messages, where its stores over a link would stall.
+    if (kernel->shipments.count > 0)
+        yield_to_links(draft, kernel->cost);
 }
 
 // Its job has been through the engine already.
@@ -149,10 +161,7 @@ static void draft_piece(Draft *draft) {
     draft->demand.engine = draft->demand.places = 0;
     draft->demand.latency = sane(piece->busy);
     cross_links(draft);
-    // It is the work of a few blocks, which leave the rest of the GPU free while they send.
-    draft->demand.yields_gpu = draft->demand.gpu && draft->demand.load_count > 0;
-    if (draft->demand.yields_gpu)
-        draft->demand.gpu_share *= fmax(sane(piece->cost.seconds) / draft->demand.seconds, 1e-9);
+    yield_to_links(draft, piece->cost);
 }
 
 static void use_host_thread(Draft *draft, double seconds) {

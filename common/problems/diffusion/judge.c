@@ -3,7 +3,7 @@
 
 #include "wrong_field.h"
 
-enum { MOST_RERUNS = 12, LONGEST_SIDE = 65535 };
+enum { MOST_RERUNS = 12, MOST_EXPLAINED_STEPS = 50, LONGEST_SIDE = 65535 };
 
 static void add_variables(Settings *size) {
     double plane_bytes = setting(size, "nx") * setting(size, "ny") * sizeof(float);
@@ -99,6 +99,7 @@ static double right_share(const Attempt *attempt) {
     return found.right_share == 1 && !residual_is_right ? 0 : found.right_share;
 }
 
+// After many steps the field is so smooth that wrong causes would fit it too.
 static void explain_field(Text *text, const Attempt *attempt) {
     Problem problem = diffusion_problem(&attempt->settings);
     float *got = attempt_floats(attempt, grid_cells(&problem));
@@ -115,7 +116,8 @@ static void explain_field(Text *text, const Attempt *attempt) {
         text_add(text, "Cell (%zu, %zu, %zu) is %.7g, and should be %.7g.\n", cell % nx,
                  cell % plane / nx, cell / plane, isnan(got[cell]) ? NAN : got[cell],
                  reference_at(&field, field.step)[cell]);
-    add_likely_cause(text, &field, cell);
+    if (field.step <= MOST_EXPLAINED_STEPS)
+        add_likely_cause(text, &field, cell);
     wrong_field_free(&field);
     free(got);
 }
