@@ -76,6 +76,9 @@ findings:
     - >-
       A kernel that writes `next` must put into the neighbour's `next`. The neighbour may still be reading
       the halos of its `now`.
+    - >-
+      A put may still be on its way when its kernel ends. Before a signal from a later kernel, call
+      nvshmem_quiet in that kernel.
   deadlock:
     - >-
       To the neighbour below, you are the neighbour above. Which of its signals do you change, and which
