@@ -13,6 +13,7 @@ Operations operations_in(const Scope *scope) {
         if (operation->kind == OPERATION_MARK)
             inside[operation->rank] = equal(operation->name, scope->phase);
         else if ((is_one_phase || inside[operation->rank]) &&
+                 !is_spare(scope->trial->spare, operation) &&
                  !is_piece_of_kernel(&scope->trial->trace, operation))
             PUSH(found, operation);
     }

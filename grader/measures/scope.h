@@ -6,7 +6,8 @@
 
 typedef LIST(const Operation *) Operations;
 
-// Of every kind and every rank, in an order that agrees with what each comes after.
+// Of every kind and every rank, in an order that agrees with what each comes after. A whole
+// program's spare kernels are left out.
 Operations operations_in(const Scope *scope);
 
 // How many bytes of one footprint count towards a measure.
