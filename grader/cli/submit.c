@@ -1,5 +1,6 @@
 // halolab submit: packs the files that `check` would build into a zip to hand in.
 #include "grader/cli/answer_options.h"
+#include "grader/intake/linked_files.h"
 #include "grader/intake/manifest.h"
 #include "grader/intake/tokens.h"
 #include "grader/system/files.h"
@@ -10,6 +11,8 @@
 
 #include <errno.h>
 #include <sys/stat.h>
+
+enum { LARGEST_LINKED_FILE = 16 << 20 };
 
 // `name` is as it is on the disk.
 static void add_part(Choice *choice, const char *folder, const char *name, Arena *arena) {
@@ -47,6 +50,54 @@ static Choice read_answer(const Answer *answer, Arena *arena) {
     return choice;
 }
 
+static bool has_part(const Choice *choice, const char *name) {
+    FOR_EACH (part, choice->parts)
+        if (equal(part->name, name))
+            return true;
+    return false;
+}
+
+// Returns NULL, or why it cannot be packed.
+static const char *add_linked(Choice *linked, const char *folder, const char *name, Arena *arena) {
+    const char *path = arena_format(arena, "%s/%s", folder, name);
+    struct stat status;
+    if (!can_travel_with_answer(name) || equal(file_name(name), MANIFEST_NAME))
+        return "it is outside the answer's folder, or is hidden, code or an archive";
+    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode))
+        return "there is no such file";
+    Part part = {.name = arena_format(arena, "%s", name)};
+    if (!text_read_file(&part.text, path, LARGEST_LINKED_FILE)) {
+        const char *why = errno == EFBIG ? "it is larger than 16 MiB" : strerror(errno);
+        text_free(&part.text);
+        return why;
+    }
+    PUSH(linked->parts, part);
+    return NULL;
+}
+
+// What the answer's reports link to. These are for the instructor, and the manifest omits them.
+static Choice read_linked(const Answer *answer, const Choice *choice, Arena *arena) {
+    Choice linked = {0};
+    Words names = {0};
+    FOR_EACH (part, choice->parts)
+        if (ends_with(part->name, ".md"))
+            add_linked_files(&names, text_string(&part->text));
+    FOR_EACH (name, names) {
+        const char *why =
+            has_part(choice, *name) ? NULL : add_linked(&linked, answer->folder, *name, arena);
+        if (why)
+            fprintf(stderr, "Warning: your report links to %s, which is not packed: %s.\n", *name,
+                    why);
+    }
+    words_free(&names);
+    return linked;
+}
+
+static void print_parts(const Choice *choice) {
+    FOR_EACH (part, choice->parts)
+        printf("  %-24s %s\n", part->name, human_bytes((double)part->text.length).text);
+}
+
 // Whether this command wrote the zip, for this lab, and nothing has been added to it since.
 static bool is_earlier_pack(const char *path, const Lab *lab, Arena *arena) {
     Entry zip = entry_on_disk(path, arena);
@@ -69,12 +120,14 @@ static bool is_earlier_pack(const char *path, const Lab *lab, Arena *arena) {
 }
 
 // A failure leaves an earlier zip whole.
-static void pack(const char *path, const Lab *lab, const Choice *choice) {
+static void pack(const char *path, const Lab *lab, const Choice *choice, const Choice *linked) {
     Text manifest = manifest_text(lab, choice);
     Draft draft = draft_start(path);
     Zip zip = zip_start(draft.file, ZIP_SMALL);
     FOR_EACH (part, choice->parts)
         zip_add(&zip, part->name, &part->text, false, part->from->modified);
+    FOR_EACH (part, linked->parts)
+        zip_add(&zip, part->name, &part->text, false, time(NULL));
     zip_add(&zip, MANIFEST_NAME, &manifest, false, time(NULL));
     if (!draft_finish(&draft, zip_finish(&zip)))
         give_up("cannot write %s: %s", path, strerror(errno));
@@ -116,15 +169,17 @@ static int command_submit(int count, char **arguments) {
     check_output(path, AS_ZIP);
 
     Choice choice = read_answer(&answer, &arena);
-    pack(path, lab, &choice);
+    Choice linked = read_linked(&answer, &choice, &arena);
+    pack(path, lab, &choice, &linked);
     printf("Packed lab %s from %s:\n", lab->number, shown_path(answer.folder));
-    FOR_EACH (part, choice.parts)
-        printf("  %-24s %s\n", part->name, human_bytes((double)part->text.length).text);
+    print_parts(&choice);
+    print_parts(&linked);
     printf("Hand in %s%s.\n", path, exists ? ", which replaces the earlier one" : "");
     fflush(stdout);
     for (size_t i = 0; i <= lab->has_makefile; i++)
         warn_if_unfinished(lab, &choice.parts.items[i]);
     choice_free(&choice);
+    choice_free(&linked);
     arena_free(&arena);
     answer_free(&answer);
     return STATUS_PASSED;

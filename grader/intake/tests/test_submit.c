@@ -5,6 +5,7 @@
 #include "grader/lab/lab_files.h"
 #include "grader/process/job.h"
 #include "grader/system/digest.h"
+#include "grader/system/tree.h"
 
 #include <unistd.h>
 
@@ -41,6 +42,32 @@ START_TEST(what_is_packed_is_read_back) {
     ck_assert_str_eq(content_of(read, "größe.h"), "header");
     ck_assert_str_eq(notes_of(read), "");
     ASSERT_HAS(read_one(ZIP, "06")->problem, "packed for lab 05-openmp");
+}
+END_TEST
+
+START_TEST(what_a_report_links_to_is_packed_or_named) {
+    make("my work",
+         SAMPLES(
+             {"poisson.cu", "int main() {}", 0}, {"Makefile", "all:", 0}, {"job.sbatch", "srun", 0},
+             {"plots/weak scaling.svg", "<svg/>", 0}, {"run.png", "picture", 0},
+             {"old/poisson.cu", "old", 9},
+             {"report.md",
+              "![a](plots/weak%20scaling.svg \"Weak\") <img src=\"./run.png\"> [b](poisson.cu#L3) "
+              "[c](https://example.org/c.png) ![d](gone.png) ![e](../e.png) [f](old/poisson.cu)",
+              0}));
+    const char *output = SUBMIT(0, "17");
+    ASSERT_HAS(output, "  plots/weak scaling.svg");
+    ASSERT_HAS(output, "  run.png");
+    ASSERT_HAS(output, "gone.png, which is not packed: there is no such file");
+    ASSERT_HAS(output, "../e.png, which is not packed");
+    ASSERT_HAS(output, "old/poisson.cu, which is not packed");
+    ck_assert(!strstr(output, "c.png") && !strstr(output, "to poisson.cu"));
+    Text zip = tree_read("halolab-17-capstone.zip");
+    ck_assert(memmem(zip.bytes, zip.length, "run.png", strlen("run.png")));
+    text_free(&zip);
+    const Submission *read = read_one("halolab-17-capstone.zip", "17");
+    ck_assert_str_eq(content_of(read, "poisson.cu"), "int main() {}");
+    ck_assert_str_eq(notes_of(read), "");
 }
 END_TEST
 
@@ -89,6 +116,7 @@ END_TEST
 Suite *test_suite(void) {
     TCase *tests = scratch_case();
     tcase_add_test(tests, what_is_packed_is_read_back);
+    tcase_add_test(tests, what_a_report_links_to_is_packed_or_named);
     tcase_add_test(tests, unfinished_work_is_packed_with_a_warning);
     tcase_add_test(tests, only_its_own_zip_is_replaced);
     tcase_add_test(tests, mistakes_are_named_and_leave_no_zip);
