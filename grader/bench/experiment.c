@@ -195,7 +195,9 @@ static void read_series(Reader *reader, Sweep *sweep, YamlNode series, YamlNode 
 }
 
 static void read_ideal(Reader *reader, Sweep *sweep, YamlNode node) {
-    yaml_allow_keys(&reader->file, node, "name seconds");
+    yaml_allow_keys(&reader->file, node, "name seconds efficiency");
+    sweep->shows_efficiency =
+        yaml_boolean(&reader->file, yaml_optional(&reader->file, node, "efficiency"), false);
     YamlNode seconds = yaml_required(&reader->file, node, "seconds");
     sweep->ideal_name = required_words(reader, node, "name", LONGEST_NAME);
     sweep->ideal = read_words(reader, seconds, LONGEST_SENTENCE);

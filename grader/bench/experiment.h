@@ -45,6 +45,7 @@ typedef struct {
     bool compares_machines; // which only the simulator can
     Show show;
     const char *ideal_name, *ideal; // an expression for its seconds, or NULL
+    bool shows_efficiency;          // the ideal time over the time
     size_t places;
     LIST(Point) points; // one series after another, each with `places` points
 } Sweep;

@@ -5,7 +5,7 @@
 
 #include <math.h>
 
-enum { PLACE, SERIES, TIME, SHOWN, IDEAL, SOURCE, COLUMNS };
+enum { PLACE, SERIES, TIME, SHOWN, IDEAL, EFFICIENCY, SOURCE, COLUMNS };
 
 typedef struct {
     const char *cells[COLUMNS];
@@ -16,7 +16,7 @@ static const char *kept(Arena *strings, Phrase words) {
 }
 
 static Row row_of(Arena *strings, const Sweep *sweep, const Point *point) {
-    Row row = {{point->place, point->series, "-", "", "", outcome_words(point->outcome)}};
+    Row row = {{point->place, point->series, "-", "", "", "", outcome_words(point->outcome)}};
     if (point->outcome != POINT_TIMED)
         return row;
     Show show = sweep->show;
@@ -27,6 +27,9 @@ static Row row_of(Arena *strings, const Sweep *sweep, const Point *point) {
     double ideal = figure(show, sweep, point, ideal_seconds(sweep, point));
     if (!isnan(ideal))
         row.cells[IDEAL] = kept(strings, figure_words(show, ideal));
+    double efficiency = ideal_seconds(sweep, point) / point->seconds;
+    if (sweep->shows_efficiency && !isnan(efficiency))
+        row.cells[EFFICIENCY] = kept(strings, phrase("%.0f%%", 100 * efficiency));
     row.cells[SOURCE] = arena_format(strings, "%s on %s", point_basis(point), point->on);
     return row;
 }
@@ -55,7 +58,7 @@ void add_table(Text *text, const Sweep *sweep) {
     }
     Row heading = {{sweep->axis, "", kept(&strings, figure_name(SHOW_TIME, sweep)),
                     kept(&strings, figure_name(sweep->show, sweep)),
-                    sweep->ideal ? sweep->ideal_name : "", ""}};
+                    sweep->ideal ? sweep->ideal_name : "", "efficiency", ""}};
     FOR_EACH (row, rows)
         for (int column = 0; column < COLUMNS; column++) {
             size_t width = columns_of(row->cells[column]),

@@ -6,10 +6,10 @@ sweeps:
     values: [1, 2, 4, 8]
     size: {gpus: x, nx: 32768, ny: 514, sweeps: 40, check_every: 10, capped: 1}
     shrink: {nx: 128}
-    ideal: {name: ideal, seconds: first / x}
+    ideal: {name: ideal, seconds: first / x, efficiency: true}
     series:
-      - {name: CUDA-aware MPI, machine: cluster}
-      - {name: MPI for host memory only, machine: cluster-staged}
+      - {name: MPI is CUDA-aware, machine: cluster}
+      - {name: MPI is not CUDA-aware, machine: cluster-staged}
 
   - title: "Weak scaling: 128 such rows for each GPU"
     axis: GPUs
@@ -17,4 +17,4 @@ sweeps:
     machine: cluster-staged
     size: {gpus: x, nx: 32768, ny: 128 * x + 2, sweeps: 40, check_every: 10, capped: 1}
     shrink: {nx: 128}
-    ideal: {name: ideal, seconds: first}
+    ideal: {name: ideal, seconds: first, efficiency: true}

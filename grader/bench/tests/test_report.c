@@ -61,6 +61,15 @@ START_TEST(figures_are_derived_and_labelled_and_text_stays_text) {
 }
 END_TEST
 
+START_TEST(efficiency_is_the_ideal_time_over_the_time) {
+    load(places[_i]);
+    experiment.sweeps.items->shows_efficiency = true;
+    report();
+    HOLDS(table, "perfect  efficiency\n");
+    HOLDS(table, "4.00×         80%  simulated");
+}
+END_TEST
+
 START_TEST(a_failed_point_has_no_figure) {
     load(places[_i]);
     points[1].outcome = POINT_FAILED;
@@ -120,6 +129,7 @@ Suite *test_suite(void) {
     TCase *tests = scratch_case();
     tcase_add_checked_fixture(tests, NULL, release);
     tcase_add_loop_test(tests, figures_are_derived_and_labelled_and_text_stays_text, 0, 2);
+    tcase_add_loop_test(tests, efficiency_is_the_ideal_time_over_the_time, 0, 2);
     tcase_add_loop_test(tests, a_failed_point_has_no_figure, 0, 2);
     tcase_add_loop_test(tests, a_measured_time_is_not_compared_with_a_simulated_one, 0, 2);
     tcase_add_loop_test(tests, slices_are_named_and_have_no_ideal, 0, 2);
