@@ -1,6 +1,6 @@
 // The Poisson judge, against a program that reads its input and computes in floats.
 #include "common/judging/judge.h"
-#include "common/problems/poisson/inputs.h"
+#include "common/problems/poisson/reference.h"
 #include "common/settings/random.h"
 #include "support/tests/scratch.h"
 
@@ -100,7 +100,10 @@ START_TEST(every_way_of_rounding_stops_together_and_passes) {
         settings_set(size, "check_every", every);
         settings_set(size, "sweeps", every * random_between(&random, 1, 12) + (seed % 5 == 0));
         settings_set(size, "exponent", random_between(&random, -40, 40));
-        settings_set(size, "hot_corner", seed % 3);
+        if (seed % 3 > 0) {
+            settings_set(size, "hot_x", random_between(&random, 1, (int)setting(size, "nx") - 2));
+            settings_set(size, "hot_y", random_between(&random, 1, (int)setting(size, "ny") - 2));
+        }
         InputHeader in = run_program(size, (Way)_i, NO_SLIP);
         reached += in.max_sweeps > setting(size, "sweeps");
         ck_assert_msg(problem_judge.right_share(&attempt) == 1, "seed %d", seed);
@@ -126,8 +129,8 @@ static const struct {
 };
 
 START_TEST(each_slip_fails_and_is_named) {
-    const char *size[] = {"gpus=1",        "nx=31",        "ny=20",         "sweeps=9",
-                          "check_every=3", "hot_corner=2", slips[_i].change};
+    const char *size[] = {"gpus=1",        "nx=31",    "ny=20",    "sweeps=9",
+                          "check_every=3", "hot_x=29", "hot_y=18", slips[_i].change};
     for (int seed = 0; seed < 20; seed++) {
         Attempt attempt = {.folder = "."};
         for (size_t i = 0; i < COUNT_OF(size); i++)
@@ -147,9 +150,28 @@ START_TEST(each_slip_fails_and_is_named) {
 }
 END_TEST
 
+// As when no kernel runs, and the host has found the residual.
+START_TEST(a_right_residual_alone_is_a_share_of_the_work) {
+    Attempt attempt = {
+        .folder = ".",
+        .settings = {{{"nx", 31}, {"ny", 20}, {"sweeps", 9}, {"check_every", 3}}, 4}};
+    Poisson problem = poisson_draw(&attempt.settings);
+    Jacobi right = jacobi_after(&problem, 9);
+    FILE *file = fopen(OUTPUT_FILE, "we");
+    fwrite(&(OutputHeader){31, 20, 9, _i ? (float)right.residual : 0}, sizeof(OutputHeader), 1,
+           file);
+    fwrite(problem.guess, sizeof(float), poisson_cells(&problem), file);
+    fclose(file);
+    ck_assert_double_eq(problem_judge.right_share(&attempt), _i / 11.0);
+    jacobi_free(&right);
+    poisson_free(&problem);
+}
+END_TEST
+
 Suite *test_suite(void) {
     TCase *tests = scratch_case();
     tcase_add_loop_test(tests, every_way_of_rounding_stops_together_and_passes, 0, WAYS);
     tcase_add_loop_test(tests, each_slip_fails_and_is_named, 0, COUNT_OF(slips));
+    tcase_add_loop_test(tests, a_right_residual_alone_is_a_share_of_the_work, 0, 2);
     return suite_of("poisson", tests);
 }

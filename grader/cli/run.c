@@ -23,15 +23,16 @@ static Settings read_size(const Lab *lab, char **assignments, int default_gpus) 
     Settings size = lab->run_size;
     if (default_gpus)
         settings_set(&size, "gpus", default_gpus);
-    settings_set(&size, "variant", 0);
+    if (!lab->is_whole_program)
+        settings_set(&size, "variant", 0);
     size_t names = size.count;
     for (; *assignments; assignments++) {
         if (settings_parse(&size, *assignments) && size.count == names)
             continue;
         Text defaults = {0};
         add_size(&defaults, lab->problem, &lab->run_size);
-        give_up("'%s' is not one of this lab's sizes: %s variant=0", *assignments,
-                text_string(&defaults));
+        give_up("'%s' is not one of this lab's sizes: %s%s", *assignments, text_string(&defaults),
+                lab->is_whole_program ? "" : " variant=0");
     }
     char *error = lab_size_error(lab, &size);
     if (error)
@@ -82,7 +83,7 @@ static int add_verdict(Text *text, const ProblemKind *problem, const Trial *tria
     text_add(text, "The result is right.\n");
     add_timing(text, problem, trial);
     if (problem->judge.unit && !trial->on_hardware)
-        add_timeline(text, &trial->trace, trial_timed_phase(trial));
+        add_timeline(text, &trial->trace, trial_timed_phase(trial), trial->spare);
     if (problem->judge.unit && setting(&trial->settings, "threads") == 0 && !trial->on_hardware)
         add_measures(text, problem, trial);
     return STATUS_PASSED;
@@ -97,6 +98,8 @@ static void add_setting(Text *text, const Answer *answer, const Trial *trial, co
         add_hardware(text, hardware, (int)setting(&trial->settings, "gpus"));
     else
         text_add(text, "the simulated %s", machine);
+    if (!hardware && trial->machine.scale > 1)
+        text_add(text, ", slowed down %d times", trial->machine.scale);
     text_add(text, "\n");
     if (trial_is_whole_program(trial))
         add_how_started(text, trial, answer->lab.problem->name);
@@ -161,6 +164,7 @@ static char **gdb_arguments(int *count, char **arguments) {
 static int command_run(int count, char **arguments) {
     static const struct option options[] = {ANSWER_OPTIONS,
                                             {"machine", required_argument, NULL, 'm'},
+                                            {"scale", required_argument, NULL, 'x'},
                                             {"trace", required_argument, NULL, 't'},
                                             {"html", required_argument, NULL, 'w'},
                                             {"gdb", no_argument, NULL, 'g'},
@@ -169,10 +173,13 @@ static int command_run(int count, char **arguments) {
                                             {0}};
     Answer answer = {0};
     const char *machine_name = NULL, *timeline = NULL, *page = NULL;
+    int scale = 0;
     Debugging debugging = {.rank = NO_RANK, .gdb_arguments = gdb_arguments(&count, arguments)};
     for (int option; (option = next_option(count, arguments, options, false)) != -1;) {
         if (option == 'm')
             machine_name = optarg;
+        else if (option == 'x')
+            scale = (int)whole_number("--scale", optarg, 1, LARGEST_SCALE);
         else if (option == 'w')
             check_output(page = optarg, AS_HTML);
         else if (option == 'g')
@@ -186,13 +193,15 @@ static int command_run(int count, char **arguments) {
     }
     if (answer.on_hardware && (machine_name || timeline || page))
         give_up("--machine, --trace and --html are for the simulator, not for --on gpu");
+    if (answer.on_hardware && scale)
+        give_up("--scale is for the simulator, not for --on gpu");
     if ((timeline || page) && (debugging.in_gdb || debugging.keep_in))
         give_up("%s needs a plain run, without --gdb or --keep", page ? "--html" : "--trace");
     answer_open(&answer, arguments[optind]);
     answer_require_trust(&answer);
     // The simulator has no clock for host code, and everyone has a CPU.
     answer.on_hardware |=
-        answer.lab.on_cpu && !answer.placed && !machine_name && !timeline && !page;
+        answer.lab.on_cpu && !answer.placed && !machine_name && !timeline && !page && !scale;
 
     Machine machine = machine_named(machine_name ? machine_name : answer.lab.machine);
     Trial trial = {.judge = &answer.lab.problem->judge,
@@ -202,6 +211,8 @@ static int command_run(int count, char **arguments) {
     trial.settings = read_size(&answer.lab, arguments + optind + 1,
                                machine_name ? gpus_of(&machine, &answer.lab) : 0);
     trial.machine = machine_for_size(&machine, &trial.settings);
+    if (scale)
+        trial.machine.scale = scale;
     settings_set(&trial.settings, "seed", answer.seed);
     settings_set(&trial.settings, "timed", answer.on_hardware);
     settings_set(&trial.settings, "print", 1);
@@ -219,13 +230,14 @@ const Subcommand run_command = {
     "run", command_run,
     "NN [--solution | --from DIR] [--on sim|gpu] [--machine NAME|FILE] [--trace FILE]\n"
     "            [--seed S] [--course FILE] [NAME=VALUE...] [--keep DIR] [--rank R]\n"
-    "            [--html FILE] [--gdb [-- GDB-ARGUMENTS...]]",
+    "            [--scale N] [--html FILE] [--gdb [-- GDB-ARGUMENTS...]]",
     "Runs your answer once, on a problem of your choice, or under gdb.",
-    "  NAME=VALUE     a size of the problem, such as gpus=2 or steps=10; the lesson lists them\n"
+    "  NAME=VALUE     a size of the problem, such as gpus=2 or steps=10; see docs/commands.md\n"
     "  --solution     run the reference solution instead\n"
     "  --from DIR     run the file of the same name in DIR\n"
     "  --on gpu       run on this computer's GPUs, and not on the simulator\n"
     "  --machine M    the simulated machine; the default is the lab's\n"
+    "  --scale N      slow it down N times, so that a small problem stands for a large one\n"
     "  --trace FILE   write the simulated timeline, for ui.perfetto.dev\n"
     "  --html FILE    write a page with pictures of the run, such as heat spreading\n"
     "  --seed S       draw the same data as an earlier run or check\n"

@@ -12,16 +12,18 @@ static bool fits(const Lab *lab, const Settings *size, double most_bytes) {
     return valid && bytes <= most_bytes;
 }
 
-bool enlarge(const Lab *lab, Case *run, int least_scale) {
+bool enlarge(const Lab *lab, Case *run, int effort) {
     const char *dimension = lab->problem->judge.scaled_dimension;
     int scale = run->machine.scale;
-    for (int factor = scale / least_scale; dimension && factor > 1; factor--) {
+    for (int less = 1; dimension && 2 * less <= scale; less++) {
         Settings size = run->size;
-        settings_set(&size, dimension, setting(&size, dimension) * factor);
+        long long full = (long long)setting(&size, dimension) * scale;
+        settings_set(&size, dimension, (double)full / less);
         // The least step is worth more than the usual cost.
-        if (scale % factor == 0 && fits(lab, &size, AFFORDABLE_BYTES * (factor == 2 ? 2 : 1))) {
+        double most_bytes = AFFORDABLE_BYTES * (2 * less == scale && effort == 1 ? 2 : effort);
+        if (full % less == 0 && fits(lab, &size, most_bytes)) {
             run->size = size;
-            run->machine.scale = scale / factor;
+            run->machine.scale = less;
             return true;
         }
     }

@@ -3,8 +3,8 @@
 
 #include "grader/lab/lab.h"
 
-// Takes a timed run as near to its true shape as a second or two of simulating allows: its scale
-// falls by the factor that its problem grows, to no less than `least_scale`. False if it cannot.
-bool enlarge(const Lab *lab, Case *run, int least_scale);
+// Takes a timed run as near to its true shape as `effort` times a second or two of simulating
+// allows: its scale falls by the factor that its problem grows. False if it cannot.
+bool enlarge(const Lab *lab, Case *run, int effort);
 
 #endif

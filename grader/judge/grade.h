@@ -19,6 +19,8 @@ typedef struct {
     double seconds, limit;
     double floor, full; // of limit / seconds
     bool measured;      // or else simulated
+    // limit / seconds at the size that every answer runs; or at the next size, if that is less.
+    double ranked;
 } Pace;
 
 // Why a run failed its check, for choosing a hint. What does not apply is 0 or "".

@@ -91,6 +91,13 @@ static void add_waiting(Text *text, const Delays *delays, double whole, const ch
     }
 }
 
+static bool has_atomics(const Operation *kernel) {
+    FOR_EACH (footprint, kernel->footprints)
+        if (footprint->atomic)
+            return true;
+    return false;
+}
+
 static void add_bound(Text *text, const Trial *trial, const Operation *kernel) {
     double rate =
         memory_rate_of(&trial->machine, kernel->node, kernel->device) / trial->machine.scale;
@@ -111,6 +118,10 @@ static void add_bound(Text *text, const Trial *trial, const Operation *kernel) {
     else if (kernel->cost.share < NEARLY_ALL)
         text_add(text, "Too few threads bound it: they keep %.0f%% of the GPU busy.\n",
                  100 * kernel->cost.share);
+    else if (has_atomics(kernel))
+        text_add(text, "It makes atomics, and those on the same address run one after another. If "
+                       "each block makes only one, it is bound by its instructions, or by waiting "
+                       "for memory.\n");
     else
         text_add(
             text,
@@ -156,6 +167,10 @@ void add_lost_time(Text *text, const ProblemKind *problem, const Trial *trial, b
             text_add(text, "%s idles %.0f%% of each %s", worker_named(trial, worker).text,
                      100 * idle, problem->judge.unit);
             add_waiting(text, &delays, whole, problem->judge.unit);
+            if (trial_is_whole_program(trial))
+                text_add(text,
+                         "That is an average. The few %ss in the timeline may differ from it.\n",
+                         problem->judge.unit);
         }
         if (!trial_is_whole_program(trial)) // its stretch has no known number of steps
             add_surplus(text, problem, trial, &work);

@@ -20,10 +20,13 @@
 // From one size to the next. An answer that gains this much would gain more from a larger one.
 #define NOTABLE_GAIN 1.1
 
+// Of the usual cost of a larger run.
+enum { MOST_EFFORT = 4 };
+
 void settle_speed(Check *check, const Lab *lab, const Speed *speed, double seconds, double limit,
                   bool measured) {
     double fraction = limit / seconds;
-    check->pace = (Pace){seconds, limit, speed->floor, speed->full, measured};
+    check->pace = (Pace){seconds, limit, speed->floor, speed->full, measured, fraction};
     settle(check, fraction >= speed->full);
     text_add(
         &check->message, "%s: %s a %s. The limit, %s, takes %s, so this is %.0f%% of its speed",
@@ -60,7 +63,7 @@ static void explain_miss(Text *message, const Grade *grade, const Speed *speed,
                          const Trial *trial) {
     add_lost_time(message, grade->lab->problem, trial, !has_standard_kernels(speed));
     text_add(message, "\n");
-    add_timeline(message, &trial->trace, trial_timed_phase(trial));
+    add_timeline(message, &trial->trace, trial_timed_phase(trial), trial->spare);
     text_add(message, "\n");
     if (speed->run.hint)
         text_add(message, "%s\n", speed->run.hint);
@@ -87,7 +90,7 @@ static bool is_sound(Grade *grade, Check *check, const Speed *speed, const Trial
         text_add(&check->message, "That is the timed run, which is larger than the cases.\n");
         return false;
     }
-    if (trial_is_whole_program(trial) && steady_seconds_of(&trial->trace) <= 0) {
+    if (trial_is_whole_program(trial) && steady_seconds_of(trial) <= 0) {
         text_add(&check->message, "No kernel ran, so there is nothing to time.\n");
         settle(check, false);
         return false;
@@ -107,21 +110,7 @@ static bool is_sound(Grade *grade, Check *check, const Speed *speed, const Trial
     return false;
 }
 
-// Of one step or run, over its limit. It changes the trace's times.
-static double slowness_of(const Lab *lab, const Speed *speed, Trial *trial, double *limit) {
-    if (has_standard_kernels(speed))
-        time_with_standard_kernels(trial);
-    Rates rates = simulated_rates(lab, &speed->run);
-    if (lab->on_cpu)
-        time_by_cells_written(trial, rates.memory);
-    *limit = limit_seconds(lab, speed, &speed->run.size, rates);
-    return timed_seconds(trial, rates.memory) / lab->problem->judge.timed_units(&trial->settings) /
-           *limit;
-}
-
-// `spared` is the part of its slowness that comes of the scale alone.
-static void judge_timed_run(Grade *grade, Check *check, const Speed *speed, Trial *trial,
-                            double spared) {
+static void judge_timed_run(Grade *grade, Check *check, const Speed *speed, Trial *trial) {
     const Lab *lab = grade->lab;
     text_free(&check->message);
     check->pace = (Pace){0};
@@ -129,10 +118,14 @@ static void judge_timed_run(Grade *grade, Check *check, const Speed *speed, Tria
         note_findings(grade, check, trial, NULL);
     if (!is_sound(grade, check, speed, trial))
         return;
-    double limit, slowness = slowness_of(lab, speed, trial, &limit);
-    settle_speed(check, lab, speed, (slowness - spared) * limit, limit, false);
-    if (spared > 0)
-        text_add(&check->message, "That is the trend of two sizes, carried on to the full size.\n");
+    if (has_standard_kernels(speed))
+        time_with_standard_kernels(trial);
+    Rates rates = simulated_rates(lab, &speed->run);
+    if (lab->on_cpu)
+        time_by_cells_written(trial, rates.memory);
+    double units = lab->problem->judge.timed_units(&trial->settings);
+    settle_speed(check, lab, speed, timed_seconds(trial, rates.memory) / units,
+                 limit_seconds(lab, speed, &speed->run.size, rates), false);
     if (check->status == CHECK_FAILED)
         explain_miss(&check->message, grade, speed, trial);
 }
@@ -150,48 +143,68 @@ static bool outgrew_the_simulator(const Trial *trial) {
     return !trial_mistake(trial) && (!trial_completed(trial) || trial_doubt(trial));
 }
 
-static Trial run_for_time(const Grade *grade, const Speed *speed, const char *program) {
-    Trial trial = simulated_trial(grade, &speed->run, program);
-    trial.only_timed = true;
-    trial_run(&trial);
-    return trial;
+static double fraction_of(const Check *check) {
+    return check->pace.seconds > 0 ? check->pace.limit / check->pace.seconds : 0;
 }
 
-// Some costs, such as those of a grid that is sized to fill the GPU, grow in step with the scale.
-// A run at a coarser one shows how much of the slowness at this one is of that kind.
-static double slowness_from_scale(const Grade *grade, const Speed *speed, const Speed *finer,
-                                  double slowness, const char *program) {
-    Speed coarser = *speed;
-    int scale = finer->run.machine.scale;
-    if (!enlarge(grade->lab, &coarser.run, scale + 1))
-        coarser = *speed;
-    Trial trial = run_for_time(grade, &coarser, program);
-    double limit, slope = 0;
-    if (trial_completed(&trial))
-        slope = (slowness_of(grade->lab, &coarser, &trial, &limit) - slowness) /
-                (coarser.run.machine.scale - scale);
-    trial_free(&trial);
-    return fmax(0, fmin(slope * (scale - 1), slowness - 1));
-}
-
-// The larger run takes the place of `trial`.
-static void judge_again(Grade *grade, Check *check, const Speed *speed, Trial *trial) {
-    Speed larger = *speed;
-    if (!enlarge(grade->lab, &larger.run, 1))
-        return;
-    Trial second = run_for_time(grade, &larger, trial->program);
-    if (outgrew_the_simulator(&second))
-        return trial_free(&second);
-    double first = check->pace.seconds / check->pace.limit;
+// Judges it afresh into `check`, and takes the place of `trial`. False if it could not be run.
+static bool judge_larger(Grade *grade, Check *check, const Speed *larger, Trial *trial) {
+    Trial again = simulated_trial(grade, &larger->run, trial->program);
+    again.only_timed = true;
+    trial_run(&again);
+    if (outgrew_the_simulator(&again)) {
+        trial_free(&again);
+        return false;
+    }
     trial_free(trial);
-    *trial = second;
-    judge_timed_run(grade, check, &larger, trial, 0);
-    if (check->status == CHECK_PASSED || check->pace.seconds == 0)
+    *trial = again;
+    judge_timed_run(grade, check, larger, trial);
+    const char *dimension = grade->lab->problem->judge.scaled_dimension;
+    if (check->status == CHECK_PASSED)
+        text_add(&check->message, "That is from a larger run, with %s=%.0f.\n", dimension,
+                 setting(&larger->run.size, dimension));
+    return true;
+}
+
+// While the answer gains from size, it gets larger runs. Only one that passes counts, so that being
+// slow on a small run earns nothing.
+static void try_to_acquit(Grade *grade, Check *check, const Speed *speed, int scale,
+                          const char *program) {
+    double last = fraction_of(check);
+    for (int effort = 2; effort <= MOST_EFFORT; effort *= 2) {
+        Speed larger = *speed;
+        if (!enlarge(grade->lab, &larger.run, effort) || larger.run.machine.scale >= scale)
+            continue;
+        scale = larger.run.machine.scale;
+        Check attempt = *check;
+        attempt.message = (Text){0};
+        Trial trial = {.program = program};
+        bool ran = judge_larger(grade, &attempt, &larger, &trial);
+        trial_free(&trial);
+        // A wrong result counts at any size.
+        if (ran && (attempt.status != CHECK_FAILED || attempt.pace.seconds == 0)) {
+            text_free(&check->message);
+            *check = attempt;
+            grade->trouble = grade->trouble == &attempt ? check : grade->trouble;
+            return;
+        }
+        text_free(&attempt.message);
+        if (!ran || fraction_of(&attempt) < NOTABLE_GAIN * last)
+            return;
+        last = fraction_of(&attempt);
+    }
+}
+
+static void judge_again(Grade *grade, Check *check, const Speed *speed, Trial *trial) {
+    double first = fraction_of(check);
+    Speed larger = *speed;
+    if (!enlarge(grade->lab, &larger.run, 1) || !judge_larger(grade, check, &larger, trial))
         return;
-    double slowness = check->pace.seconds / check->pace.limit;
-    if (first > NOTABLE_GAIN * slowness && larger.run.machine.scale > 1)
-        judge_timed_run(grade, check, &larger, trial,
-                        slowness_from_scale(grade, speed, &larger, slowness, trial->program));
+    double second = fraction_of(check);
+    if (check->status == CHECK_FAILED && second > NOTABLE_GAIN * first)
+        try_to_acquit(grade, check, speed, larger.run.machine.scale, trial->program);
+    if (check->pace.seconds > 0)
+        check->pace.ranked = fmin(first, second);
 }
 
 static void judge_one(Grade *grade, const Speed *speed, const char *program) {
@@ -199,7 +212,7 @@ static void judge_one(Grade *grade, const Speed *speed, const char *program) {
     Trial trial = simulated_trial(grade, &speed->run, program);
     trial_run(&trial);
     try_other_lock_order(&trial, grade->lab->problem);
-    judge_timed_run(grade, check, speed, &trial, 0);
+    judge_timed_run(grade, check, speed, &trial);
     if (needs_second_opinion(check))
         judge_again(grade, check, speed, &trial);
     tell_of_trial(grade, check, &trial);

@@ -11,10 +11,11 @@
 enum { HALVINGS = 60 };
 
 // In seconds of a whole GPU. A kernel counts as going on evenly from its start to its end.
-static double work_until(const Trace *trace, double time) {
+static double work_until(const Trial *trial, double time) {
     double work = 0;
-    FOR_EACH (kernel, trace->operations) {
-        if (kernel->kind != OPERATION_KERNEL || time <= kernel->start)
+    FOR_EACH (kernel, trial->trace.operations) {
+        if (kernel->kind != OPERATION_KERNEL || time <= kernel->start ||
+            is_spare(trial->spare, kernel))
             continue;
         double part =
             time < kernel->end ? (time - kernel->start) / (kernel->end - kernel->start) : 1;
@@ -23,24 +24,24 @@ static double work_until(const Trace *trace, double time) {
     return work;
 }
 
-static double time_of_work(const Trace *trace, double work) {
-    double early = 0, late = trace->seconds;
+static double time_of_work(const Trial *trial, double work) {
+    double early = 0, late = trial->trace.seconds;
     for (int i = 0; i < HALVINGS; i++) {
         double middle = (early + late) / 2;
-        *(work_until(trace, middle) < work * (1 - SLACK) ? &early : &late) = middle;
+        *(work_until(trial, middle) < work * (1 - SLACK) ? &early : &late) = middle;
     }
     return late;
 }
 
-Stretch steady_stretch(const Trace *trace) {
-    double work = work_until(trace, INFINITY);
+Stretch steady_stretch(const Trial *trial) {
+    double work = work_until(trial, INFINITY);
     if (!(work > 0))
         return (Stretch){0};
-    return (Stretch){time_of_work(trace, STEADY_FROM * work),
-                     time_of_work(trace, STEADY_UNTIL * work)};
+    return (Stretch){time_of_work(trial, STEADY_FROM * work),
+                     time_of_work(trial, STEADY_UNTIL * work)};
 }
 
-double steady_seconds_of(const Trace *trace) {
-    Stretch stretch = steady_stretch(trace);
+double steady_seconds_of(const Trial *trial) {
+    Stretch stretch = steady_stretch(trial);
     return (stretch.end - stretch.start) / (STEADY_UNTIL - STEADY_FROM);
 }

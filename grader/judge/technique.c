@@ -114,7 +114,7 @@ bool keeps_to_method(Text *message, const Grade *grade, const Case *run, const T
         Text why = {0};
         bool broken = first_broken(&why, grade->lab, technique, run, trial);
         if (broken)
-            text_add(message, "In the timed run, unlike the cases, this does not hold: %s.\n%s",
+            text_add(message, "The check `%s` passed in the cases, but fails in the timed run.\n%s",
                      technique->name, text_string(&why));
         text_free(&why);
         if (broken)

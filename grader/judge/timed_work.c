@@ -13,8 +13,9 @@
 #define MOST_REARRANGED 5.0
 
 // From the first kernel that starts in the stretch to the last, which closes it.
-static TimedWork steady_work(const Trace *trace) {
-    Stretch stretch = steady_stretch(trace);
+static TimedWork steady_work(const Trial *trial) {
+    const Trace *trace = &trial->trace;
+    Stretch stretch = steady_stretch(trial);
     TimedWork work = {0};
     FOR_EACH (kernel, trace->operations) {
         if (kernel->kind != OPERATION_KERNEL || kernel->start < stretch.start ||
@@ -35,7 +36,7 @@ static TimedWork steady_work(const Trace *trace) {
 TimedWork timed_work(const Trial *trial) {
     const Trace *trace = &trial->trace;
     if (trial_is_whole_program(trial))
-        return steady_work(trace);
+        return steady_work(trial);
     const Operation *opening[MOST_RANKS] = {0}, *closing[MOST_RANKS] = {0};
     FOR_EACH (mark, trace->operations) {
         if (mark->kind != OPERATION_MARK)
@@ -111,7 +112,7 @@ double units_done_elsewhere(const ProblemKind *problem, const Trial *trial) {
 
 double timed_seconds(const Trial *trial, double thread_rate) {
     if (trial_is_whole_program(trial))
-        return steady_seconds_of(&trial->trace);
+        return steady_seconds_of(trial);
     bool shares[MOST_RANKS] = {false};
     double written = 0, sharers = 0;
     TimedWork work = timed_work(trial);

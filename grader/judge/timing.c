@@ -6,7 +6,7 @@
 double seconds_each(const Trial *trial, const char *phase) {
     double units = setting(&trial->report, phrase("%s_units", phase).text);
     double seconds = trial->on_hardware ? setting(&trial->report, phrase("%s_seconds", phase).text)
-                     : trial_is_whole_program(trial) ? steady_seconds_of(&trial->trace)
+                     : trial_is_whole_program(trial) ? steady_seconds_of(trial)
                                                      : phase_seconds(&trial->trace, phase);
     return units > 0 ? seconds / units : 0;
 }

@@ -12,7 +12,8 @@ json_t *panel_json(const Panel *panel);
 
 // Each gives a figure_json, or NULL if it has nothing to show. `phase` may be NULL, for the whole
 // run. Bars link to their lines in the file named `source`.
-json_t *timeline_figure(const Trace *trace, const char *phase, const char *source);
+json_t *timeline_figure(const Trace *trace, const char *phase, const bool *spare,
+                        const char *source);
 json_t *topology_figure(const Trial *trial, const char *phase);
 
 #endif

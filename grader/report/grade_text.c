@@ -55,6 +55,10 @@ void grade_print(const Grade *grade, const char *again, bool has_hints) {
     if (leaderboard_figure(grade) > 0)
         printf("\nFor the leaderboard: %.1f%% of the limit's speed, simulated.\n",
                leaderboard_figure(grade));
+    if (is_past_belief(grade))
+        printf("\nThere is no figure for the leaderboard: over %d%% of the limit's speed is not "
+               "ranked.\n",
+               HIGHEST_FIGURE);
     if (!grade->trouble)
         printf("\nScore: %d/%d\n", grade_score(grade), grade_max_score(grade));
 }

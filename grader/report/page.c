@@ -93,7 +93,8 @@ void page_note_trial(void *context, const Grade *grade, const Check *check, cons
     json_t *heading = heading_of(grade, check, trial);
     const char *phase = phase_to_draw(lab, trial);
     if (worth > page->timeline.worth && !trial_reached_todo(trial))
-        offer(&page->timeline, timeline_figure(&trial->trace, phase, lab->source), worth, heading);
+        offer(&page->timeline, timeline_figure(&trial->trace, phase, trial->spare, lab->source),
+              worth, heading);
     // Only a run on several nodes can show the network.
     double links_worth = uses_network(trial) ? fmax(worth, DBL_MAX / 2) : worth;
     if (links_worth > page->topology.worth && !trial_reached_todo(trial))
@@ -150,10 +151,10 @@ json_t *run_page_data(const Lab *lab, const Trial *trial, const char *printed) {
     if (illustration.panels.count == 0 || right_share(lab->problem, trial) < 1)
         draw_output(&output, lab->problem, trial);
     // The page has no listing, so no source's lines are links.
-    json_t *figures =
-        json_pack("{so* so* so* so*}", "illustration", figure_json(&illustration), "output",
-                  figure_json(&output), "timeline", timeline_figure(&trial->trace, phase, ""),
-                  "links", topology_figure(trial, phase));
+    json_t *figures = json_pack("{so* so* so* so*}", "illustration", figure_json(&illustration),
+                                "output", figure_json(&output), "timeline",
+                                timeline_figure(&trial->trace, phase, trial->spare, ""), "links",
+                                topology_figure(trial, phase));
     json_object_update(data, figures);
     json_decref(figures);
     return data;

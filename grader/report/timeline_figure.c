@@ -84,9 +84,10 @@ static void add_caption(Figure *figure, const Excerpt *excerpt, bool whole_run, 
         text_add(note, " Left out: %s.", counted(excerpt->rows.count - rows, "more row").text);
 }
 
-json_t *timeline_figure(const Trace *trace, const char *phase, const char *source) {
+json_t *timeline_figure(const Trace *trace, const char *phase, const bool *spare,
+                        const char *source) {
     Figure figure = {0};
-    Excerpt excerpt = excerpt_of(trace, phase);
+    Excerpt excerpt = excerpt_of(trace, phase, spare);
     size_t rows = excerpt.rows.count < MOST_ROWS ? excerpt.rows.count : MOST_ROWS;
     if (rows > 0) {
         int bottom = TOP + (int)rows * ROW;

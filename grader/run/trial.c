@@ -155,6 +155,8 @@ static Settings harness_report_of(const Trial *trial) {
 
 static void read_outcome(Trial *trial) {
     trial->damage = trace_of_run(&trial->trace, trial->folder, &trial->machine);
+    if (trial_is_whole_program(trial) && !trial->damage)
+        trial->spare = find_spare_kernels(&trial->trace);
     trial->report =
         trial_is_whole_program(trial) ? report_for_program(trial) : harness_report_of(trial);
     trial->findings =
@@ -180,6 +182,8 @@ void trial_free(Trial *trial) {
         remove_tree(trial->folder);
     LIST_FREE(trial->findings);
     trace_free(&trial->trace);
+    free(trial->spare);
+    trial->spare = NULL;
     free(trial->damage);
     free(trial->folder);
     trial->damage = trial->folder = NULL;

@@ -4,6 +4,7 @@
 
 #include "common/judging/judge.h"
 #include "grader/run/simulation.h"
+#include "grader/run/spare_kernels.h"
 
 typedef struct {
     const char *program;
@@ -24,6 +25,7 @@ typedef struct {
 
     // After trial_load.
     Trace trace; // empty on hardware
+    bool *spare; // for a whole program, as spare_kernels.h finds them; or NULL
     Findings findings;
     Settings report;
     char *damage; // why the trace could not be read

@@ -145,9 +145,9 @@ static void make_rows(Excerpt *excerpt, Span span) {
         *place = place_in(span, *place);
 }
 
-Excerpt excerpt_of(const Trace *trace, const char *phase) {
+Excerpt excerpt_of(const Trace *trace, const char *phase, const bool *spare) {
     Excerpt excerpt = {0};
-    Operations operations = last_phase(trace, phase), steps = find_steps(&operations);
+    Operations operations = last_phase(trace, phase), steps = find_steps(&operations, spare);
     Span whole = span_of(&operations), span = choose_steps(&excerpt, &steps, whole);
     if (span.end > span.start && isfinite(span.end - span.start)) {
         FOR_EACH (operation, operations)

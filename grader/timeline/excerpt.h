@@ -57,7 +57,8 @@ typedef struct {
 } Excerpt;
 
 // From the last phase with this name, or with NULL from the whole run. It points into the trace.
-Excerpt excerpt_of(const Trace *trace, const char *phase);
+// `spare` is a Trial's, or NULL.
+Excerpt excerpt_of(const Trace *trace, const char *phase, const bool *spare);
 void excerpt_free(Excerpt *excerpt);
 
 static inline const char *bar_name(const Bar *bar) {

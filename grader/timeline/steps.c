@@ -98,14 +98,15 @@ static Series *main_series(const Table *all) {
     return best;
 }
 
-Operations find_steps(const Operations *phase) {
+Operations find_steps(const Operations *phase, const bool *spare) {
     OperationKind kind = OPERATION_HOST;
     FOR_EACH (operation, *phase)
         if ((*operation)->kind == OPERATION_KERNEL)
             kind = OPERATION_KERNEL;
     Table all = {0};
     FOR_EACH (operation, *phase) {
-        if ((*operation)->kind != kind || !does_something(*operation))
+        if ((*operation)->kind != kind || !does_something(*operation) ||
+            is_spare(spare, *operation))
             continue;
         Series *series = series_of(&all, *operation);
         PUSH(series->launches, *operation);

@@ -8,7 +8,7 @@
 Operations last_phase(const Trace *trace, const char *name);
 
 // The launches that begin each step, in order: a kernel that one stream repeats, or without kernels
-// a thread's own code. None if nothing repeats.
-Operations find_steps(const Operations *phase);
+// a thread's own code. None if nothing repeats. No spare kernel begins one.
+Operations find_steps(const Operations *phase, const bool *spare);
 
 #endif

@@ -90,8 +90,8 @@ static void add_legend(Text *text, const Excerpt *excerpt) {
     text_add(text, "\n");
 }
 
-void add_timeline(Text *text, const Trace *trace, const char *phase) {
-    Excerpt excerpt = excerpt_of(trace, phase);
+void add_timeline(Text *text, const Trace *trace, const char *phase, const bool *spare) {
+    Excerpt excerpt = excerpt_of(trace, phase, spare);
     Layout layout = layout_of(trace, &excerpt);
     if (layout.rows > 0) {
         text_add(text, "  Simulated timeline: ");

@@ -6,6 +6,6 @@
 #include "support/text.h"
 
 // A few steps of the phase with this name, or with NULL of the whole run. Its lines are indented.
-void add_timeline(Text *text, const Trace *trace, const char *phase);
+void add_timeline(Text *text, const Trace *trace, const char *phase, const bool *spare);
 
 #endif

@@ -4,24 +4,26 @@ format: 1
 steps:
   1:
     - >-
-      Begin with no GPU at all. Read the input, print its header, and write u back as the output.
-      The grader then says what is still missing.
+      First write a version that does not use the GPU. Read the input, print its header, and write u
+      back as the output. The grader then says what is still missing.
     - >-
       A struct of four ints and two floats has the layout of the input's header, so one fread fills
       it. Two more read u and f, of nx * ny floats each.
     - >-
-      Lab 02 is the model for the rest. Put u in two device buffers and f in a third, and launch a
+      Do the rest as in lab 02. Put u in two device buffers and f in a third, and launch a
       thread for each interior cell.
 
 checks:
   one GPU, one sweep:
-    - Does your output start with four values, nx, ny, sweeps and residual, and then have all of u?
+    - >-
+      Which part of the output does the grader's message name: the file's length, the cells, or the
+      residual? Print what you write there, and work out one value by hand.
     - >-
       The kernel writes only interior cells. So the buffer that it writes needs the domain boundary
       beforehand. Copy the input's u into both buffers.
     - >-
-      CUDA has no atomicMax for floats. But floats that are not negative are in the same order as
-      their bits, so give atomicMax the __float_as_int of each absolute change.
+      CUDA has no atomicMax for floats. But if a > b >= 0, then __float_as_int(a) > __float_as_int(b).
+      So use atomicMax((int *)p, __float_as_int(x)), where x is the absolute change.
   it stops at the tolerance:
     - Print the number and the residual of each checked sweep. Does the residual fall?
     - >-
@@ -38,7 +40,8 @@ checks:
       either side, which is a halo or else the domain boundary.
     - >-
       After each sweep, send the rows that it has just written. Take the maximum of the GPUs'
-      residuals before you decide, so that all of them stop together.
+      residuals before you decide, so that all of them stop together. Every launch of a checked sweep
+      must update the residual, the launches for the edge rows too.
   four GPUs with no peer access:
     - A slab in the middle has two neighbours. Does it send to both, and receive from both?
     - >-
@@ -67,12 +70,13 @@ checks:
   speed on NVLink: &speed
     - >-
       Try `halolab run 17 gpus=1` with check_every=1 and with check_every=20. Which is slow, the plain
-      sweep or the checked one? The exchange comes after those two.
+      sweep or the checked one? Make those two fast first. Then improve the exchange.
     - >-
-      Atomics on one address take turns. Find each warp's maximum with __shfl_down_sync, combine the
-      warps in shared memory, and make one atomicMax for each block.
+      Atomics on the same address run one after another, which is slow. Find each warp's maximum with
+      __shfl_down_sync, combine the warps in shared memory, and make one atomicMax for each block.
     - >-
-      Hide the exchange as in lab 09. Compute the two edge rows first, in a stream with a high
+      Hide the exchange as in lab 09, or with MPI as in lab 13.
+      Compute the two edge rows first, in a stream with a high
       priority, and send them while another stream computes the interior.
   speed with no peer access: *speed
   speed on two nodes: *speed

@@ -76,7 +76,7 @@
 #slide([It must work on machines that you have not seen], cards(y: 50, height: 230, size: 23,
   ([Other links], [no peer access, \ or only between \ some pairs]), ([Two nodes], [ranks dealt round-robin, \ and an MPI that \ is not CUDA-aware]), ([Little memory], [the domain \ does not fit \ on one GPU]),
 ), point: [Ask the machine. Assume nothing about it.],
-  notes: [Each card is an earlier lab's lesson. Ask for peer access pair by pair. Choose the GPU by the local rank, and ask MPI whether it takes device pointers. Allocate a slab and its halos, and never the whole domain. One machine is drawn from the seed, so it cannot be learnt by heart.])
+  notes: [Each card is an earlier lab's lesson. Ask for peer access pair by pair. Choose the GPU by the local rank, and ask MPI whether it takes device pointers. Allocate a slab and its halos, and never the whole domain. One machine is chosen at random, so it cannot be learnt by heart.])
 
 #mistake([The residual is set to 0 only once], {
   for (i, n) in (4, 8, 12, 16).enumerate() {
@@ -106,7 +106,7 @@
   say(585, 80, [80%], colour: muted)
   say(456, 40, [of the kernels' work], colour: muted)
 }, point: [Three machines give three shares of the roofline. Their mean is your figure.], source: sketch,
-  notes: [The time comes from the trace, and a program's own timers play no part. The limit is twelve bytes a cell at the memory's bandwidth. The geometric mean of the three shares goes on the leaderboard, if you use it. It changes no score, and the page has no names unless your course file says so.])
+  notes: [The time comes from the trace, and a program's own timers play no part. Kernels whose results are never used, such as a warm-up, are no work. The limit is twelve bytes a cell at the memory's bandwidth. The geometric mean of the three shares goes on the leaderboard, if you use it. It changes no score, and the page has no names unless your course file says so.])
 
 #slide([On a cluster, Slurm starts the ranks], listing(lesson-block(lab, "#SBATCH"), stress: "srun"),
   point: [`sbatch job.sbatch` runs a rank for each of eight GPUs.], source: [From the lesson. Your site may also need an account and a partition.],

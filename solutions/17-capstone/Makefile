@@ -1,4 +1,4 @@
-# Lab 17. The grader runs `make` in a copy of this folder, which must make the program `poisson`.
+# Lab 17. The grader copies this folder and runs `make`. That must build `poisson`.
 # STEP 1: Add the options and the files that your program needs.
 NVCC = nvcc
 # On a cluster's login node, which has no GPU, name the architecture: make ARCH=sm_90

@@ -314,7 +314,7 @@ static void report(const Slab &slab, const Problem &problem, Outcome outcome, do
     double each = seconds / outcome.sweeps, limit = copy_bandwidth(slab);
     if (slab.rank == 0)
         printf("%d sweeps, residual %.4g\n"
-               "ranks: %d, time of a sweep: %.1f us, each GPU: %.0f GB/s, a copy: %.0f GB/s\n",
+               "ranks: %d, time of a sweep: %.1f us, each GPU: %.4g GB/s, a copy: %.4g GB/s\n",
                outcome.sweeps, outcome.residual, slab.ranks, each * 1e6, bytes / each * 1e-9,
                limit * 1e-9);
 }

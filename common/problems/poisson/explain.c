@@ -134,11 +134,17 @@ static void explain_sweeps(Text *text, const Verdict *verdict) {
     else if (claimed % input.check_every != 0 && claimed != input.max_sweeps)
         text_add(text, "Sweep %d is not checked: check_every is %d, and sweeps count from 1.\n",
                  claimed, input.check_every);
+    else if (residual_is_right(verdict))
+        text_add(text, "The residual of sweep %d is right, so look at the test that stops. %s\n",
+                 claimed,
+                 claimed > verdict->sweeps
+                     ? "Is it made after every sweep whose number is a multiple of check_every?"
+                     : "The residual must be less than the tolerance, and equal is not enough.");
     else
         text_add(text, "The residual of sweep %d is %.4g, and the output has %.4g. %s\n", claimed,
                  verdict->right.residual, verdict->header.residual,
                  claimed > verdict->sweeps ? "Is it set back to 0 before each checked sweep?"
-                                           : "It must cover every GPU's cells.");
+                                           : "It must cover every interior row of every GPU.");
 }
 
 static void explain_residual(Text *text, const Verdict *verdict) {
@@ -154,7 +160,8 @@ static void explain_residual(Text *text, const Verdict *verdict) {
     text_add(
         text,
         found < right->residual
-            ? "Take the absolute value of each change, over every interior cell of every GPU.\n"
+            ? "Take the absolute value of each change, over every interior cell of every GPU. That "
+              "includes the first and the last row of each slab.\n"
             : "It is the largest change of the last sweep alone, and not a sum. Set it back to 0 "
               "before each checked sweep.\n");
 }

@@ -27,11 +27,10 @@ Poisson poisson_draw(const Settings *settings) {
     float source_size = size / (problem.spacing * problem.spacing);
     problem.guess = random_grid(&problem, random_for(seed, FOR_GUESS), size);
     problem.source = random_grid(&problem, random_for(seed, FOR_SOURCE), source_size);
-    size_t first = (size_t)problem.nx + 1, last = poisson_cells(&problem) - 1 - first;
-    if (setting(settings, "hot_corner") == FIRST_CELL_RISES)
-        problem.source[first] = HOT_SOURCE * source_size;
-    if (setting(settings, "hot_corner") == LAST_CELL_FALLS)
-        problem.source[last] = -HOT_SOURCE * source_size;
+    size_t x = (size_t)setting(settings, "hot_x"), y = (size_t)setting(settings, "hot_y");
+    if (y > 0)
+        problem.source[y * (size_t)problem.nx + x] =
+            (2 * y < (size_t)problem.ny ? HOT_SOURCE : -HOT_SOURCE) * source_size;
     return problem;
 }
 

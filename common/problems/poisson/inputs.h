@@ -6,16 +6,15 @@
 
 #include <stdint.h>
 
-// The values of `hot_corner`: which interior cell changes the most in an odd sweep early on.
-enum { NO_CORNER, FIRST_CELL_RISES, LAST_CELL_FALLS };
-
 typedef struct {
     int nx, ny; // with the boundary
     float spacing;
     float *guess, *source; // u before the first sweep, and f
 } Poisson;
 
-// Values of either sign, times 2 to the power of `exponent`.
+// Values of either sign, times 2 to the power of `exponent`. The cell at `hot_x` and `hot_y`, if
+// they are set, changes the most in an odd sweep early on. It rises, or in the later half of the
+// rows falls.
 Poisson poisson_draw(const Settings *settings);
 void poisson_free(Poisson *problem);
 

@@ -19,6 +19,9 @@ static const char *misfit(const Settings *size) {
         return "ny must be at least gpus + 2, so that each GPU can have an interior row";
     if (setting(size, "nx") * setting(size, "ny") * setting(size, "sweeps") > MOST_UPDATES)
         return "nx * ny * sweeps must be at most 2e10";
+    double x = setting(size, "hot_x"), y = setting(size, "hot_y");
+    if ((x > 0) != (y > 0) || x > setting(size, "nx") - 2 || y > setting(size, "ny") - 2)
+        return "hot_x and hot_y must name an interior cell, or both be 0";
     return NULL;
 }
 
@@ -35,15 +38,17 @@ static void write_input(FILE *file, const Settings *settings) {
     poisson_free(&problem);
 }
 
-// A field that is right for fewer sweeps has that share of the work. So right_without_kernels shows
-// a program whose host does some of the sweeps.
+// A field that is right for fewer sweeps has that share of the work, and a right residual counts as
+// one more. So right_without_kernels shows a program whose host computes either.
 static double right_share(const Attempt *attempt) {
     Verdict verdict;
     verdict_reach(&verdict, attempt);
     double share = 1;
     if (verdict.fault != FAULT_NONE) {
         int done = verdict.field ? sweeps_that_match(&verdict, verdict.sweeps) : 0;
-        share = fmax(done, 0) / (verdict.sweeps + 1);
+        bool has_residual =
+            verdict.field && verdict.header.residual > 0 && residual_is_right(&verdict);
+        share = (fmax(done, 0) + has_residual) / (verdict.sweeps + 2);
     }
     verdict_free(&verdict);
     return share;
@@ -73,7 +78,8 @@ const Judge problem_judge = {
                                       {"sweeps", 1, 100000, false},
                                       {"check_every", 1, 100000, false},
                                       {"capped", 0, 1, true},
-                                      {"hot_corner", NO_CORNER, LAST_CELL_FALLS, true},
+                                      {"hot_x", 0, 1 << 20, true},
+                                      {"hot_y", 0, 1 << 20, true},
                                       {"exponent", -40, 40, true},
                                       {0}},
     .add_variables = add_variables,

@@ -46,6 +46,11 @@ int sweeps_that_match(const Verdict *verdict, int most) {
     return matches ? jacobi.sweeps : -1;
 }
 
+bool residual_is_right(const Verdict *verdict) {
+    return fabs(verdict->header.residual - verdict->right.residual) <=
+           2 * rounding_bound(&verdict->right);
+}
+
 static Fault fault_of(const Verdict *verdict) {
     const OutputHeader *header = &verdict->header;
     if (!verdict->field)
@@ -56,8 +61,7 @@ static Fault fault_of(const Verdict *verdict) {
         return FAULT_FIELD;
     if (header->sweeps != verdict->sweeps)
         return FAULT_SWEEPS;
-    double error = fabs(header->residual - verdict->right.residual);
-    return error <= 2 * rounding_bound(&verdict->right) ? FAULT_NONE : FAULT_RESIDUAL;
+    return residual_is_right(verdict) ? FAULT_NONE : FAULT_RESIDUAL;
 }
 
 void verdict_reach(Verdict *verdict, const Attempt *attempt) {

@@ -33,6 +33,8 @@ void verdict_free(Verdict *verdict);
 
 bool cell_is_wrong(const Verdict *verdict, const Jacobi *jacobi, size_t cell);
 bool field_matches(const Verdict *verdict, const Jacobi *jacobi);
+// For the sweep that the field is compared with.
+bool residual_is_right(const Verdict *verdict);
 // The number of sweeps, up to `most`, after which the field would be right; or -1.
 int sweeps_that_match(const Verdict *verdict, int most);
 

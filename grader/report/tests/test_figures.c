@@ -34,7 +34,7 @@ START_TEST(a_timeline_is_bounded_and_its_names_stay_text) {
         kernel->site = (Site){.file = i % 2 ? "/a/<b>.cu" : "/a/own.cu", .line = 7};
         touch(kernel, 1, true, (uint64_t)i);
     }
-    show(timeline_figure(&trace, NULL, "own.cu"));
+    show(timeline_figure(&trace, NULL, NULL, "own.cu"));
     ck_assert(html.length < 512 << 10 && !strstr(html.bytes, "<script") &&
               !strstr(html.bytes, "<b>"));
     check_holds("&#60;script&#62;: kernel, 1.0 µs");
@@ -49,7 +49,7 @@ START_TEST(a_range_has_its_name_and_its_time) {
     add(&trace, OPERATION_NOTE, "NVTX +1 <halo>", 0, HOST, 0, 0);
     add(&trace, OPERATION_KERNEL, "stencil", 0, 1, 0, 50);
     add(&trace, OPERATION_NOTE, "NVTX -1 ", 0, HOST, 30, 30);
-    show(timeline_figure(&trace, NULL, "own.cu"));
+    show(timeline_figure(&trace, NULL, NULL, "own.cu"));
     check_holds("&#60;halo&#62;: NVTX range, 30.0 µs");
     check_holds(">&#60;halo&#62;</text>");
     trace_free(&trace);

@@ -24,7 +24,7 @@ static Trace stepping(int steps) {
 
 static char *drawn(Trace *trace, const char *phase) {
     Text text = {0};
-    add_timeline(&text, trace, phase);
+    add_timeline(&text, trace, phase, NULL);
     trace_free(trace);
     return text_take(&text);
 }

@@ -73,8 +73,8 @@ static void export_timeline(const Trace *trace, bool read_back) {
 }
 
 static void draw_pictures(Text *text, const Trial *trial, const char *phase) {
-    add_timeline(text, &trial->trace, phase);
-    json_decref(timeline_figure(&trial->trace, phase, "answer.cu"));
+    add_timeline(text, &trial->trace, phase, NULL);
+    json_decref(timeline_figure(&trial->trace, phase, NULL, "answer.cu"));
     json_decref(topology_figure(trial, phase));
 }
 

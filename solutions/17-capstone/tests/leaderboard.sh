@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# A real answer's figure reaches Gradescope's results. A program whose host does half of the sweeps,
+# A real answer's figure reaches Gradescope's results. A program whose host does a few of the sweeps,
 # which the simulated clock hardly charges for, gets none.
 # shellcheck source=grader/tests/harness.sh
 source "$(dirname "$0")/../../../grader/tests/harness.sh" "$1" halolab-capstone
@@ -19,7 +19,7 @@ jq -e --slurpfile grade grade.json '
     results.json >/dev/null || fail "the figure is not the geometric mean of the speeds"
 
 cat >head_start.txt <<'END'
-    int head_start = h.max_sweeps == 40 ? 20 : 0;
+    int head_start = h.ny == 1026 ? 3 : 0;
     float *old = (float *)malloc(cells * sizeof(float)), *f = u + cells;
     for (int done = 0; done < head_start; done++) {
         memcpy(old, u, cells * sizeof(float));
