@@ -158,6 +158,7 @@ START_TEST(a_right_residual_alone_is_a_share_of_the_work) {
     Poisson problem = poisson_draw(&attempt.settings);
     Jacobi right = jacobi_after(&problem, 9);
     FILE *file = fopen(OUTPUT_FILE, "we");
+    ck_assert_ptr_nonnull(file);
     fwrite(&(OutputHeader){31, 20, 9, _i ? (float)right.residual : 0}, sizeof(OutputHeader), 1,
            file);
     fwrite(problem.guess, sizeof(float), poisson_cells(&problem), file);
