@@ -2,6 +2,7 @@
 #include "grader/bench/report.h"
 
 #include "grader/bench/figures.h"
+#include "grader/system/terminal.h"
 
 #include <math.h>
 
@@ -46,9 +47,28 @@ static void add_row(Text *text, const Row *row, const size_t *widths) {
     text_add(text, "%s%s\n", *row->cells[SOURCE] ? "  " : "", row->cells[SOURCE]);
 }
 
+typedef LIST(Row) Rows;
+
+// On a narrow terminal, the first figure's source is said once, under the table.
+static const char *take_common_source(Rows *rows, const size_t *widths) {
+    size_t width = 0;
+    for (int column = 0; column < COLUMNS; column++)
+        width += widths[column] > 0 ? 2 + widths[column] : 0;
+    if (terminal_width(stdout) == FULL_WIDTH || width <= (size_t)terminal_width(stdout))
+        return NULL;
+    const char *source = NULL;
+    FOR_EACH (row, *rows) {
+        if (!source && !equal(row->cells[TIME], "-"))
+            source = row->cells[SOURCE];
+        if (source && equal(row->cells[SOURCE], source))
+            row->cells[SOURCE] = "";
+    }
+    return source;
+}
+
 void add_table(Text *text, const Sweep *sweep) {
     Arena strings = {0};
-    LIST(Row) rows = {0};
+    Rows rows = {0};
     size_t widths[COLUMNS] = {0};
     size_t series = sweep->points.count / sweep->places;
     for (size_t i = 0; i < sweep->points.count; i++) {
@@ -66,10 +86,13 @@ void add_table(Text *text, const Sweep *sweep) {
             width = width > 0 && above > width ? above : width;
             widths[column] = width > widths[column] ? width : widths[column];
         }
+    const char *source = take_common_source(&rows, widths);
     text_add(text, "%s\n\n", sweep->title);
     add_row(text, &heading, widths);
     FOR_EACH (row, rows)
         add_row(text, row, widths);
+    if (source)
+        text_add(text, "\nUnless its row says otherwise, each figure is %s.\n", source);
     LIST_FREE(rows);
     arena_free(&strings);
 }

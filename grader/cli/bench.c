@@ -96,7 +96,7 @@ static void run_sweep(Runner *runner, Sweep *sweep) {
     add_table(&table, sweep);
     if (runner->on_hardware && sweep->compares_machines)
         text_add(&table, "\nOnly the simulator can compare machines.\n");
-    fputs(text_string(&table), stdout);
+    print_message(stdout, text_string(&table), 0, 0);
     fflush(stdout);
     text_free(&table);
 }

@@ -3,6 +3,8 @@
 #include "grader/judge/leaderboard.h"
 #include "grader/system/terminal.h"
 
+enum { NAME_COLUMN = 32 };
+
 static const struct {
     const char *shown;
     Colour colour;
@@ -27,7 +29,8 @@ static void print_check(const Grade *grade, const Check *check) {
     Phrase points = check->stage == STAGE_SAFETY
                         ? phrase("   -")
                         : phrase("%3d/%d", check->points, check->max_points);
-    printf(" %-7s %s\n", points.text, check->name);
+    printf(" %-7s ", points.text);
+    print_message(stdout, check->name, NAME_COLUMN, NAME_COLUMN);
     print_message(stdout,
                   text_string(has_new_remark(grade, check) ? &check->message : &check->warnings), 0,
                   11);
@@ -38,8 +41,11 @@ void grade_print(const Grade *grade, const char *again, bool has_hints) {
         print_check(grade, check);
     const Check *first = first_to_fix(grade);
     if (first) {
-        printf("\n%s: %s%s\n\n", grade->trouble ? "Could not grade" : "First thing to fix",
-               first->name, grade->trouble ? "" : " (not passed yet)");
+        char *heading = format_string("\n%s: %s%s\n\n",
+                                      grade->trouble ? "Could not grade" : "First thing to fix",
+                                      first->name, grade->trouble ? "" : " (not passed yet)");
+        print_message(stdout, heading, 0, 0);
+        free(heading);
         print_message(stdout, text_string(&first->message), 0, 2);
     }
     bool repeats = again && first && first->stage != STAGE_BUILD;

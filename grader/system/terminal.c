@@ -3,10 +3,18 @@
 #include "support/encoding.h"
 
 #include <stdlib.h>
+#include <sys/ioctl.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { WIDTH = 100 };
+enum { NARROWEST = 50 };
+
+int terminal_width(FILE *file) {
+    struct winsize size;
+    if (ioctl(fileno(file), TIOCGWINSZ, &size) != 0 || size.ws_col == 0 || size.ws_col > FULL_WIDTH)
+        return FULL_WIDTH;
+    return size.ws_col < NARROWEST ? NARROWEST : size.ws_col;
+}
 
 static bool takes_escapes(FILE *file) {
     const char *kind = getenv("TERM");
@@ -21,24 +29,37 @@ void print_coloured(FILE *file, Colour colour, const char *text) {
         fputs(text, file);
 }
 
-// How much of the line to print in `room` columns.
+// How much of the line to print in `room` columns. A word is never cut.
 static int fitting_length(const char *line, int room) {
-    int length = (int)strcspn(line, "\n"), cut = room;
-    if (length <= room || line[0] == ' ')
+    int length = (int)strcspn(line, "\n"), start = (int)strspn(line, " "), cut = room;
+    if (length <= room)
         return length;
-    while (cut > 0 && line[cut] != ' ')
+    while (cut > start && line[cut] != ' ')
         cut--;
-    return cut > 0 ? cut : (int)strcspn(line, " \n");
+    return cut > start ? cut : start + (int)strcspn(line + start, " \n");
+}
+
+// How far in the rest of an indented line goes: under its second column, if that leaves room.
+static int hanging_indent(const char *line, int room) {
+    int start = (int)strspn(line, " "), length = (int)strcspn(line, "\n");
+    const char *gap = memmem(line + start, (size_t)(length - start), "  ", 2);
+    int second = gap ? (int)(gap - line) + (int)strspn(gap, " ") : room;
+    return second <= room / 3 ? second : start + 2;
 }
 
 void print_message(FILE *file, const char *message, int column, int indent) {
     Text printable = {0};
     text_append_printable(&printable, message, strlen(message));
+    int width = terminal_width(file), hanging = 0;
     for (const char *line = text_string(&printable); *line; column = 0) {
-        int margin = column == 0 ? indent : 0;
-        int length = fitting_length(line, WIDTH - column - margin);
+        int margin = column == 0 ? indent + hanging : 0, length = (int)strcspn(line, "\n");
+        if (*line != ' ' || width < FULL_WIDTH)
+            length = fitting_length(line, width - column - margin);
         fprintf(file, "%*s%.*s\n", length > 0 ? margin : 0, "", length, line);
-        line += length + (line[length] != '\0');
+        bool goes_on = line[length] == ' ';
+        if (!goes_on || *line == ' ')
+            hanging = goes_on ? hanging_indent(line, width - indent) : 0;
+        line += length + (goes_on ? strspn(line + length, " ") : line[length] != '\0');
     }
     text_free(&printable);
 }

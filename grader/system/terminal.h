@@ -8,11 +8,17 @@
 
 typedef enum { FAINT = 2, RED = 31, GREEN = 32, YELLOW = 33 } Colour;
 
+enum { FULL_WIDTH = 100 };
+
+// The columns to fill: FULL_WIDTH, unless the file is a terminal with fewer.
+int terminal_width(FILE *file);
+
 // In colour only on a terminal, and without NO_COLOR.
 void print_coloured(FILE *file, Colour colour, const char *text);
 
 // Prints each line of a message after `indent` spaces, except that the first continues a line that
-// has reached `column`. Prose is wrapped; a line that starts with a space is kept whole.
+// has reached `column`. Prose is wrapped; a line that starts with a space is kept whole, except on
+// a narrow terminal.
 void print_message(FILE *file, const char *message, int column, int indent);
 
 // Made safe to print, with spaces after it up to `columns`.

@@ -1,10 +1,16 @@
 #include "grader/timeline/text_timeline.h"
 
+#include "grader/system/terminal.h"
 #include "grader/timeline/excerpt.h"
 
 #include <math.h>
 
-enum { WIDTH = 88, BUSY_WIDTH = 6, MOST_ROWS = 26 };
+enum { WIDTH = 88, BUSY_WIDTH = 6, MOST_ROWS = 26, LEAST_CELLS = 12 };
+
+// A message that holds it is printed two columns in.
+static int room_for_timeline(void) {
+    return (int)fmin(WIDTH, terminal_width(stdout) - 2);
+}
 
 typedef struct {
     int owner, name, cells; // the widths of the columns
@@ -18,7 +24,8 @@ static Layout layout_of(const Trace *trace, const Excerpt *excerpt) {
         layout.owner = (int)fmax(layout.owner, (double)strlen(lane_owner(trace, lane).text));
         layout.name = (int)fmax(layout.name, (double)strlen(lane_name(lane).text));
     }
-    layout.cells = WIDTH - BUSY_WIDTH - layout.owner - layout.name - (int)strlen("    |");
+    int labels = BUSY_WIDTH + layout.owner + layout.name + (int)strlen("    |");
+    layout.cells = (int)fmax(room_for_timeline() - labels, LEAST_CELLS);
     return layout;
 }
 
@@ -81,7 +88,7 @@ static void add_legend(Text *text, const Excerpt *excerpt) {
         if (!excerpt->shows[activity])
             continue;
         Phrase entry = phrase("  %c %s", looks[activity].symbol, looks[activity].legend);
-        if (text->length - line_start + strlen(entry.text) > WIDTH) {
+        if (text->length - line_start + strlen(entry.text) > (size_t)room_for_timeline()) {
             text_add(text, "\n");
             line_start = text->length;
         }
