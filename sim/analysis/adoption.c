@@ -57,8 +57,12 @@ void adopt_operation(const Trace *whole, Operation *operation, int process, NewI
     LIST_FREE(operation->remote);
     FOR_EACH (footprint, operation->footprints)
         footprint->buffer = merged_buffer(whole, origin, footprint->buffer);
-    FOR_EACH (transfer, operation->open)
+    FOR_EACH (transfer, operation->open) {
         transfer->footprint.buffer = merged_buffer(whole, origin, transfer->footprint.buffer);
+        transfer->signal.buffer = merged_buffer(whole, origin, (uint32_t)transfer->signal.buffer);
+    }
+    FOR_EACH (use, operation->signals)
+        use->word.buffer = merged_buffer(whole, origin, (uint32_t)use->word.buffer);
     FOR_EACH (reach, operation->reaches)
         reach->buffer = merged_buffer(whole, origin, reach->buffer);
     operation->site.process = process;

@@ -2,6 +2,7 @@
 //
 // A channel is the transfers of one lane and one kind to one PE. Whatever completes one of them
 // completes the earlier ones too, so it is enough to know how far each quiet or signal reached.
+// A put with a signal also arrives with that signal, which says nothing of any other put.
 #ifndef HALOLAB_SIM_ANALYSIS_DELIVERIES_H
 #define HALOLAB_SIM_ANALYSIS_DELIVERIES_H
 
@@ -23,7 +24,7 @@ void deliveries_order(Deliveries *deliveries, const Operation *operation, Place 
 
 // These take an open transfer's access, whose `instance` is its channel.
 bool was_called_before(const Deliveries *deliveries, const Access *open, const Clock *clock);
-bool is_complete_at(const Deliveries *deliveries, const Access *open, const Clock *clock);
+bool is_complete_at(Deliveries *deliveries, const Access *open, const Clock *clock);
 bool is_fenced_at(const Deliveries *deliveries, const Access *open, const Clock *clock);
 
 // The second forgets all that is of no use to the accesses which the first has been given.

@@ -1,6 +1,7 @@
 #include "sim/analysis/long_run.h"
 
 #include "sim/analysis/adoption.h"
+#include "sim/analysis/buffered_sends.h"
 #include "sim/analysis/buffering.h"
 #include "sim/analysis/host_bounds.h"
 #include "sim/analysis/ready_sends.h"
@@ -124,6 +125,7 @@ static void check_window(LongRun *run) {
         }
     }
     find_early_ready_sends(&window, last_old);
+    find_full_attached_buffers(&window, last_old);
     find_forbidden_callers(&window);
     find_needed_buffering(&window);
     find_host_overruns(&window);
@@ -201,8 +203,10 @@ void check_long_run(Trace *trace, size_t window, void (*take_races)(Trace *, Rac
     size_t end = window;
     for (const Replayed *next; (next = replay_next(&run.replay));) {
         const Operation *operation = &next->operation;
+        const Replayed *send = replay_find(&run.replay, operation->matched);
         RaceStep step = {operation, operation_named(&run, operation->job),
-                         operation_named(&run, operation->request), next->future};
+                         operation_named(&run, operation->request),
+                         send && send->future.is_freed ? &send->operation : NULL, next->future};
         for (size_t i = 0; i < COUNT_OF(run.searches); i++)
             race_search_step(run.searches[i], step);
         if (run.replay.held.count < end)

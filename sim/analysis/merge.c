@@ -1,6 +1,7 @@
 #include "sim/analysis/merge.h"
 
 #include "sim/analysis/adoption.h"
+#include "sim/analysis/buffered_sends.h"
 #include "sim/analysis/buffering.h"
 #include "sim/analysis/idle_gpus.h"
 #include "sim/analysis/long_run.h"
@@ -145,6 +146,7 @@ char *trace_of_run(Trace *trace, const char *folder, const Machine *machine) {
     find_unfinished_request(trace);
     find_needed_buffering(trace);
     find_early_ready_sends(trace, 0);
+    find_full_attached_buffers(trace, 0);
     if (!getenv(UNCHECKED_VARIABLE))
         find_races(trace);
     if (!getenv(UNCHECKED_VARIABLE) && trace->continues && !error)

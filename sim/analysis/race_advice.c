@@ -190,8 +190,9 @@ static const char *cure_for_open_transfer(const OpenTransfer *transfer) {
     if (transfer->kind == OPEN_GET || !transfer->footprint.write)
         return NBI_ADVICE;
     if (transfer->kind == OPEN_SIGNALLED)
-        return "A put with a signal has arrived once its target has seen the signal. Wait for "
-               "that, or complete the put with a quiet or a barrier.";
+        return "A put with a signal has arrived once its target has seen that signal, and a later "
+               "one may overtake it. Wait for "
+               "its own, put nvshmem_fence after it, or complete it with a quiet or a barrier.";
     if (transfer->sides == SIDE_HOST)
         return "A put may still be on its way when its call returns. Complete it with "
                "nvshmem_quiet or nvshmem_barrier_all on the host. A sync or an MPI call completes "
@@ -206,7 +207,14 @@ static const char *cure_for_open_transfer(const OpenTransfer *transfer) {
            "data.";
 }
 
-static void add_cure(Text *text, const Race *race) {
+static bool is_freed_send(const Trace *trace, const Operation *send) {
+    FOR_EACH (wait, trace->operations)
+        if (wait->request == send->id)
+            return equal(wait->name, REQUEST_FREED);
+    return false;
+}
+
+static void add_cure(Text *text, const Trace *trace, const Race *race) {
     const Operation *a = race->first.operation, *b = race->second.operation;
     if (cure_for_windows(race))
         text_add(text, "%s", cure_for_windows(race));
@@ -214,6 +222,15 @@ static void add_cure(Text *text, const Race *race) {
         text_add(text, "A plain atomic holds only among one GPU's threads. Give each GPU a place "
                        "of its own. Atomics of system scope, such as atomicAdd_system, hold across "
                        "GPUs, but only on managed memory or over NVLink.");
+    else if (a->rank != b->rank)
+        text_add(
+            text,
+            "The rank that should go first must wait for its GPU's work, and then tell the "
+            "other with a message or a barrier. An interprocess event can replace the "
+            "wait, if the message or barrier comes between its record and cudaStreamWaitEvent.");
+    else if (is_freed_send(trace, a) || is_freed_send(trace, b))
+        text_add(text, "MPI_Request_free does not complete a send. The buffer is MPI's until the "
+                       "receiver has the message, which only its reply can show. Use MPI_Wait.");
     else if (a->thread != b->thread)
         text_add(text, "%s", cure_for_threads(a, b));
     else if (are_in_one_launch(a, b))
@@ -249,6 +266,11 @@ const char *race_advice(Trace *trace, const Race *race) {
     if (race->needs_contested_event)
         return "Only an event orders them, and another thread may record it again, in another "
                "stream, before the wait is called. Give each stream an event of its own.";
+    if (race->needs_rival)
+        return "Only a wait for a signal orders them, and another signal to the same word can end "
+               "that wait too early: one from another sender, or one of the next step, which may "
+               "overtake this step's. Give each sender and each buffer a signal of its own, or "
+               "put nvshmem_fence between one sender's signals.";
     if (race->open)
         return cure_for_open_transfer(race->open);
     if (leaves_locks_out(trace))
@@ -266,7 +288,7 @@ const char *race_advice(Trace *trace, const Race *race) {
     if (for_nvshmem)
         text_add(&text, "%s", for_nvshmem);
     else
-        add_cure(&text, race);
+        add_cure(&text, trace, race);
     const char *advice = arena_format(&trace->strings, "%s", text_string(&text));
     text_free(&text);
     return advice;

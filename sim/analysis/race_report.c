@@ -5,6 +5,7 @@
 #include "sim/analysis/contested_events.h"
 #include "sim/analysis/race_advice.h"
 #include "sim/analysis/source_lines.h"
+#include "sim/analysis/unsure_waits.h"
 #include "support/text.h"
 
 // Each place costs a run of addr2line, and the first few races are all that anyone reads.
@@ -290,6 +291,8 @@ void find_races(Trace *trace) {
               .message = "the end of the run was not checked for races, or timed with contention",
               .advice = "The trace holds no more. Run fewer steps."});
     Races races = races_in(trace);
+    if (races.count == 0)
+        races = races_behind_unsure_waits(trace);
     report_races(trace, races.count > 0 ? races : races_but_for_contested_events(trace));
 }
 

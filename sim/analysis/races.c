@@ -408,9 +408,11 @@ void race_search_step(Search *search, RaceStep step) {
     search->is_request = step.future.is_request;
     search->step = step.operation;
     deliveries_receive(search->deliveries, step.operation, search->places.work);
-    if (step.request)
+    if (step.freed_send)
+        for_each_access(search, step.freed_send, NULL, end_flight);
+    if (step.request && !frees_request(step.operation))
         for_each_access(search, step.request, NULL, end_flight);
-    else
+    else if (!step.request)
         for_each_access(search, step.operation, step.job, begin_access);
     FOR_EACH (transfer, step.operation->open)
         for_each_range(search, step.operation, step.job ? step.job : step.operation,
@@ -457,6 +459,9 @@ static void search_trace(Search *search, const Future *futures) {
         race_search_step(search,
                          (RaceStep){operation, operation->job ? &all[operation->job - 1] : NULL,
                                     operation->request ? &all[operation->request - 1] : NULL,
+                                    operation->matched && futures[operation->matched].is_freed
+                                        ? &all[operation->matched - 1]
+                                        : NULL,
                                     futures[operation->id]});
     race_search_free(search);
 }

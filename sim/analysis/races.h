@@ -20,6 +20,7 @@ typedef struct {
     // The first is a transfer that was called before the second, but may not be complete.
     const OpenTransfer *open;
     bool needs_contested_event; // see contested_events.h
+    bool needs_rival;           // see unsure_waits.h
 } Race;
 
 static inline bool in_one_thread(const Race *race) {
@@ -36,9 +37,10 @@ Races races_in(const Trace *trace);
 // The same search, fed one operation at a time. It keeps pointers to them.
 typedef struct RaceSearch RaceSearch;
 
-// What an operation names: the job of a piece, or the request that a wait completes. Or NULL.
+// What an operation names, or NULL: the job of a piece, the request that a wait completes, and the
+// send that it has received, if the sender has freed that one's request.
 typedef struct {
-    const Operation *operation, *job, *request;
+    const Operation *operation, *job, *request, *freed_send;
     Future future;
 } RaceStep;
 

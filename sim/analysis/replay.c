@@ -8,11 +8,11 @@
 // No process gets far ahead, since what it sends is held until it is received.
 enum { LONGEST_TURN = 1024 };
 // An operation that is named this often is held to the end.
-enum { COUNTLESS = (1 << 13) - 1 };
+enum { COUNTLESS = (1 << 12) - 1 };
 
 typedef struct {
-    uint16_t named : 13;
-    uint16_t ends_thread : 1, ends_stream : 1, is_request : 1;
+    uint16_t named : 12;
+    uint16_t ends_thread : 1, ends_stream : 1, is_request : 1, is_freed : 1;
 } Foresight;
 
 typedef struct ReplayedFile {
@@ -51,6 +51,7 @@ static void look_through(Replay *replay, int process) {
         note_named(file, operation.request);
         note_named(file, operation.job);
         foresight_of(file, operation.request)->is_request = true;
+        foresight_of(file, operation.request)->is_freed = frees_request(&operation);
         FOR_EACH (stamp, operation.remote)
             if (process_of_rank(replay->whole, stamp->rank) != NO_PROCESS)
                 note_named(&replay->files[process_of_rank(replay->whole, stamp->rank)],
@@ -164,11 +165,12 @@ Replayed *replay_next(Replay *replay) {
     File *file = &replay->files[process];
     Foresight seen = *foresight_of(file, file->next.id);
     Replayed *next = NEW(Replayed);
-    *next = (Replayed){.operation = file->next,
-                       .future = {seen.named == COUNTLESS ? UINT32_MAX : seen.named,
-                                  seen.ends_thread, seen.ends_stream, seen.is_request},
-                       .own_id = file->next.id,
-                       .awaited = seen.named};
+    *next =
+        (Replayed){.operation = file->next,
+                   .future = {seen.named == COUNTLESS ? UINT32_MAX : seen.named, seen.ends_thread,
+                              seen.ends_stream, seen.is_request, seen.is_freed},
+                   .own_id = file->next.id,
+                   .awaited = seen.named};
     Operation *operation = &next->operation;
     FOR_EACH (id, operation->met)
         stop_awaiting(replay, process, *id);

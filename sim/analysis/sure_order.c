@@ -30,6 +30,7 @@ Future *futures_in(const Trace *trace) {
         FOR_EACH (id, operation->met)
             futures[*id].meetings++;
         futures[operation->request].is_request = true;
+        futures[operation->request].is_freed = frees_request(operation);
     }
     table_free(&lasts);
     return futures;

@@ -16,6 +16,7 @@
 
 #include "sim/analysis/lane_clock.h"
 #include "sim/trace/reader.h"
+#include "support/text.h"
 
 typedef struct {
     int lane;
@@ -32,7 +33,12 @@ typedef struct {
     uint32_t meetings;             // at least as many as there are
     bool ends_thread, ends_stream; // it is its thread's last: of all, or in its stream
     bool is_request;               // a later one completes it
+    bool is_freed;                 // that one is REQUEST_FREED
 } Future;
+
+static inline bool frees_request(const Operation *wait) {
+    return wait->request && equal(wait->name, REQUEST_FREED);
+}
 
 // Indexed by id. The caller frees it.
 Future *futures_in(const Trace *trace);

@@ -4,7 +4,7 @@
 
 #include <stddef.h>
 
-// Ends the rank unless the buffer could hold a message of this size.
-void require_attached_buffer(const char *call, size_t bytes);
+// Ends the rank unless the buffer could hold a message of this size. Returns the buffer's.
+size_t require_attached_buffer(const char *call, size_t bytes);
 
 #endif

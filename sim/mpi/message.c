@@ -37,12 +37,16 @@ static void post_receive(const char *call, Message *message, Data data) {
 static void post_send(const char *call, Message *message, Data data) {
     static uint64_t sends;
     int to = message->members.ranks[message->peer];
+    HostCall send = {OPERATION_SEND, call, .peer = to};
+    if (message->buffered) {
+        send.attached_bytes = (uint32_t)require_attached_buffer(call, data.bytes);
+        send.buffered_bytes = (uint32_t)data.bytes + MPI_BSEND_OVERHEAD;
+    }
     message->number = __atomic_add_fetch(&sends, 1, __ATOMIC_RELAXED);
-    message->expected = (Expected){
-        .envelope = {PACKET_RECEIPT, .context = message->number},
-        .senders = only(to),
-        .named_tag = message->tag,
-        .origin = record_post((HostCall){OPERATION_SEND, call, .peer = to}, data, (Data){0})};
+    message->expected = (Expected){.envelope = {PACKET_RECEIPT, .context = message->number},
+                                   .senders = only(to),
+                                   .named_tag = message->tag,
+                                   .origin = record_post(send, data, (Data){0})};
     Packet *packet =
         packet_like(&(Packet){.envelope = {PACKET_MESSAGE, message->tag, message->members.context},
                               .origin = message->expected.origin,
@@ -59,8 +63,6 @@ void message_post(const char *call, Message *message) {
     if (message->peer == MPI_PROC_NULL)
         return;
     Data data = data_of(call, message->buffer, message->count, message->type);
-    if (message->buffered)
-        require_attached_buffer(call, data.bytes);
     (message->receive ? post_receive : post_send)(call, message, data);
     message->listening = message->receive || message->synchronous;
     if (message->listening)

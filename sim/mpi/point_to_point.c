@@ -40,12 +40,14 @@ static Message in_mode(SendMode mode, Message message) {
     int immediate(const void *buffer, int count, MPI_Datatype type, int to, int tag,               \
                   MPI_Comm comm, MPI_Request *handle) {                                            \
         Message message = in_mode(mode, outgoing(buffer, count, type, to, tag, comm));             \
-        return request_post(#immediate, message, handle);                                          \
+        TRY(request_post(#immediate, message, handle));                                            \
+        return request_hand_over(handle);                                                          \
     }                                                                                              \
     int persistent(const void *buffer, int count, MPI_Datatype type, int to, int tag,              \
                    MPI_Comm comm, MPI_Request *handle) {                                           \
         Message message = in_mode(mode, outgoing(buffer, count, type, to, tag, comm));             \
-        return request_create(message, #immediate, handle);                                        \
+        TRY(request_create(message, #immediate, handle));                                          \
+        return request_hand_over(handle);                                                          \
     }
 
 SEND_MODE(MPI_Send, MPI_Isend, MPI_Send_init, MODE_STANDARD)
@@ -60,12 +62,14 @@ int MPI_Recv(void *buffer, int count, MPI_Datatype type, int from, int tag, MPI_
 
 int MPI_Irecv(void *buffer, int count, MPI_Datatype type, int from, int tag, MPI_Comm comm,
               MPI_Request *handle) {
-    return request_post(__func__, incoming(buffer, count, type, from, tag, comm), handle);
+    TRY(request_post(__func__, incoming(buffer, count, type, from, tag, comm), handle));
+    return request_hand_over(handle);
 }
 
 int MPI_Recv_init(void *buffer, int count, MPI_Datatype type, int from, int tag, MPI_Comm comm,
                   MPI_Request *handle) {
-    return request_create(incoming(buffer, count, type, from, tag, comm), "MPI_Irecv", handle);
+    TRY(request_create(incoming(buffer, count, type, from, tag, comm), "MPI_Irecv", handle));
+    return request_hand_over(handle);
 }
 
 static int exchange(const char *call, Message out, Message in, MPI_Status *status) {
@@ -99,6 +103,8 @@ static int probe(const char *call, Message message, bool blocks, int *found, MPI
     MPI_Status unwanted;
     *found = polled(call, message_probe(call, &message, blocks,
                                         status == MPI_STATUS_IGNORE ? &unwanted : status));
+    if (*found)
+        note_stored_status(status);
     return MPI_SUCCESS;
 }
 

@@ -45,6 +45,21 @@ static void destroy(Request *request, MPI_Request *handle) {
     free(request);
 }
 
+void note_stored_status(MPI_Status *status) {
+    if (status != MPI_STATUS_IGNORE)
+        halolab_sim_stores(status, sizeof *status);
+}
+
+static void note_stored_handle(MPI_Request *handle) {
+    halolab_sim_stores((void *)handle, sizeof(MPI_Request));
+}
+
+int request_hand_over(MPI_Request *handle) {
+    look_up(*handle)->is_programs = true;
+    note_stored_handle(handle);
+    return MPI_SUCCESS;
+}
+
 int request_create(Message message, const char *restarts_as, MPI_Request *handle) {
     if (message.receive)
         TRY(PMPI_Recv_init((void *)message.buffer, message.count, message.type, message.peer,
@@ -79,6 +94,7 @@ int request_for_task(Task *task, MPI_Request *handle) {
     Message nothing = {
         .type = MPI_BYTE, .peer = MPI_ANY_SOURCE, .receive = true, .comm = MPI_COMM_SELF};
     TRY(request_create(nothing, NULL, handle));
+    request_hand_over(handle);
     Request *request = look_up(*handle);
     request->task = task;
     request->state = REQUEST_POSTED;
@@ -131,10 +147,14 @@ static void finish(const char *call, Request *request, MPI_Status *status) {
 void request_complete(const char *call, MPI_Request *handle, MPI_Status *status) {
     Request *request = request_if_active(call, *handle);
     finish(call, request, status);
-    if (request && request->restarts_as)
+    note_stored_status(status);
+    if (request && request->restarts_as) {
         request->state = REQUEST_IDLE;
-    else if (request)
+    } else if (request) {
+        if (request->is_programs)
+            note_stored_handle(handle);
         destroy(request, handle);
+    }
 }
 
 void request_wait(const char *call, MPI_Request *handle, MPI_Status *status) {
@@ -165,6 +185,8 @@ int MPI_Request_get_status(MPI_Request handle, int *done, MPI_Status *status) {
     mailbox_collect();
     if ((*done = polled(__func__, !request_lacks(__func__, handle))))
         finish(__func__, request_if_active(__func__, handle), status);
+    if (*done)
+        note_stored_status(status);
     return MPI_SUCCESS;
 }
 
@@ -193,7 +215,8 @@ int MPI_Request_free(MPI_Request *handle) {
         free(message->expected.packet);
         message->expected.packet = NULL;
     }
-    finish(__func__, request, MPI_STATUS_IGNORE);
+    finish(REQUEST_FREED, request, MPI_STATUS_IGNORE);
     destroy(request, handle);
+    note_stored_handle(handle);
     return MPI_SUCCESS;
 }

@@ -22,11 +22,16 @@ typedef struct {
     MPI_Status status;       // once finished
     const char *restarts_as; // for a persistent request, the call that starting it amounts to
     bool owns_type;
+    bool is_programs; // its handle lies in the program's memory
 } Request;
 
 int request_create(Message message, const char *restarts_as, MPI_Request *handle);
 int request_post(const char *call, Message message, MPI_Request *handle);
 int request_for_task(Task *task, MPI_Request *handle);
+
+// These tell the race checker of what a call stores in the program's memory.
+int request_hand_over(MPI_Request *handle);
+void note_stored_status(MPI_Status *status);
 
 // NULL for MPI_REQUEST_NULL and for an idle request. A bad handle ends the rank with a finding.
 Request *request_if_active(const char *call, MPI_Request handle);

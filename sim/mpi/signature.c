@@ -1,6 +1,7 @@
 #include "sim/mpi/signature.h"
 
 #include "sim/mpi/type_parts.h"
+#include "sim/runtime/api/for_libraries.h"
 
 // Two names for one representation, such as MPI_LONG and MPI_INT64_T, do no harm.
 typedef enum { UNTYPED, CHARACTER, SIGNED, UNSIGNED, REAL, LOGICAL } Representation;
@@ -65,6 +66,25 @@ static uint64_t size_of(MPI_Datatype type) {
     return (uint64_t)size;
 }
 
+static uint64_t times(uint64_t a, uint64_t b, uint64_t plus) {
+    const uint64_t prime = (1ULL << 61) - 1;
+    return (uint64_t)(((unsigned __int128)a * b + plus) % prime);
+}
+
+static TypeDigest joined(TypeDigest a, TypeDigest b) {
+    if (a.bytes == 0 || b.bytes == 0)
+        return a.bytes ? a : b;
+    return (TypeDigest){times(a.sum, b.power, b.sum), times(a.power, b.power, 0),
+                        a.bytes + b.bytes};
+}
+
+static TypeDigest repeated(TypeDigest part, uint64_t count) {
+    TypeDigest all = {0};
+    for (; count > 0; count /= 2, part = joined(part, part))
+        all = count % 2 ? joined(all, part) : all;
+    return all;
+}
+
 static void add_run(Signature *signature, TypeRun run) {
     if (run.bytes == 0 || signature->cut_short)
         return;
@@ -83,12 +103,24 @@ static TypeRun run_of(MPI_Datatype predefined) {
     return run;
 }
 
+static void add_predefined(Signature *signature, MPI_Datatype type) {
+    TypeRun run = run_of(type);
+    const BasicType *basic = &basics[run.type];
+    TypeDigest byte = {basic->size << 8 | basic->representation, 0x1f3d5b79a2c4e681, 1};
+    add_run(signature, run);
+    signature->digest = joined(signature->digest, repeated(byte, run.bytes));
+    signature->has_untyped |= basic->representation == UNTYPED;
+}
+
 static Signature of_predefined(MPI_Datatype type) {
-    for (size_t i = 0; i < COUNT_OF(pairs); i++)
-        if (pairs[i][0] == type)
-            return (Signature){2, .runs = {run_of(pairs[i][1]), run_of(MPI_INT)}};
     Signature signature = {0};
-    add_run(&signature, run_of(type));
+    for (size_t i = 0; i < COUNT_OF(pairs); i++) {
+        if (pairs[i][0] == type) {
+            add_predefined(&signature, pairs[i][1]);
+            type = MPI_INT;
+        }
+    }
+    add_predefined(&signature, type);
     return signature;
 }
 
@@ -99,6 +131,10 @@ static bool is_uniform(const Signature *signature) {
 static void add_block(Signature *signature, MPI_Datatype type, int count) {
     Signature part = signature_of(type);
     uint64_t bytes = size_of(type) * (uint64_t)count;
+    if (part.digest.bytes > 0)
+        signature->digest =
+            joined(signature->digest, repeated(part.digest, bytes / part.digest.bytes));
+    signature->has_untyped |= part.has_untyped && bytes > 0;
     if (is_uniform(&part))
         return add_run(signature, (TypeRun){part.runs[0].type, bytes});
     for (uint64_t added = 0; added < bytes && !signature->cut_short;) {
@@ -142,6 +178,20 @@ static bool walk_to(Walk *walk, uint64_t byte) {
     return walk->run > 0 || !walk->signature->cut_short;
 }
 
+static TypeClash digests_clash(const Signature *given, const Signature *taken, uint64_t bytes) {
+    const TypeDigest *a = &given->digest, *b = &taken->digest;
+    if (repeated(*a, b->bytes).sum == repeated(*b, a->bytes).sum ||
+        (is_uniform(given) && given->has_untyped) || (is_uniform(taken) && taken->has_untyped))
+        return (TypeClash){0};
+    if (!given->has_untyped && !taken->has_untyped && bytes % a->bytes == 0 &&
+        bytes % b->bytes == 0)
+        return (TypeClash){"a long struct with other types", "a long struct"};
+    halolab_sim_unchecked(
+        "two long struct types differ, but only their first members could be compared",
+        "Give both ends the same datatype.");
+    return (TypeClash){0};
+}
+
 TypeClash signatures_clash(const Signature *given, const Signature *taken, uint64_t bytes) {
     enum { MOST_COMPARED = 4 * MOST_TYPE_RUNS * MOST_TYPE_RUNS }; // since the runs repeat
     if (given->run_count == 0 || taken->run_count == 0)
@@ -150,7 +200,7 @@ TypeClash signatures_clash(const Signature *given, const Signature *taken, uint6
     uint64_t byte = 0;
     for (int i = 0; i < MOST_COMPARED && byte < bytes; i++) {
         if (!walk_to(&one, byte) || !walk_to(&other, byte))
-            break;
+            return digests_clash(given, taken, bytes);
         const BasicType *a = &basics[given->runs[one.run].type];
         const BasicType *b = &basics[taken->runs[other.run].type];
         if (a->representation != UNTYPED && b->representation != UNTYPED &&

@@ -12,11 +12,18 @@ typedef struct {
     uint64_t type : 8, bytes : 56;
 } TypeRun;
 
+// Of a sequence of basic types: a polynomial with a term for each byte.
+typedef struct {
+    uint64_t sum, power, bytes;
+} TypeDigest;
+
 // The runs repeat for as long as the data last. It means the same in every rank, and one that is
 // all zero agrees with any.
 typedef struct {
     int run_count;
-    bool cut_short; // what follows the runs is not known
+    bool cut_short; // what follows the runs is known only by the digest
+    bool has_untyped;
+    TypeDigest digest; // of one element
     TypeRun runs[MOST_TYPE_RUNS];
 } Signature;
 

@@ -136,9 +136,14 @@ static void code_job(Coder *coder, Operation *operation) {
     }
 }
 
+static void code_place(Coder *coder, FlagPlace *word, size_t buffers) {
+    BELOW(word->buffer, buffers);
+    NUMBER(word->offset);
+}
+
 static void code_completion(Coder *coder, Operation *operation, size_t buffers) {
     if (!code_number(coder, operation->open.count || operation->quiets || operation->fences ||
-                                operation->signalled))
+                                operation->signalled || operation->signals.count))
         return;
     BELOW(operation->quiets, BOTH_SIDES + 1);
     BELOW(operation->fences, BOTH_SIDES + 1);
@@ -149,6 +154,14 @@ static void code_completion(Coder *coder, Operation *operation, size_t buffers) 
         BELOW(transfer->kind, OPEN_KINDS);
         BELOW(transfer->sides, BOTH_SIDES + 1);
         BELOW(transfer->target, MOST_RANKS);
+        code_place(coder, &transfer->signal, buffers);
+    }
+    CODE_EACH (coder, use, operation->signals) {
+        code_place(coder, &use->word, buffers);
+        BELOW(use->kind, SIGNAL_KINDS);
+        NUMBER(use->value);
+        NUMBER(use->span);
+        NUMBER(use->is_repeat);
     }
 }
 
@@ -189,6 +202,10 @@ void code_operation(Coder *coder, Operation *operation, size_t buffers) {
     operation->priority =
         -(int)code_below(coder, (uint64_t)-operation->priority, 1 - HIGHEST_PRIORITY);
     BELOW(operation->peer, MOST_RANKS);
+    if (operation->kind == OPERATION_SEND) {
+        NUMBER(operation->buffered_bytes);
+        NUMBER(operation->attached_bytes);
+    }
     BELOW(operation->route, ROUTES);
     code_order(coder, operation);
     code_job(coder, operation);

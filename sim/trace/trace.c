@@ -15,6 +15,7 @@ void operation_free(Operation *operation) {
     FOR_EACH (transfer, operation->open)
         LIST_FREE(transfer->footprint.ranges);
     LIST_FREE(operation->open);
+    LIST_FREE(operation->signals);
     LIST_FREE(operation->traffic);
     LIST_FREE(operation->reaches);
     LIST_FREE(operation->after);

@@ -34,7 +34,7 @@
 #define UNCHECKED_VARIABLE "HALOLAB_SIM_UNCHECKED"
 
 enum {
-    TRACE_FORMAT = 3,
+    TRACE_FORMAT = 4,
     // Past this size a process records findings only, and a reader keeps no more operations.
     TRACE_MOST_BYTES = 64 << 20,
     SITE_FRAMES = 10,
@@ -103,12 +103,34 @@ typedef struct {
     const Site *site; // for host code, the instruction; otherwise NULL
 } Footprint;
 
+// Where a flag is.
+typedef struct {
+    uint64_t buffer, offset;
+} FlagPlace;
+
+static inline bool same_flag(FlagPlace a, FlagPlace b) {
+    return a.buffer == b.buffer && a.offset == b.offset;
+}
+
+typedef enum { SIGNAL_SETS, SIGNAL_ADDS, SIGNAL_AWAITED, SIGNAL_KINDS } SignalKind;
+
+// A library changes a flag, or waits for it. Values are shifted up to fill 64 bits, so that they
+// wrap round as the flag does.
+typedef struct {
+    FlagPlace word;
+    SignalKind kind;
+    uint64_t value; // that is stored; that is added, each time; or the first that ends the wait
+    uint64_t span;  // how many values after that end the wait too
+    bool is_repeat; // the piece before has told of it, for the waiters on other GPUs
+} SignalUse;
+
 // Bytes that stay in use after their operation has ended. Its footprints have them too.
 typedef struct {
     Footprint footprint;
     OpenKind kind;
-    Sides sides; // whose quiet or fence covers it
-    int target;  // the rank at the far end
+    Sides sides;      // whose quiet or fence covers it
+    int target;       // the rank at the far end
+    FlagPlace signal; // that an OPEN_SIGNALLED brings
 } OpenTransfer;
 
 // What the loads or stores of one line of a kernel asked for, and the 32-byte sectors that moved.
@@ -207,6 +229,11 @@ typedef struct {
 // The name of one which says that the thread may be ordered in a way that the trace cannot show.
 #define UNKNOWN_ORDER "unknown order"
 
+// The name of a wait that only gives up a send's request, and leaves its bytes in use.
+#define REQUEST_FREED "MPI_Request_free"
+// The name of a note which says that the rank's buffered sends have all left.
+#define BUFFER_DETACHED "MPI_Buffer_detach"
+
 // The names of operations that nothing follows. Each says something about its thread's next one:
 // that a collective may wait for these ranks too, or that a receive or probe takes any source.
 #define MAY_WAIT_FOR "may wait for"
@@ -301,6 +328,10 @@ typedef struct {
     LIST(OpenTransfer) open;
     Sides quiets, fences;
     uint64_t signalled; // a bit for each rank in whose memory it sets a flag
+    LIST(SignalUse) signals;
+    bool is_overtaken; // for a while, in a merged trace: its signals bring no puts of their own
+    // A buffered send takes so many bytes of an attached buffer of that size.
+    uint32_t buffered_bytes, attached_bytes;
 } Operation;
 
 typedef enum {

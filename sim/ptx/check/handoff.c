@@ -251,6 +251,10 @@ void handoff_open(Warp *warp, const Op *op, int lane, const PtxTransfer *transfe
     transfers_add(&handoff->open, warp, op, lane, transfer, audience_of(handoff, warp));
 }
 
+void handoff_name_signal(Warp *warp, int lane, u64 address) {
+    transfers_name_signal(&warp->grid->handoff->open, warp, lane, address);
+}
+
 void handoff_settle(Warp *warp, Settling by) {
     sync_settle(warp, by);
     vector_clock_join(&warp->grid->handoff->settled[by], warp->sync.knowledge.settled[by]);
@@ -391,7 +395,7 @@ static PtxPiece cut(Grid *grid, const VectorClock *clock, Releases releases, boo
         PUSH(after, releases.first[0]->earlier[true]);
     FOR_EACH (piece, handoff->overflow)
         PUSH(after, *piece);
-    PtxMarks marks = {0};
+    PtxMarks marks = {.is_repeat = !for_all && releases.first[0]->system_wide};
     for (size_t i = 0; i < releases.count; i++)
         PUSH(marks.signals, releases.first[i]->flag);
     PtxPiece piece = transfers_tell(&handoff->open, grid, clock, &marks, &after);

@@ -18,6 +18,7 @@ void handoff_update(Warp *warp, const Op *op, const uint8_t *bytes);
 void handoff_acquire(Warp *warp, int lane, PtxFlag flag);
 // A lane's call leaves a transfer open. The running lanes' call is a fence or a quiet.
 void handoff_open(Warp *warp, const Op *op, int lane, const PtxTransfer *transfer);
+void handoff_name_signal(Warp *warp, int lane, u64 address);
 void handoff_settle(Warp *warp, Settling by);
 void handoff_end_block(Grid *grid, const Block *block);
 // Tells the caller of the releases so far.

@@ -87,6 +87,10 @@ void transfers_add(OpenTransfers *open, Warp *warp, const Op *op, int lane,
                            news,
                            .users = 1};
     PUSH(open->untold, record);
+    if (transfer->kind == OPEN_SIGNALLED) {
+        PUSH(open->unnamed, record);
+        record->users++;
+    }
     u64 start = transfer->region->base + transfer->offset, end = start + transfer->length;
     for (u64 number = start / ROW_BYTES; number * ROW_BYTES < end; number++) {
         void **row = number_map_slot(&open->rows, number);
@@ -94,6 +98,21 @@ void transfers_add(OpenTransfers *open, Warp *warp, const Op *op, int lane,
             *row = NEW(Row);
         enter_in_row(*row, warp, record, bytes_in_row(number, start, end));
     }
+}
+
+void transfers_name_signal(OpenTransfers *open, const Warp *warp, int lane, u64 address) {
+    size_t kept = 0;
+    FOR_EACH (each, open->unnamed) {
+        const AccessRecord *call = &(*each)->call;
+        if (call->block != warp->block->number || call->warp != warp->index ||
+            call->lanes != 1U << lane) {
+            open->unnamed.items[kept++] = *each;
+            continue;
+        }
+        (*each)->transfer.signal = address;
+        drop(*each);
+    }
+    open->unnamed.count = kept;
 }
 
 // A fence keeps the updates of one PE's memory in order.
@@ -186,4 +205,7 @@ static void free_row(void *any) {
 void transfers_free(OpenTransfers *open) {
     number_map_clear(&open->rows, free_row);
     LIST_FREE(open->untold);
+    FOR_EACH (record, open->unnamed)
+        drop(*record);
+    LIST_FREE(open->unnamed);
 }

@@ -10,13 +10,17 @@ typedef LIST(OpenRecord *) OpenRecords;
 
 // Starts as {0}.
 typedef struct {
-    OpenRecords untold; // or told only with the flag that they set, and covered by no clock yet
-    NumberMap rows;     // of memory: the latest transfers in each
+    OpenRecords untold;  // or told only with the flag that they set, and covered by no clock yet
+    OpenRecords unnamed; // whose signal is not known yet
+    NumberMap rows;      // of memory: the latest transfers in each
 } OpenTransfers;
 
 // `news` stands for what the warp has learnt from outside the launch.
 void transfers_add(OpenTransfers *open, Warp *warp, const Op *op, int lane,
                    const PtxTransfer *transfer, const void *news);
+
+// Gives the thread's latest puts with a signal the address of that.
+void transfers_name_signal(OpenTransfers *open, const Warp *warp, int lane, u64 address);
 
 // Reports an access that comes too early. If only the news can tell, it adds to `doubts`.
 void transfers_check(OpenTransfers *open, Warp *warp, const StridedAccess *access, bool is_atomic,

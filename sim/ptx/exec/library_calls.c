@@ -65,6 +65,11 @@ void ptx_acquire(const PtxLibraryCall *call, PtxFlag flag) {
     handoff_acquire(call->warp, call->lane, flag);
 }
 
+void ptx_name_signal(const PtxLibraryCall *call, uint64_t address) {
+    if (call->warp->grid->handoff)
+        handoff_name_signal(call->warp, call->lane, address);
+}
+
 void ptx_leave_open(const PtxLibraryCall *call, const PtxTransfer *transfer) {
     if (call->warp->grid->handoff && call->warp->grid->checks)
         handoff_open(call->warp, call->op, call->lane, transfer);

@@ -10,6 +10,8 @@ void call_library(struct Warp *warp, const struct Op *op, const char *name, uint
 void ptx_acquire(const PtxLibraryCall *call, PtxFlag flag);
 // The calling thread leaves a transfer open, or makes a fence or a quiet.
 void ptx_leave_open(const PtxLibraryCall *call, const PtxTransfer *transfer);
+// The put with a signal that the thread has just left open, if any, has its signal here.
+void ptx_name_signal(const PtxLibraryCall *call, uint64_t address);
 void ptx_settle(const PtxLibraryCall *call, bool is_quiet);
 // The releases so far take effect now, each with the value that its flag has now.
 void ptx_publish(const PtxLibraryCall *call);

@@ -150,7 +150,8 @@ typedef struct {
     bool write;
     OpenKind kind;
     int target;
-    uint64_t word; // that an OPEN_WORD stores
+    uint64_t word;   // that an OPEN_WORD stores
+    uint64_t signal; // the address of an OPEN_SIGNALLED's
 } PtxTransfer;
 
 typedef LIST(PtxTransfer) PtxTransfers;
@@ -160,6 +161,7 @@ typedef struct {
     PtxTransfers transfers;
     bool quiets, fences;
     LIST(PtxFlag) signals; // that are released with it
+    bool is_repeat;        // the piece for other GPUs has had the same signals
 } PtxMarks;
 
 // A thread uses the bytes of a transfer that may not be complete.

@@ -58,6 +58,8 @@ Stamp halolab_sim_record(const HostCall *call) {
     operation.request = call->request;
     operation.peer = call->peer;
     operation.busy = call->busy;
+    operation.buffered_bytes = call->buffered_bytes;
+    operation.attached_bytes = call->attached_bytes;
     if (call->use)
         add_use(&operation, call->use);
     add_spans(&operation, &call->read, false);
@@ -212,6 +214,11 @@ void halolab_sim_gives_back(HostBytes memory) {
     thread_record_pending();
 }
 
+void halolab_sim_stores(void *place, size_t size) {
+    ENTER_ANYWAY(__func__);
+    note_result(place, size);
+}
+
 static void warn_of_pieces(size_t pieces) {
     const Overheads *costs = &machine()->overheads;
     char *advice = format_string(
@@ -289,6 +296,11 @@ void halolab_sim_error(const char *kind, const char *message, const char *advice
     Finding finding = {.kind = kind, .severity = SEVERITY_ERROR, .advice = advice};
     locate(&finding, call_site(), "here");
     report(&finding, "%s", message);
+}
+
+void halolab_sim_unchecked(const char *what, const char *advice) {
+    ENTER_ANYWAY(__func__);
+    report_unchecked(what, advice);
 }
 
 void halolab_sim_unsupported(const char *what) {

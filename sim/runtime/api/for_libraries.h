@@ -42,7 +42,8 @@ typedef struct {
     double until; // the thread is held until then too
     double busy;  // what a note takes
     bool aside;   // a note for analysis/buffering.h, which nothing follows and which takes no time
-    PortableSite *place; // filled in, if given
+    PortableSite *place;                     // filled in, if given
+    uint32_t buffered_bytes, attached_bytes; // as in an Operation
 } HostCall;
 
 // Adds an operation, which the calling thread's later ones follow. A send's stamp has the time at
@@ -68,6 +69,9 @@ void *halolab_sim_lend(const BufferName *buffer, const void *base, const HostSpa
 // The call in progress allocates host memory for the program, or frees it.
 void halolab_sim_takes(HostBytes memory);
 void halolab_sim_gives_back(HostBytes memory);
+
+// The call in progress stores a result for the program, as its own code might.
+void halolab_sim_stores(void *place, size_t size);
 
 // A block from malloc, or a variable.
 typedef struct {
@@ -109,6 +113,8 @@ void halolab_sim_report(const char *kind, const char *message, const char *advic
 
 // An error finding at the caller's line.
 void halolab_sim_error(const char *kind, const char *message, const char *advice);
+// The run was checked only in part.
+void halolab_sim_unchecked(const char *what, const char *advice);
 _Noreturn void halolab_sim_unsupported(const char *what);
 
 #endif

@@ -85,7 +85,9 @@ cudaError_t check_event_is_real(const Event *event) {
         return cudaSuccess;
     return refuse(capture_numbered(event->capture) ? cudaErrorCapturedEvent : cudaErrorInvalidValue,
                   "bad-capture",
-                  "In a capture an event only makes edges, and no launch records it. Record it "
+                  "If this waits for the previous step, just delete it: in a stream, one launch "
+                  "follows the last. In a capture an event only makes edges, and no launch records "
+                  "it. If you need it, record it "
                   "after cudaGraphLaunch, or capture it with cudaEventRecordExternal.",
                   "is given an event that was last recorded in a capture");
 }

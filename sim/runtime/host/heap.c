@@ -9,6 +9,7 @@
 #include "sim/runtime/base/process.h"
 #include "sim/runtime/host/interpose.h"
 #include "sim/runtime/memory/address_map.h"
+#include "sim/runtime/memory/backing.h"
 #include "sim/runtime/memory/overflow.h"
 #include "sim/runtime/queue/call.h"
 #include "sim/runtime/recording/host_accesses.h"
@@ -102,18 +103,25 @@ static void *note_block(const void *caller, void *block, size_t size) {
     return block;
 }
 
-// So that a copy to a GPU can tell what the program has not written. Filling takes real memory,
-// which a huge block may never need, and time, which matters once the program has been checked.
-static void *note_new_block(const void *caller, void *block, size_t size) {
+// So that the simulator can tell what the program has not written. That includes the margin, which
+// realloc may add to the block. Filling takes time, which matters once the program has been
+// checked.
+static void fill_from(const void *caller, uint8_t *block, size_t kept) {
     enum { MOST_FILLED_BYTES = 256 << 20 };
     static int fills = -1;
-    if (is_watched(block, caller) && !this_thread.blocked_in) {
-        if (fills < 0)
-            fills = !is_sampled_run() && !getenv(TIMING_VARIABLE) && !getenv(UNCHECKED_VARIABLE);
-        fill_with_host_poison(block, !fills                     ? 0
-                                     : size < MOST_FILLED_BYTES ? size
-                                                                : MOST_FILLED_BYTES);
-    }
+    if (!is_watched(block, caller) || this_thread.blocked_in)
+        return;
+    if (fills < 0)
+        fills = !is_sampled_run() && !getenv(TIMING_VARIABLE) && !getenv(UNCHECKED_VARIABLE);
+    size_t start = round_up(kept, sizeof(uint32_t));
+    size_t end = malloc_usable_size(block) / sizeof(uint32_t) * sizeof(uint32_t);
+    if (fills && end > start)
+        (end - start > MOST_FILLED_BYTES ? backing_poison_pages
+                                         : fill_with_host_poison)(block + start, end - start);
+}
+
+static void *note_new_block(const void *caller, void *block, size_t size) {
+    fill_from(caller, block, 0);
     return note_block(caller, block, size);
 }
 
@@ -130,7 +138,9 @@ void *calloc(size_t nmemb, size_t size) {
     size_t bytes;
     if (__builtin_mul_overflow(nmemb, size, &bytes))
         return note_block(CALLER, ALLOCATOR(calloc, nmemb, size, 0), SIZE_MAX);
-    return note_block(CALLER, ALLOCATOR(calloc, padded(bytes), 1, 0), bytes);
+    void *block = ALLOCATOR(calloc, padded(bytes), 1, 0);
+    fill_from(CALLER, block, bytes);
+    return note_block(CALLER, block, bytes);
 }
 
 void *aligned_alloc(size_t alignment, size_t size) {
@@ -198,9 +208,12 @@ static void give_back_now(const void *caller, const void *start, size_t size) {
 void *realloc(void *ptr, size_t size) {
     if (ptr && observer.given_back)
         observer.given_back(ptr);
-    if (is_watched(ptr, CALLER) && malloc_usable_size(ptr) > 0)
-        give_back_now(CALLER, ptr, malloc_usable_size(ptr));
-    return note_block(CALLER, ALLOCATOR(realloc, ptr, padded(size), 0), size);
+    size_t had = malloc_usable_size(ptr);
+    if (is_watched(ptr, CALLER) && had > 0)
+        give_back_now(CALLER, ptr, had);
+    void *block = ALLOCATOR(realloc, ptr, padded(size), 0);
+    fill_from(CALLER, block, had < size ? had : size);
+    return note_block(CALLER, block, size);
 }
 
 int __wrap_munmap(void *start, size_t size) {

@@ -28,7 +28,7 @@ typedef struct {
     struct SharedBuffer *shared;       // if its bytes are in the commons: see work/sharing.h
     int opened, opened_on;             // by cudaIpcOpenMemHandle: how often, and on which GPU
     struct FlagTable *flags_released, *shared_flags; // see work/flags.h
-    bool carries_atomics;                            // from any GPU, because a library sees to that
+    bool is_symmetric; // in NVSHMEM's heap, so it carries atomics from any GPU
     bool read_mostly;
     int preferred_location;
     bool in_launch;   // the kernel in progress has used it

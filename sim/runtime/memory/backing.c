@@ -87,6 +87,15 @@ void backing_poison_host(uint8_t *bytes, size_t size) {
         fill_words(bytes, size, HOST_POISON);
 }
 
+void backing_poison_pages(void *start, size_t size) {
+    size_t page = page_bytes(), head = round_up((uintptr_t)start, page) - (uintptr_t)start;
+    size_t whole = (size - head) / page * page;
+    uint8_t *pages = (uint8_t *)start + head;
+    fill_words(start, head, HOST_POISON);
+    backing_poison_host(pages, whole);
+    fill_words(pages + whole, size - head - whole, HOST_POISON);
+}
+
 void backing_free(uint8_t *bytes, size_t size, bool device) {
     size_t page = page_bytes();
     if (!device) {

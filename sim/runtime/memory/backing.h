@@ -15,5 +15,7 @@ uint8_t *backing_create(size_t size, bool device);
 // Fills new host memory with HOST_POISON.
 void backing_poison_host(uint8_t *bytes, size_t size);
 void backing_free(uint8_t *bytes, size_t size, bool device);
+// The same for a huge block from malloc, which has a mapping to itself but starts within a page.
+void backing_poison_pages(void *start, size_t size);
 
 #endif

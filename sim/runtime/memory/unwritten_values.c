@@ -33,15 +33,53 @@ bool follows_unwritten_values(void) {
 }
 
 static bool is_host_buffer(const Allocation *allocation) {
-    return allocation->buffer.kind == MEMORY_PINNED || allocation->buffer.kind == MEMORY_MANAGED;
+    return allocation->buffer.kind == MEMORY_PINNED || allocation->buffer.kind == MEMORY_MANAGED ||
+           allocation->buffer.kind == MEMORY_REGISTERED;
+}
+
+// Nothing says which bytes are from malloc, so the value alone must. In much data one word could
+// have it by chance, and there it takes two.
+static void add_poisoned_words(Stretches *found, const uint8_t *bytes, size_t size) {
+    enum { WORD = sizeof(uint32_t), LITTLE_BYTES = 4096 };
+    size_t at = round_up((uintptr_t)bytes, WORD) - (uintptr_t)bytes;
+    if (size < at + WORD || !any_poisoned_word(bytes + at, (size - at) / WORD * WORD) ||
+        !follows_unwritten_values())
+        return;
+    for (; at + WORD <= size; at += WORD) {
+        size_t start = at;
+        while (at + WORD <= size && is_in_poisoned_word(bytes + at))
+            at += WORD;
+        if (at - start >= (size > LITTLE_BYTES ? 2 * WORD : WORD))
+            PUSH(*found, {start, at - start, 0});
+    }
+}
+
+// What malloc left in it, and nothing has written since.
+static void follow_registration(Allocation *allocation) {
+    Stretches stretches = {0};
+    if (allocation->buffer.address % sizeof(uint32_t) == 0)
+        add_poisoned_words(&stretches, allocation->region.bytes, allocation->buffer.size);
+    if (stretches.count == 0)
+        return;
+    allocation->region.unwritten = unwritten_create(allocation->buffer.size);
+    uint64_t from = 0;
+    PUSH(stretches, {allocation->buffer.size, 0, 0});
+    FOR_EACH (stretch, stretches) {
+        if (stretch->offset > from)
+            make_sound(&allocation->region.unwritten, from, stretch->offset - from);
+        from = stretch->offset + stretch->length;
+    }
+    LIST_FREE(stretches);
 }
 
 void follow_allocation(Allocation *allocation) {
     MemoryKind kind = allocation->buffer.kind;
     if (is_host_buffer(allocation))
         host_buffers_add(allocation);
-    if (kind == MEMORY_REGISTERED || kind == MEMORY_VARIABLE || !follows_unwritten_values())
+    if (kind == MEMORY_VARIABLE || !follows_unwritten_values())
         return;
+    if (kind == MEMORY_REGISTERED)
+        return follow_registration(allocation);
     allocation->region.unwritten = unwritten_create(allocation->buffer.size);
     if (is_host_buffer(allocation))
         backing_poison_host(allocation->region.bytes, allocation->buffer.size);
@@ -74,6 +112,16 @@ static const Memory host_heap = {
               "copied, or use calloc."};
 
 static Memory memory_of(const Allocation *allocation) {
+    if (allocation->is_symmetric)
+        return (Memory){
+            .allocation = allocation,
+            .advice = "nvshmem_malloc does not clear memory, as nvshmem_calloc does. Either this "
+                      "reads the wrong "
+                      "bytes, or the put, copy or kernel that was to write them has missed them."};
+    if (allocation->buffer.kind == MEMORY_REGISTERED)
+        return (Memory){.allocation = allocation,
+                        .advice = "malloc and new do not clear memory, and nor does registering "
+                                  "it. Fill all that is read, or use calloc."};
     return (Memory){
         .allocation = allocation,
         .advice = on_device(allocation->buffer.kind)
@@ -214,23 +262,13 @@ static Stretches unsound_in(LocatedBytes from, size_t size) {
     return found;
 }
 
-// Nothing says which bytes are from malloc, so the value alone must. In much data one word could
-// have it by chance, and there it takes two.
 static void add_unwritten_heap(Stretches *found, const uint8_t *bytes, size_t size) {
-    enum { WORD = sizeof(uint32_t), LITTLE_BYTES = 4096 };
-    size_t at = round_up((uintptr_t)bytes, WORD) - (uintptr_t)bytes;
-    if (size < at + WORD || !any_poisoned_word(bytes + at, (size - at) / WORD * WORD) ||
-        !follows_unwritten_values())
-        return;
-    for (Mark mark = 0; at + WORD <= size; at += WORD) {
-        size_t start = at;
-        while (at + WORD <= size && is_in_poisoned_word(bytes + at))
-            at += WORD;
-        if (at - start < (size > LITTLE_BYTES ? 2 * WORD : WORD))
-            continue;
-        mark = mark ? mark : origin_at((Site){0}, call_site(), this_thread.call, host_heap, start);
-        PUSH(*found, {start, at - start, mark});
-    }
+    size_t first = found->count;
+    add_poisoned_words(found, bytes, size);
+    for (size_t i = first; i < found->count; i++)
+        found->items[i].mark = i > first ? found->items[first].mark
+                                         : origin_at((Site){0}, call_site(), this_thread.call,
+                                                     host_heap, found->items[i].offset);
 }
 
 static void report_computed(const Stretches *stretches, const char *outcome, const char *note) {

@@ -160,6 +160,7 @@ BUILT_IN(prepare) {
     if (word) {
         flag_for(launch, word, sizeof(uint64_t), NULL);
         prepare_signal(word, INT(2));
+        ptx_name_signal(call, (uintptr_t)word);
     }
     return give(call, (uintptr_t)word);
 }

@@ -45,7 +45,7 @@ static void *allocate_symmetric(size_t bytes, bool zeroed) {
         Allocation *copy = pe == world.me ? own : allocation_import(cards[pe]);
         if (!copy) // its PE has ended after an error
             end_this_pe();
-        copy->carries_atomics = true;
+        copy->is_symmetric = true;
         object.copies[pe] = allocation_pointer(copy);
     }
     symmetric_add(&object);

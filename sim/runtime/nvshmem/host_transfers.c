@@ -45,8 +45,17 @@ static void leave_open(Operation *piece, const Transfer *state) {
     PUSH(piece->open, {{written->buffer, .write = true},
                        open_kind_of(t->how),
                        state->sides,
-                       world.pes[t->pe].rank});
+                       world.pes[t->pe].rank,
+                       flag_place_at(t->how & HALOLAB_SIGNALS ? t->signal : NULL)});
     PUSH(LAST(piece->open).footprint.ranges, written->ranges.items[0]);
+}
+
+static void record_signal(Job *job, Operation *piece, const void *address, size_t size) {
+    Flag flag = flag_at(address, size);
+    operation_signal(piece, allocation_at(address));
+    flag_record_change(piece, allocation_at(address), flag, false);
+    Stamp done = piece_record(job, piece);
+    flag_release(flag, party_of_job(job), done, done, true);
 }
 
 // A get goes there and back.
@@ -65,13 +74,12 @@ static bool advance(Job *job, void *state) {
         LAST(piece.footprints).atomic = LAST(piece.footprints).system_wide = true;
     if (signals)
         send_signal(&piece, t);
-    if (sets_flag || signals)
-        operation_signal(&piece, allocation_at(signals ? t->signal : t->dest));
-    Stamp done = piece_record(job, &piece);
-    if (sets_flag || signals)
-        flag_release(signals ? flag_at(t->signal, sizeof *t->signal)
-                             : flag_at(t->dest, (size_t)t->size),
-                     party_of_job(job), done, done, true);
+    if (signals)
+        record_signal(job, &piece, t->signal, sizeof *t->signal);
+    else if (sets_flag)
+        record_signal(job, &piece, t->dest, (size_t)t->size);
+    else
+        piece_record(job, &piece);
     free(state);
     return true;
 }

@@ -54,6 +54,7 @@ static bool advance_wait(Job *job, void *state) {
         if ((wait->verdict = look_at(&origin, flag, &test)) != FLAG_HOLDS)
             return false;
         flag_acquire(flag_at(flag, size), party_of_job(job), &test, &wait->stamps);
+        flag_record_wait(&wait->piece, allocation_at(flag), flag_at(flag, size), &test);
         touch_flag(&wait->piece, flag, size, false);
     }
     meet_stamps(&wait->piece, &wait->stamps);

@@ -43,9 +43,20 @@ static bool holds(uint64_t value, const void *state) {
 }
 
 FlagTest test_of(const Comparison *comparison, const Launch *launch) {
+    uint64_t value = comparison->value << (64 - 8 * size_of_type(comparison->type));
+    uint64_t lowest = (comparison->type & ~HALOLAB_SIZE) == HALOLAB_SIGNED ? 1ULL << 63 : 0;
+    uint64_t first = comparison->how == NVSHMEM_CMP_EQ || comparison->how == NVSHMEM_CMP_GE ? value
+                     : comparison->how == NVSHMEM_CMP_NE || comparison->how == NVSHMEM_CMP_GT
+                         ? value + 1
+                         : lowest;
+    uint64_t last = comparison->how == NVSHMEM_CMP_EQ || comparison->how == NVSHMEM_CMP_LE ? value
+                    : comparison->how == NVSHMEM_CMP_NE || comparison->how == NVSHMEM_CMP_LT
+                        ? value - 1
+                        : lowest - 1;
     return (FlagTest){
         holds, comparison,
-        launch && (volume(launch->shape.grid) > 1 || volume(launch->shape.block) > WARP_THREADS)};
+        launch && (volume(launch->shape.grid) > 1 || volume(launch->shape.block) > WARP_THREADS),
+        first, last - first};
 }
 
 uint8_t *flag_address(const Origin *origin, const void *symmetric, size_t size, int pe) {
@@ -152,8 +163,8 @@ void explain_wait(const void *address, Comparison comparison, char *text, size_t
             ? phrase("has never been written")
             : phrase("is %s",
                      name_number(comparison.type, flag_value(flag_at(address, bytes))).text);
-    snprintf(text, size, "waits for a flag that %s to be %s%s", now.text, relations[comparison.how],
-             name_number(comparison.type, comparison.value).text);
+    snprintf(text, size, "waits for a flag to be %s%s, but it %s", relations[comparison.how],
+             name_number(comparison.type, comparison.value).text, now.text);
 }
 
 Party party_of_job(const Job *job) {

@@ -1,5 +1,6 @@
 #include "sim/runtime/queue/job.h"
 
+#include "sim/runtime/memory/address_map.h"
 #include "sim/runtime/queue/waiting.h"
 #include "sim/runtime/recording/live_clock.h"
 
@@ -122,6 +123,13 @@ void operation_signal(Operation *operation, const Allocation *allocation) {
     const Buffer *buffer = &allocation->buffer;
     if (allocation->shared)
         operation->signalled |= 1ULL << (buffer->is_alias ? buffer->owner : this_rank());
+}
+
+FlagPlace flag_place_at(const void *address) {
+    const Allocation *allocation = address ? allocation_at(address) : NULL;
+    return allocation
+               ? (FlagPlace){allocation->buffer.id, (uintptr_t)address - allocation->buffer.address}
+               : (FlagPlace){0};
 }
 
 void operation_touch(Operation *operation, const Allocation *allocation, uint64_t offset,

@@ -35,6 +35,8 @@ void operation_touch(Operation *operation, const Allocation *allocation, uint64_
 void operation_note_distance(Operation *operation, const Allocation *allocation);
 // The operation sets a flag in this allocation.
 void operation_signal(Operation *operation, const Allocation *allocation);
+// All zero for an address in no buffer.
+FlagPlace flag_place_at(const void *address);
 // For bytes that the operation sends to a rank's GPU, with no footprint there. The device's
 // number is its physical one.
 void operation_ship(Operation *operation, int rank, int device, uint64_t bytes);

@@ -25,6 +25,7 @@ typedef struct {
     // What flag_prepare has said of the next release.
     FlagChange change;
     uint64_t before;
+    uint32_t writes;
 } FlagRecord;
 
 struct FlagTable {

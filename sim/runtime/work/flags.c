@@ -131,12 +131,38 @@ void flag_note_coarse(Flag flag) {
 void flag_prepare(Flag flag, FlagChange change) {
     FlagRecord *record = record_of(flag);
     record->is_tested = true;
+    record->writes = record->change ? record->writes + 1 : 1;
     if (record->change) // for several writes, which make one release
         return;
     record->change = change;
     record->before = value_of(flag);
     if (record->count > 0 && releases_of(record)[record->count - 1].value != record->before)
         releases_of(record)[record->count - 1].has_value = false;
+}
+
+void flag_record_change(Operation *piece, const Allocation *allocation, Flag flag, bool is_repeat) {
+    const FlagRecord *record = record_if_any(flag);
+    if (!record->change || !looks_for_races())
+        return;
+    unsigned spare = 64 - 8 * flag.size;
+    SignalUse use = {{allocation->buffer.id, flag.offset},
+                     SIGNAL_SETS,
+                     value_of(flag) << spare,
+                     .is_repeat = is_repeat};
+    if (record->change == FLAG_GATHERS) {
+        use.kind = SIGNAL_ADDS;
+        use.value = (uint64_t)((int64_t)(use.value - (record->before << spare)) / record->writes);
+    }
+    PUSH(piece->signals, use);
+}
+
+void flag_record_wait(Operation *piece, const Allocation *allocation, Flag flag,
+                      const FlagTest *test) {
+    if (test && looks_for_races())
+        PUSH(piece->signals, {{allocation->buffer.id, flag.offset},
+                              SIGNAL_AWAITED,
+                              test->first,
+                              .span = test->span});
 }
 
 double signal_latency(const Stamps *stamps) {

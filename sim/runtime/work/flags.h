@@ -54,8 +54,15 @@ void flag_prepare(Flag flag, FlagChange change);
 typedef struct {
     bool (*holds)(uint64_t value, const void *state);
     const void *state;
-    bool goes_by_rounds; // for a flag that is set, too
+    bool goes_by_rounds;  // for a flag that is set, too
+    uint64_t first, span; // the values for which it holds, as in a SignalUse
 } FlagTest;
+
+// These tell the trace what a library has written since flag_prepare, if anything, and what it
+// waits for. Call the first before flag_release.
+void flag_record_change(Operation *piece, const Allocation *allocation, Flag flag, bool is_repeat);
+void flag_record_wait(Operation *piece, const Allocation *allocation, Flag flag,
+                      const FlagTest *test);
 
 // See rounds_so_far.
 typedef enum { FLAG_FAILS, FLAG_NEEDS_ROUND, FLAG_HOLDS } FlagVerdict;

@@ -19,6 +19,7 @@ typedef struct {
 typedef struct {
     Stamps stamps;
     PtxPiece piece;
+    bool is_tested; // the kernel learnt only that a test holds, and not the value
 } Acquired;
 
 typedef struct KernelPieces {
@@ -87,14 +88,19 @@ static PtxPiece record(void *context, const PtxTouches *touches, const PtxPieces
 
 static void add_transfer(Operation *piece, const PtxTransfer *transfer) {
     uint32_t buffer = allocation_of(transfer->region)->buffer.id;
+    FlagPlace signal = flag_place_at((void *)(uintptr_t)transfer->signal);
     OpenTransfer *open = NULL;
     FOR_EACH (other, piece->open)
         if (other->footprint.buffer == buffer && other->footprint.write == transfer->write &&
-            other->kind == transfer->kind && other->target == transfer->target)
+            other->kind == transfer->kind && other->target == transfer->target &&
+            same_flag(other->signal, signal))
             open = other;
     if (!open) {
-        PUSH(piece->open,
-             {{buffer, .write = transfer->write}, transfer->kind, SIDE_GPU, transfer->target});
+        PUSH(piece->open, {{buffer, .write = transfer->write},
+                           transfer->kind,
+                           SIDE_GPU,
+                           transfer->target,
+                           signal});
         open = &LAST(piece->open);
     }
     ByteRanges *ranges = &open->footprint.ranges;
@@ -110,8 +116,13 @@ static PtxPiece mark(void *context, const PtxMarks *marks, const PtxPieces *afte
     Operation piece = piece_after(pieces, after);
     piece.quiets = marks->quiets ? SIDE_GPU : NO_SIDE;
     piece.fences = marks->fences ? SIDE_GPU : NO_SIDE;
-    FOR_EACH (flag, marks->signals)
-        operation_signal(&piece, allocation_of(flag->region));
+    FOR_EACH (flag, marks->signals) {
+        Allocation *allocation = allocation_of(flag->region);
+        operation_signal(&piece, allocation);
+        if (allocation->shared && !allocation->freed)
+            flag_record_change(&piece, allocation, flag_in(allocation, flag->offset, flag->size),
+                               marks->is_repeat);
+    }
     FOR_EACH (transfer, marks->transfers)
         add_transfer(&piece, transfer);
     return add_piece(pieces, &piece);
@@ -150,12 +161,14 @@ static PtxPiece acquire(void *context, PtxFlag flag, PtxPiece earlier) {
     for (size_t i = 0; i < found->count && !is_news; i++)
         is_news = found->items[i].rank != last->stamps.items[i].rank ||
                   found->items[i].operation != last->stamps.items[i].operation;
-    if (!is_news)
+    if (!is_news && (flag.test || !last->is_tested))
         return last->piece;
+    Flag own = flag_in(allocation, flag.offset, flag.size);
     Operation piece = piece_begin(pieces->job);
     operation_meet_stamp(&piece, stamp_of_piece(pieces, earlier));
-    piece.busy = fmax(signal_latency(found),
-                      link_latency(flag_in(allocation, flag.offset, flag.size), party_of(pieces)));
+    piece.busy = is_news ? fmax(signal_latency(found), link_latency(own, party_of(pieces))) : 0;
+    flag_record_wait(&piece, allocation, own, flag.test);
+    last->is_tested = flag.test;
     last->stamps.count = 0;
     FOR_EACH (stamp, *found) {
         operation_meet_stamp(&piece, *stamp);

@@ -31,7 +31,7 @@ bool carries_atomics(int device, const Allocation *allocation) {
     const Buffer *buffer = &allocation->buffer;
     if (!on_device(buffer->kind))
         return buffer->kind == MEMORY_MANAGED;
-    return allocation->carries_atomics || buffer->device == device ||
+    return allocation->is_symmetric || buffer->device == device ||
            has_native_atomics(device, buffer->device);
 }
 
