@@ -6,6 +6,7 @@
 #include "sim/analysis/race_advice.h"
 #include "sim/analysis/source_lines.h"
 #include "sim/analysis/unsure_waits.h"
+#include "sim/analysis/window_syncs.h"
 #include "support/text.h"
 
 // Each place costs a run of addr2line, and the first few races are all that anyone reads.
@@ -293,6 +294,8 @@ void find_races(Trace *trace) {
     Races races = races_in(trace);
     if (races.count == 0)
         races = races_behind_unsure_waits(trace);
+    if (races.count == 0)
+        find_missing_window_sync(trace);
     report_races(trace, races.count > 0 ? races : races_but_for_contested_events(trace));
 }
 

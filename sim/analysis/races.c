@@ -64,6 +64,8 @@ int compare_races(const Race *a, const Race *b) {
     int order = (int)b->certainty - (int)a->certainty;
     order = order ? order : (a->open != NULL) - (b->open != NULL);
     order = order ? order : b->first.footprint->write - a->first.footprint->write;
+    if (!order && a->open) // a read that comes too early is the easier to understand
+        order = a->second.footprint->write - b->second.footprint->write;
     order = order ? order : compare_accesses(&a->first, &b->first);
     order = order ? order : compare_accesses(&a->second, &b->second);
     bool on_host = a->first.footprint->buffer == 0 || b->first.footprint->buffer == 0;

@@ -10,7 +10,10 @@ typedef LIST(Stamp) Stamps;
 
 static Window *enter(const char *call, MPI_Win handle) {
     thread_level_note(call);
-    return window_of(call, handle);
+    Window *window = window_of(call, handle);
+    if (window->flavour == MPI_WIN_FLAVOR_SHARED)
+        halolab_sim_record(&(HostCall){OPERATION_NOTE, WINDOW_SYNCED, .aside = true});
+    return window;
 }
 
 static Envelope release_of(const Window *window, int position) {

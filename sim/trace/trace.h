@@ -234,6 +234,9 @@ typedef struct {
 // The name of a note which says that the rank's buffered sends have all left.
 #define BUFFER_DETACHED "MPI_Buffer_detach"
 
+// The name of one for each call that locks, flushes or synchronises a shared window.
+#define WINDOW_SYNCED "window synced"
+
 // The names of operations that nothing follows. Each says something about its thread's next one:
 // that a collective may wait for these ranks too, or that a receive or probe takes any source.
 #define MAY_WAIT_FOR "may wait for"

@@ -24,6 +24,7 @@ static const Scenario scenarios[] = {
     {"slow_holder", 3, "", {"0 errors"}},
     {"tickets", 3, "", {"0 errors"}},
     {"shared_cells", 4, " error race @mine @theirs @shared", {"Ranks that share memory"}},
+    {"no_window_sync", 3, " warning missing-win-sync @stored @loaded", {"rank 1 uses"}},
     {"shared_across_nodes", 2, " error mpi-error @world", {"rank 1 on node1"}},
 };
 

@@ -14,6 +14,7 @@ void find_flag_accesses(Function *function, size_t register_count) {
     bool has_fence = false, has_candidate = false;
     FOR_EACH (op, function->code) {
         has_fence |= op->is_fence;
+        function->orders_in_part |= op->is_fence;
         has_candidate |= op->on_flag;
     }
     function->uses_flags = has_fence;

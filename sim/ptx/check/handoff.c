@@ -79,8 +79,8 @@ static void add_news(PtxPieces *pieces, const Handoff *handoff, const VectorCloc
     add_news_within(pieces, clock, 0, count);
 }
 
-static Audience *audience_of(Handoff *handoff, const Warp *warp) {
-    VectorClock *past = handoff->flags_read.count ? warp->sync.knowledge.past : NULL;
+static Audience *audience_of(Handoff *handoff, VectorClock *past) {
+    past = handoff->flags_read.count ? past : NULL;
     if (handoff->last_audience && past == handoff->last_past)
         return handoff->last_audience;
     PtxPieces news = {0};
@@ -170,12 +170,12 @@ static bool is_same_look(const Entry *a, const Entry *b) {
            a->warp == b->warp && a->lanes == b->lanes && a->stride == b->stride && !a->released_in;
 }
 
-static void log_access(Warp *warp, Entry entry) {
+static void log_entry(Warp *warp, Entry entry, VectorClock *past) {
     Handoff *handoff = warp->grid->handoff;
     while (handoff->blocks.count <= warp->block->number)
         PUSH(handoff->blocks, {0});
     BlockLog *log = &handoff->blocks.items[warp->block->number];
-    entry.audience = audience_of(handoff, warp);
+    entry.audience = audience_of(handoff, past);
     entry.time = warp->block->sync.time;
     entry.warp = (u8)warp->index;
     if (entry.touch.atomic && log->entries.count && is_same_look(&LAST(log->entries), &entry))
@@ -185,7 +185,17 @@ static void log_access(Warp *warp, Entry entry) {
         make_room(warp->grid);
 }
 
-static void acquire(Warp *warp, PtxFlag flag) {
+static void log_access(Warp *warp, Entry entry) {
+    Entry others = entry;
+    others.lanes = uninformed_lanes(warp, entry.lanes);
+    entry.lanes &= ~others.lanes;
+    if (others.lanes)
+        log_entry(warp, others, warp->sync.common_past);
+    if (entry.lanes)
+        log_entry(warp, entry, warp->sync.knowledge.past);
+}
+
+static void acquire(Warp *warp, u32 lanes, PtxFlag flag) {
     Handoff *handoff = warp->grid->handoff;
     const PtxHost *host = &warp->grid->launch->host;
     u64 address = flag.region->base + flag.offset;
@@ -200,8 +210,8 @@ static void acquire(Warp *warp, PtxFlag flag) {
             (void *)(place = handoff->latest_news.count);
     }
     handoff->latest_news.items[place - 1] = piece > latest ? piece : latest;
+    sync_inform(warp, lanes);
     vector_clock_raise(&warp->sync.knowledge.past, key_of_news(place - 1), piece);
-    warp->block->sync.has_knowledge = true;
 }
 
 static void release(Warp *warp, const Op *op, PtxFlag flag) {
@@ -214,9 +224,9 @@ static void release(Warp *warp, const Op *op, PtxFlag flag) {
     Release *record = TABLE_AT(&handoff->releases, address, Release);
     record->flag = flag;
     record->system_wide |= op->system_wide;
-    vector_clock_join(&record->for_gpu, fenced[SCOPE_GRID]);
+    add_fenced(warp, SCOPE_GRID, &record->for_gpu);
     if (op->system_wide)
-        vector_clock_join(&record->for_all, fenced[SCOPE_SYSTEM]);
+        add_fenced(warp, SCOPE_SYSTEM, &record->for_all);
     for (int by = 0; by < SETTLINGS; by++)
         vector_clock_join(&record->settled[by], warp->sync.knowledge.settled[by]);
     if (!record->is_due)
@@ -232,7 +242,7 @@ static void release(Warp *warp, const Op *op, PtxFlag flag) {
 // trace can show that.
 static void check_open_transfers(Warp *warp, const StridedAccess *access, bool is_atomic) {
     Handoff *handoff = warp->grid->handoff;
-    const Audience *audience = audience_of(handoff, warp);
+    const Audience *audience = audience_of(handoff, warp->sync.knowledge.past);
     PtxMarks marks = {0};
     PtxPieces after = {0};
     transfers_check(&handoff->open, warp, access, is_atomic, audience, &marks.transfers, &after);
@@ -248,7 +258,8 @@ static void check_open_transfers(Warp *warp, const StridedAccess *access, bool i
 
 void handoff_open(Warp *warp, const Op *op, int lane, const PtxTransfer *transfer) {
     Handoff *handoff = warp->grid->handoff;
-    transfers_add(&handoff->open, warp, op, lane, transfer, audience_of(handoff, warp));
+    transfers_add(&handoff->open, warp, op, lane, transfer,
+                  audience_of(handoff, warp->sync.knowledge.past));
 }
 
 void handoff_name_signal(Warp *warp, int lane, u64 address) {
@@ -264,8 +275,9 @@ void handoff_access(Warp *warp, const Op *op, const StridedAccess *access) {
     PtxRegion *region = op->site->region;
     u64 offset = access->address - region->base;
     int flags = !op->on_flag ? 0 : access->stride ? access->lanes : 1;
+    u32 lanes = (u32)((1ULL << access->lanes) - 1) << access->first;
     for (int i = 0; i < flags && op->acquires; i++)
-        acquire(warp, (PtxFlag){region, offset + (u64)i * access->stride, op->size, NULL});
+        acquire(warp, lanes, (PtxFlag){region, offset + (u64)i * access->stride, op->size, NULL});
     bool write = !only_reads(access->kind);
     PtxTouch touch = {region,
                       offset,
@@ -276,8 +288,8 @@ void handoff_access(Warp *warp, const Op *op, const StridedAccess *access) {
                       op->role == ROLE_ATOMIC};
     if (warp->grid->handoff->open.rows.count > 0)
         check_open_transfers(warp, access, touch.atomic);
-    log_access(warp, (Entry){touch, .lanes = (u32)((1ULL << access->lanes) - 1) << access->first,
-                             .first = access->first, .stride = access->stride});
+    log_access(warp,
+               (Entry){touch, .lanes = lanes, .first = access->first, .stride = access->stride});
     for (int i = 0; i < flags && write && op->role != ROLE_ATOMIC; i++)
         release(warp, op, (PtxFlag){region, offset + (u64)i * access->stride, op->size, NULL});
 }
@@ -290,7 +302,7 @@ void handoff_update(Warp *warp, const Op *op, const uint8_t *bytes) {
 }
 
 void handoff_acquire(Warp *warp, int lane, PtxFlag flag) {
-    acquire(warp, flag);
+    acquire(warp, 1U << lane, flag);
     PtxTouch touch = {flag.region, flag.offset, flag.size, false, true, true, false};
     log_access(warp, (Entry){touch, .lanes = 1U << lane, .first = (u8)lane});
 }

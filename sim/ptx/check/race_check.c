@@ -19,6 +19,15 @@ ALWAYS_INLINE bool may_race_by_traits(const AccessHistory *history, const Histor
                                        : history->has_narrow || row->newest[LIST_READS];
 }
 
+// Fences and named barriers may order the latest readers before a write, and not an earlier one. A
+// block has few warps, and global memory's history has a limit of its own.
+__attribute__((noinline)) static void thin(const Grid *grid, AccessHistory *history, u32 *list,
+                                           AccessKind kind) {
+    bool keeps_readers = grid->orders_in_part && kind == ACCESS_READ;
+    if (!keeps_readers || history != grid->history)
+        history_thin(history, list, keeps_readers);
+}
+
 // Inlined for each kind of access, and again for single lanes, which stay within a row.
 ALWAYS_INLINE void check_rows(Warp *warp, AccessHistory *history, const StridedAccess *access) {
     u32 length = access->width + (u32)(access->lanes - 1) * access->stride;
@@ -46,7 +55,9 @@ ALWAYS_INLINE void check_rows(Warp *warp, AccessHistory *history, const StridedA
             copy_record(&piece.record, &record);
             compare_with_row(&piece, row);
         }
-        history_add(history, row, &record);
+        u32 *crowded = history_add(history, row, &record);
+        if (crowded)
+            thin(warp->grid, history, crowded, access->kind);
         row_address += ROW_BYTES;
         start -= ROW_BYTES;
         end -= ROW_BYTES;
@@ -78,7 +89,8 @@ ALWAYS_INLINE void check_access(Warp *warp, const Op *op, AccessKind kind, u64 a
     Block *block = warp->block;
     AccessHistory *history = address >= WINDOWS ? &block->history : warp->grid->history;
     if (kind >= ACCESS_STRONG_READ && (block->sync.has_knowledge || warp->grid->signals.count))
-        sync_signal(warp, kind, address, width + (u32)(lanes - 1) * stride);
+        sync_signal(warp, ALL_LANES >> (LANES - lanes) << first, kind, address,
+                    width + (u32)(lanes - 1) * stride);
     StridedAccess access = {
         address,    user_line(warp, op), block->number, block->sync.time, (u8)width,
         (u8)stride, (u8)first,           (u8)lanes,     (u8)warp->index,  kind,

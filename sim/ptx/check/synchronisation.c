@@ -14,8 +14,12 @@ static bool is_in(const VectorClock *past, const AccessRecord *earlier, unsigned
                      earlier->time < vector_clock_time(past, key_of(earlier->block, slot, true))));
 }
 
-static bool is_known(const Warp *warp, const AccessRecord *earlier, unsigned slot) {
-    return is_in(warp->sync.knowledge.past, earlier, slot);
+static const VectorClock *past_of(const Warp *warp, u32 lanes) {
+    return uninformed_lanes(warp, lanes) ? warp->sync.common_past : warp->sync.knowledge.past;
+}
+
+static bool has_whole_warp(const VectorClock *past, const AccessRecord *earlier) {
+    return is_in(past, earlier, SLOT_BLOCK) || is_in(past, earlier, SLOT_WARPS + earlier->warp);
 }
 
 // NULL for an access of another warp.
@@ -29,16 +33,19 @@ bool precedes_warp(const Warp *warp, const AccessRecord *earlier) {
     const MeetingTimes *meetings = meetings_with(warp, earlier);
     return (earlier->block == warp->block->number &&
             earlier->time < warp->block->sync.last_barrier) ||
-           (meetings && earlier->time < meetings->all) || is_known(warp, earlier, SLOT_BLOCK) ||
-           is_known(warp, earlier, SLOT_WARPS + earlier->warp);
+           (meetings && earlier->time < meetings->all) ||
+           has_whole_warp(past_of(warp, warp->alive), earlier);
 }
 
 u32 unordered_lanes(const Warp *warp, int lane, const AccessRecord *earlier, u32 theirs) {
     const MeetingTimes *meetings = meetings_with(warp, earlier);
+    const VectorClock *past = past_of(warp, 1U << lane);
+    if (warp->sync.informed && has_whole_warp(past, earlier))
+        return 0;
     u32 unordered = 0;
     FOR_LANES_IN (other, meetings ? theirs & ~(1U << lane) : theirs) {
         bool met = meetings && meetings->partly && earlier->time < meetings->pairs[lane][other];
-        if (!met && !is_known(warp, earlier, earlier->warp * LANES + (unsigned)other))
+        if (!met && !is_in(past, earlier, earlier->warp * LANES + (unsigned)other))
             unordered |= 1U << other;
     }
     return unordered;
@@ -73,24 +80,46 @@ static void meet(MeetingTimes *meetings, u32 lanes, u32 alive, u32 now) {
         memcpy(meetings->pairs[lane], times, sizeof times);
 }
 
+static void share_with_all_lanes(WarpSync *sync) {
+    sync->informed = sync->fencers = 0;
+}
+
+static void add_informed(Warp *warp, u32 lanes) {
+    warp->sync.informed |= lanes;
+    if (!(warp->alive & ~warp->sync.informed))
+        warp->sync.informed = 0;
+}
+
+void sync_inform(Warp *warp, u32 lanes) {
+    if (!warp->sync.informed && warp->alive & ~lanes)
+        vector_clock_copy(&warp->sync.common_past, warp->sync.knowledge.past);
+    add_informed(warp, lanes);
+    warp->block->sync.has_knowledge = true;
+}
+
+// A shuffle or a vote passes on what its lanes have acquired, as it does in NVIDIA's own scans.
 void sync_meeting(Warp *warp, u32 lanes, bool orders_writes) {
     if (!warp->grid->follows_order)
         return;
+    if (warp->sync.informed & lanes)
+        add_informed(warp, lanes);
+    warp->sync.fencers = 0;
     u32 now = ++warp->block->sync.time;
     meet(&warp->sync.for_reads, lanes, warp->alive, now);
     if (orders_writes)
         meet(&warp->sync.for_writes, lanes, warp->alive, now);
 }
 
-// Adds to `clock` all that comes before the next access of any of the lanes.
-static void add_past(Warp *warp, u32 lanes, VectorClock **clock) {
+// Adds to `clock` all that any of the lanes followed at a time since which none have met. With all
+// of `whole`, they stand for the warp.
+static void add_past_at(Warp *warp, u32 lanes, u32 whole, u32 now, VectorClock **clock) {
     Block *block = warp->block;
-    u32 now = ++block->sync.time, times[LANES];
+    u32 times[LANES];
     VectorClock *own = NULL;
     vector_clock_raise(&own, key_of(block->number, SLOT_BLOCK, false), block->sync.last_barrier);
-    if (lanes == warp->alive)
+    if (lanes == whole)
         vector_clock_raise(&own, key_of(block->number, SLOT_WARPS + warp->index, false), now);
-    for (int reads = 0; reads < 2 && lanes != warp->alive; reads++) {
+    for (int reads = 0; reads < 2 && lanes != whole; reads++) {
         const MeetingTimes *meetings = reads ? &warp->sync.for_reads : &warp->sync.for_writes;
         vector_clock_raise(&own, key_of(block->number, SLOT_WARPS + warp->index, reads),
                            meetings->all);
@@ -103,6 +132,10 @@ static void add_past(Warp *warp, u32 lanes, VectorClock **clock) {
     vector_clock_join(clock, own);
     vector_clock_copy(&own, NULL);
     block->sync.has_knowledge = true;
+}
+
+static void add_past(Warp *warp, u32 lanes, VectorClock **clock) {
+    add_past_at(warp, lanes, warp->alive, ++warp->block->sync.time, clock);
 }
 
 static void join_settled(Knowledge *knowledge, const Knowledge *other) {
@@ -141,8 +174,10 @@ void sync_whole_block(Block *block, const Grid *grid) {
         if (warp == block->warps ||
             memcmp(&warp->sync.knowledge, &warp[-1].sync.knowledge, sizeof all) != 0)
             knowledge_join(&all, &warp->sync.knowledge);
-    for (Warp *warp = block->warps; warp < end; warp++)
+    for (Warp *warp = block->warps; warp < end; warp++) {
         knowledge_copy(&warp->sync.knowledge, &all);
+        share_with_all_lanes(&warp->sync);
+    }
     knowledge_clear(&all);
 }
 
@@ -155,6 +190,7 @@ void sync_arrive(Warp *warp, u32 lanes, Knowledge *barrier) {
 
 void sync_depart(Warp *warp, const Knowledge *barrier) {
     knowledge_join(&warp->sync.knowledge, barrier);
+    share_with_all_lanes(&warp->sync);
 }
 
 void sync_fence(Warp *warp, Scope scope) {
@@ -162,9 +198,23 @@ void sync_fence(Warp *warp, Scope scope) {
     if (!warp->grid->follows_order)
         return;
     warp->block->sync.has_fenced = true;
+    for (int each = 0; each < SCOPES && !warp->sync.fencers; each++)
+        vector_clock_copy(&warp->sync.fenced_before[each], fenced[each]);
+    warp->sync.fencers |= warp->active;
     add_past(warp, warp->active, &fenced[scope == SCOPE_SYSTEM ? SCOPE_GRID : scope]);
     if (scope == SCOPE_SYSTEM)
         vector_clock_copy(&fenced[SCOPE_SYSTEM], fenced[SCOPE_GRID]);
+    warp->sync.fenced_at = warp->block->sync.time;
+}
+
+void add_fenced(Warp *warp, Scope scope, VectorClock **clock) {
+    const WarpSync *sync = &warp->sync;
+    if (!(sync->fencers & ~warp->active) ||
+        sync->knowledge.fenced[scope] == sync->fenced_before[scope])
+        return vector_clock_join(clock, sync->knowledge.fenced[scope]);
+    vector_clock_join(clock, sync->fenced_before[scope]);
+    if (sync->fencers & warp->active)
+        add_past_at(warp, sync->fencers & warp->active, ALL_LANES, sync->fenced_at, clock);
 }
 
 void sync_settle(Warp *warp, Settling by) {
@@ -219,7 +269,7 @@ void sync_phase_depart(Warp *warp, u32 address) {
 }
 
 // Any strong read acquires, fence or no fence, as in NVIDIA's own examples.
-void sync_signal(Warp *warp, AccessKind kind, u64 address, u64 length) {
+void sync_signal(Warp *warp, u32 lanes, AccessKind kind, u64 address, u64 length) {
     Knowledge *knowledge = &warp->sync.knowledge;
     NumberMap *own = &warp->block->sync.signals;
     NumberMap *tables[] = {own, space_of(address) == SPACE_SHARED ? own : &warp->grid->signals};
@@ -231,16 +281,24 @@ void sync_signal(Warp *warp, AccessKind kind, u64 address, u64 length) {
             Knowledge *signal =
                 releases ? signal_at(tables[scope], word) : number_map_get(tables[scope], word);
             if (signal && !only_writes(kind)) {
+                sync_inform(warp, lanes);
                 vector_clock_join(&knowledge->past, signal->past);
                 join_settled(knowledge, signal);
-                warp->block->sync.has_knowledge = true;
             }
             if (releases) {
-                vector_clock_join(&signal->past, knowledge->fenced[scope]);
+                add_fenced(warp, (Scope)scope, &signal->past);
                 join_settled(signal, knowledge);
             }
         }
     }
+}
+
+static void forget_knowledge(WarpSync *sync) {
+    knowledge_clear(&sync->knowledge);
+    share_with_all_lanes(sync);
+    vector_clock_copy(&sync->common_past, NULL);
+    for (int scope = 0; scope < SCOPES; scope++)
+        vector_clock_copy(&sync->fenced_before[scope], NULL);
 }
 
 void sync_reset_block(Block *block, const Grid *grid) {
@@ -248,7 +306,7 @@ void sync_reset_block(Block *block, const Grid *grid) {
         meet(&warp->sync.for_reads, 0, 0, 0);
         meet(&warp->sync.for_writes, 0, 0, 0);
         if (block->sync.has_knowledge)
-            knowledge_clear(&warp->sync.knowledge);
+            forget_knowledge(&warp->sync);
     }
     for (int number = 0; number < BARRIERS && block->sync.has_knowledge; number++)
         knowledge_clear(&block->barriers[number].knowledge);

@@ -2,7 +2,8 @@
 //
 // Each block has a clock, which ticks when any of its threads synchronise. For the common barriers,
 // those of a whole block or warp, it is enough to keep the time of the last. Anything else carries
-// vector clocks, of which the lanes of a warp share one set.
+// vector clocks. The lanes of a warp share one set, but what some of them have just acquired or
+// fenced counts for the others only once they have met.
 #ifndef HALOLAB_SIM_PTX_CHECK_SYNCHRONISATION_H
 #define HALOLAB_SIM_PTX_CHECK_SYNCHRONISATION_H
 
@@ -29,7 +30,16 @@ void sync_phase_depart(Warp *warp, u32 address);
 void sync_fence(Warp *warp, Scope scope);
 void sync_settle(Warp *warp, Settling by);
 // A strong access to some bytes at a generic address.
-void sync_signal(Warp *warp, AccessKind kind, u64 address, u64 length);
+void sync_signal(Warp *warp, u32 lanes, AccessKind kind, u64 address, u64 length);
+
+// Call it before these lanes add to the warp's past.
+void sync_inform(Warp *warp, u32 lanes);
+// Those of the lanes whose past is only `common_past`.
+static inline u32 uninformed_lanes(const Warp *warp, u32 lanes) {
+    return warp->sync.informed ? lanes & ~warp->sync.informed : 0;
+}
+// Adds to the clock what a strong write by the active lanes passes on.
+void add_fenced(Warp *warp, Scope scope, VectorClock **clock);
 
 // For handoff.h: what a clock holds of a block, and of an access's lanes.
 bool knows_of_block(const VectorClock *clock, u32 block);

@@ -28,6 +28,7 @@ void decode_barrier(Decoder *decoder, Instruction *instruction) {
     op->detail =
         arena_copy(&decoder->function->module->arena, &decoder->inlined_at, sizeof(PtxLine));
     op->count = aligned; // the others may be reached by different instructions
+    decoder->function->orders_in_part |= count == 2;
     op->in[BARRIER_IN_NUMBER] = number;
     op->in[BARRIER_IN_THREADS] = threads;
     op->in[BARRIER_IN_PREDICATE] = predicate;

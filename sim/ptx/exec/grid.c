@@ -314,6 +314,8 @@ void ptx_run(const PtxLaunch *launch, PtxOutcome *outcome) {
     grid->history = global_history();
     grid->follows_values = grid->checks && launch->host.unwritten_loaded;
     grid->follows_order = grid->checks || launch->host.flags;
+    FOR_EACH (each, launch->kernel->function->reachable)
+        grid->orders_in_part |= (*each)->function && (*each)->function->orders_in_part;
     grid->watched_shared_bytes = grid->follows_order ? grid->shared_bytes : 0;
     if (launch->host.flags)
         handoff_start(grid);

@@ -62,6 +62,7 @@ const Op *run_mbarrier_update(HANDLER) {
         set_lane(out, true, lane, state->bits);
         if (action == MBARRIER_INIT) {
             *state = (MbarrierState){.expected = count, .pending = count};
+            warp->grid->orders_in_part = true;
             continue;
         }
         state->bytes += action == MBARRIER_COMPLETE_TX ? -bytes : bytes;

@@ -208,6 +208,7 @@ struct Function {
     unsigned max_threads;
 
     bool decoded, calls_through_pointer;
+    bool orders_in_part;              // it has a fence or a named barrier
     bool uses_flags, has_flag_access; // the first counts only in a kernel that also has the second
     LIST(Op) prologue; // runs once for a new frame: constants, and all that follows from them
     LIST(Op) code;

@@ -50,7 +50,7 @@ static void cover_next(Cover *cover) {
 
 // For each byte it keeps the last two blocks, their last two warps, and the last access of each of
 // those lanes. Whoever comes next is a stranger to one of each two.
-void history_thin(AccessHistory *history, u32 *list) {
+void history_thin(AccessHistory *history, u32 *list, bool keeps_warps) {
     AccessRecord *records = history->records.items;
     Cover blocks = {0}, warps = {0};
     RowBytes observed = 0;
@@ -67,7 +67,8 @@ void history_thin(AccessHistory *history, u32 *list) {
         }
         block = record->block;
         warp = record->warp;
-        RowBytes bytes = unobserved_bytes(record, &observed) & ~(blocks.twice | warps.twice);
+        RowBytes bytes =
+            unobserved_bytes(record, &observed) & ~(keeps_warps ? 0 : blocks.twice | warps.twice);
         for (u32 newer = *warp_start; (bytes & warps.present) && newer != *link;
              newer = records[newer].older)
             if (same_threads(&records[newer], record))

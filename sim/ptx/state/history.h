@@ -129,9 +129,11 @@ AccessHistory *global_history(void);
 HistoryRow *global_row(AccessHistory *history, u64 number);
 
 u32 history_grow(AccessHistory *history);
-void history_thin(AccessHistory *history, u32 *list);
+// Drops accesses that others stand for. With `keeps_warps`, only a thread's own later ones do.
+void history_thin(AccessHistory *history, u32 *list, bool keeps_warps);
 
-static inline __attribute__((always_inline)) void
+// Returns the list, if it is time to thin it.
+static inline __attribute__((always_inline)) u32 *
 history_add(AccessHistory *history, HistoryRow *row, const AccessRecord *record) {
     RowList list = record->kind == ACCESS_READ   ? LIST_READS
                    : is_data_write(record->kind) ? LIST_WRITES
@@ -144,7 +146,7 @@ history_add(AccessHistory *history, HistoryRow *row, const AccessRecord *record)
             last->kind == record->kind && last->traits == record->traits &&
             same_line(*last->line, *record->line)) {
             last->bytes |= record->bytes;
-            return;
+            return NULL;
         }
     }
     u32 index = history->spare;
@@ -157,8 +159,7 @@ history_add(AccessHistory *history, HistoryRow *row, const AccessRecord *record)
     copy_record(&history->records.items[index], record);
     history->records.items[index].older = older;
     row->newest[list] = index;
-    if (++row->added[list] % ADDED_BEFORE_THINNING == 0)
-        history_thin(history, &row->newest[list]);
+    return ++row->added[list] % ADDED_BEFORE_THINNING == 0 ? &row->newest[list] : NULL;
 }
 
 // Leaves a record these bytes, or removes it if they are none. Returns the link to the next.

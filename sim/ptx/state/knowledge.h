@@ -26,7 +26,14 @@ typedef struct {
 typedef struct {
     // A shuffle or vote orders no memory, but a read before it is over before a write after it.
     MeetingTimes for_writes, for_reads;
-    Knowledge knowledge;
+    Knowledge knowledge; // of all its lanes together
+    // The lanes that have acquired something since the warp last met, or have met one that has, and
+    // the past of the others. Without any, all have the warp's.
+    u32 informed;
+    VectorClock *common_past;
+    // The lanes that have fenced since any last met, when, and what had been fenced before.
+    u32 fencers, fenced_at;
+    VectorClock *fenced_before[SCOPES];
 } WarpSync;
 
 typedef struct {

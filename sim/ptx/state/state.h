@@ -92,6 +92,7 @@ struct Grid {
 
     bool checks;         // for races and divergent barriers
     bool follows_values; // that were never written
+    bool orders_in_part; // by more than barriers of whole blocks and warps
     bool follows_order;  // of its threads: for those checks, or to cut it into pieces
     size_t watched_shared_bytes;
     AccessHistory *history;

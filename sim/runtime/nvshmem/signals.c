@@ -45,18 +45,17 @@ static bool holds(uint64_t value, const void *state) {
 FlagTest test_of(const Comparison *comparison, const Launch *launch) {
     uint64_t value = comparison->value << (64 - 8 * size_of_type(comparison->type));
     uint64_t lowest = (comparison->type & ~HALOLAB_SIZE) == HALOLAB_SIGNED ? 1ULL << 63 : 0;
-    uint64_t first = comparison->how == NVSHMEM_CMP_EQ || comparison->how == NVSHMEM_CMP_GE ? value
-                     : comparison->how == NVSHMEM_CMP_NE || comparison->how == NVSHMEM_CMP_GT
-                         ? value + 1
-                         : lowest;
-    uint64_t last = comparison->how == NVSHMEM_CMP_EQ || comparison->how == NVSHMEM_CMP_LE ? value
-                    : comparison->how == NVSHMEM_CMP_NE || comparison->how == NVSHMEM_CMP_LT
-                        ? value - 1
-                        : lowest - 1;
+    uint64_t highest = lowest - 1;
+    const uint64_t ranges[][2] = {
+        [NVSHMEM_CMP_EQ] = {value, value},       [NVSHMEM_CMP_NE] = {value + 1, value - 1},
+        [NVSHMEM_CMP_GT] = {value + 1, highest}, [NVSHMEM_CMP_LE] = {lowest, value},
+        [NVSHMEM_CMP_LT] = {lowest, value - 1},  [NVSHMEM_CMP_GE] = {value, highest}};
+    // A kernel's wrong comparison is refused only later.
+    const uint64_t *range = ranges[(size_t)comparison->how % COUNT_OF(ranges)];
     return (FlagTest){
         holds, comparison,
         launch && (volume(launch->shape.grid) > 1 || volume(launch->shape.block) > WARP_THREADS),
-        first, last - first};
+        range[0], range[1] - range[0]};
 }
 
 uint8_t *flag_address(const Origin *origin, const void *symmetric, size_t size, int pe) {

@@ -1,4 +1,4 @@
-// Kernels whose threads order each other correctly by fences, atomics, locks and groups.
+// Kernels whose threads order each other by fences, atomics, locks and groups.
 #include "kernel_sums.h"
 
 #include <cooperative_groups.h>
@@ -168,6 +168,66 @@ __global__ void swap_at_barrier_object(const int *in, int *out) {
         out[grid_thread()] += values[THREADS - 1 - threadIdx.x];
         barrier->arrive_and_wait();
     }
+}
+
+__device__ int ready, handed[32];
+
+enum Meeting { AFTER_FENCE = 1, AFTER_WAIT = 2, BOTH = 3 };
+
+// One lane sets the flag for its warp, and one lane of another warp waits for it.
+__global__ void hand_over_by_one_lane(Meeting meetings) {
+    unsigned lane = threadIdx.x;
+    if (blockIdx.x == 0) {
+        handed[lane] = 1; // @give
+        __threadfence();
+        if (meetings & AFTER_FENCE)
+            __syncwarp();
+        if (lane == 0)
+            atomicExch(&ready, 1);
+        return;
+    }
+    while (lane == 0 && atomicAdd(&ready, 0) == 0)
+        continue;
+    if (meetings & AFTER_WAIT)
+        __syncwarp();
+    stage[lane] = handed[lane]; // @take
+}
+
+// All blocks read a word, and the last overwrites it once all but the first have said so.
+__global__ void overwrite_after_most_readers(void) {
+    if (blockIdx.x == gridDim.x - 1) {
+        while (atomicAdd(&tickets, 0) < gridDim.x - 2)
+            continue;
+        handed[0] = 1; // @overwrite
+        return;
+    }
+    stage[blockIdx.x] = handed[0]; // @read
+    __threadfence();
+    if (blockIdx.x > 0)
+        atomicAdd(&tickets, 1);
+}
+
+SCENARIO(lanes_meet_on_both_sides_of_a_flag) {
+    hand_over_by_one_lane<<<2, 32>>>(BOTH);
+    return cudaDeviceSynchronize();
+}
+
+// => 1 cudaSuccess: error kernel-race @give @take @launch
+SCENARIO(a_lane_releases_only_its_own_stores) {
+    hand_over_by_one_lane<<<2, 32>>>(AFTER_WAIT); // @launch
+    return cudaDeviceSynchronize();
+}
+
+// => 1 cudaSuccess: error kernel-race @give @take @launch
+SCENARIO(a_lane_acquires_only_for_itself) {
+    hand_over_by_one_lane<<<2, 32>>>(AFTER_FENCE); // @launch
+    return cudaDeviceSynchronize();
+}
+
+// => 1 cudaSuccess: error kernel-race @overwrite @read @launch
+SCENARIO(the_first_of_many_readers_is_remembered) {
+    overwrite_after_most_readers<<<100, 1>>>(); // @launch
+    return cudaDeviceSynchronize();
 }
 
 SCENARIO(last_block) {

@@ -440,6 +440,44 @@ SCENARIO(the_host_leaves_out_a_cell_of_its_own_block) {
     return cudaMemcpy(host, out, BYTES, cudaMemcpyDefault); // @download
 }
 
+// => 1 cudaSuccess: error unwritten-value @upload @branch @launch
+SCENARIO(realloc_adds_a_cell) {
+    int *own = (int *)calloc(N - 1, sizeof(int)), *in = buffer(0);
+    int *grown = (int *)realloc(own, BYTES);
+    MUST(cudaMemcpy(in, grown, BYTES, cudaMemcpyDefault)); // @upload
+    free(grown);
+    decide<<<1, N - 1>>>(buffer(N), in);
+    decide<<<1, N>>>(buffer(N), in); // @launch
+    return cudaDeviceSynchronize();
+}
+
+// => 1 cudaSuccess: error unwritten-value @upload @branch @launch
+SCENARIO(the_end_of_a_huge_block) {
+    const size_t cells = 100 << 20;
+    int *own = (int *)malloc(cells * sizeof(int)), *in = buffer(0);
+    own[cells / 2] = 7;
+    int *grown = (int *)realloc(own, cells * sizeof(int) - BYTES);
+    EXPECT(grown[cells / 2] == 7);
+    MUST(cudaMemcpy(in, grown + cells - 2L * N, BYTES, cudaMemcpyDefault)); // @upload
+    free(grown);
+    decide<<<1, N>>>(buffer(N), in); // @launch
+    return cudaDeviceSynchronize();
+}
+
+// => 1 cudaSuccess: error unwritten-value @value @launch @branch @register
+SCENARIO(a_kernel_reads_registered_memory_in_place) {
+    int *own = new int[N];
+    own[0] = 0;
+    MUST(cudaHostRegister(own, BYTES, cudaHostRegisterMapped)); // @register
+    memset(own + 1, 0, BYTES - 2 * sizeof(int));
+    decide<<<1, N - 1>>>(buffer(N), own);
+    decide<<<1, N>>>(buffer(N), own); // @launch
+    MUST(cudaDeviceSynchronize());
+    MUST(cudaHostUnregister(own));
+    delete[] own;
+    return cudaSuccess;
+}
+
 // => 1 cudaSuccess: error unset-constant @weight @launch @set
 SCENARIO(a_constant_is_set_on_one_gpu) {
     MUST(cudaMemcpyToSymbol(weight, host, sizeof(int))); // @set

@@ -1,6 +1,7 @@
 // The argument names a use of datatypes, buffers or non-blocking collectives, right or wrong.
 #include "scenarios.h"
 
+#include <thread>
 #include <vector>
 
 // NOLINTBEGIN(clang-analyzer-optin.mpi.MPI-Checker)
@@ -89,6 +90,67 @@ static void types(void) {
     PASS(4, MPI_FLOAT, 4, MPI_DOUBLE);            // @wider
     PASS(4, MPI_INT, 4, MPI_FLOAT);               // @same
     PASS(1, column, 1, pair_of(mixed, MPI_2INT)); // @third
+}
+
+static MPI_Datatype long_struct(int pairs, MPI_Datatype last) {
+    int lengths[16];
+    MPI_Aint places[16];
+    MPI_Datatype parts[16], type;
+    for (int i = 0; i < 2 * pairs; i++) {
+        lengths[i] = 1;
+        places[i] = 4L * i;
+        parts[i] = i % 2 == 0 ? MPI_FLOAT : i < 2 * pairs - 1 ? MPI_INT : last;
+    }
+    MPI_Type_create_struct(2 * pairs, lengths, places, parts, &type);
+    MPI_Type_commit(&type);
+    return type;
+}
+
+static void long_structs(void) {
+    PASS(1, long_struct(8, MPI_INT), 8, MPI_FLOAT_INT);
+    PASS(1, long_struct(8, MPI_INT), 64, MPI_BYTE);
+    PASS(1, long_struct(8, MPI_INT), 1, long_struct(8, MPI_UNSIGNED)); // @last
+}
+
+static void take(int from) {
+    MPI_Recv(results, 1, MPI_INT, from, 0, WORLD, MPI_STATUS_IGNORE);
+}
+
+// Only the second send has a reply.
+static void freed_sends(void) {
+    if (rank == 1) {
+        take(0);
+        take(0);
+        MPI_Send(NULL, 0, MPI_INT, 0, 0, WORLD);
+        return;
+    }
+    MPI_Isend(values, 1, MPI_INT, 1, 0, WORLD, &request); // @freed
+    MPI_Request_free(&request);
+    values[0] = 1; // @reused
+    MPI_Isend(values + 1, 1, MPI_INT, 1, 0, WORLD, &request);
+    MPI_Request_free(&request);
+    take(1);
+    values[1] = 1;
+}
+
+// There is room for one message, and only the first is known to have been received.
+static void full_attached_buffer(void) {
+    static char room[sizeof(int) + MPI_BSEND_OVERHEAD];
+    MPI_Buffer_attach(room, sizeof room);
+    MPI_Bsend(values, 1, MPI_INT, 0, 0, WORLD);
+    take(0);
+    MPI_Bsend(values, 1, MPI_INT, 0, 0, WORLD); // @oldest
+    MPI_Bsend(values, 1, MPI_INT, 0, 0, WORLD); // @full
+    take(0);
+    take(0);
+}
+
+static void shared_status(void) {
+    static MPI_Status status;
+    auto receive = [] { MPI_Recv(NULL, 0, MPI_INT, MPI_PROC_NULL, 0, WORLD, &status); }; // @status
+    std::thread other(receive);
+    values[0] = status.MPI_TAG; // @tag
+    other.join();
 }
 
 static void send(const void *buffer, int count, MPI_Datatype type) {
@@ -189,7 +251,8 @@ int main(int count, char **arguments) {
                   SCENARIO(operations_differ), SCENARIO(types_differ_in_collective),
                   SCENARIO(types), SCENARIO(past_the_heap), SCENARIO(past_the_stack),
                   SCENARIO(past_a_static), SCENARIO(within_bounds), SCENARIO(columns),
-                  SCENARIO(overlap)});
+                  SCENARIO(overlap), SCENARIO(long_structs), SCENARIO(freed_sends),
+                  SCENARIO(full_attached_buffer), SCENARIO(shared_status)});
     MPI_Finalize();
 }
 

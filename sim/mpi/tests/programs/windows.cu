@@ -207,6 +207,22 @@ static void shared_cells(void) {
     MPI_Win_free(&window);
 }
 
+static void no_window_sync(void) {
+    MPI_Aint bytes;
+    int *own, *first, unit;
+    MPI_Comm node;
+    MPI_Comm_split_type(WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &node);
+    MPI_Win_allocate_shared(BYTES, sizeof(int), MPI_INFO_NULL, node, &own, &window);
+    MPI_Win_shared_query(window, 0, &bytes, &unit, &first);
+    MPI_Win_lock_all(MPI_MODE_NOCHECK, window);
+    own[0] = rank; // @stored
+    MPI_Win_sync(window);
+    MPI_Barrier(WORLD);
+    EXPECT(first[0] <= rank); // @loaded
+    MPI_Win_unlock_all(window);
+    MPI_Win_free(&window);
+}
+
 static void shared_across_nodes(void) {
     int *own;
     MPI_Win_allocate_shared(BYTES, sizeof(int), MPI_INFO_NULL, WORLD, &own, &window); // @world
@@ -283,7 +299,8 @@ int main(int count, char **arguments) {
                   SCENARIO(no_unlock), SCENARIO(bytes_for_units), SCENARIO(wrong_type),
                   SCENARIO(freed_memory), SCENARIO(crossed_locks), SCENARIO(start_before_post),
                   SCENARIO(slow_holder), SCENARIO(tickets), SCENARIO(last_writer),
-                  SCENARIO(shared_cells), SCENARIO(shared_across_nodes), SCENARIO(scripted)});
+                  SCENARIO(shared_cells), SCENARIO(no_window_sync), SCENARIO(shared_across_nodes),
+                  SCENARIO(scripted)});
     MPI_Finalize();
 }
 

@@ -3,7 +3,7 @@ set(built "${CMAKE_CURRENT_BINARY_DIR}/programs")
 file(MAKE_DIRECTORY "${built}")
 list(TRANSFORM headers PREPEND ../)
 
-foreach(name collectives completion mistakes patterns skewed)
+foreach(name collectives completion mistakes patterns rivals skewed)
     add_custom_command(OUTPUT "${built}/${name}"
                        COMMAND halolab cc "${sources}/${name}.cu" -lnvshmem -o "${built}/${name}"
                        DEPENDS halolab "${sources}/${name}.cu" "${sources}/pes.h" ${headers} VERBATIM)

@@ -63,11 +63,22 @@ START_TEST(transfers_are_open_until_something_completes_them) {
                      " error race @stream_put @stream_put @use @cells;"
                      " error race @threadfence @data @threadfence @use @cells;"
                      " error race @other_put @data @other_put @use @cells;"
+                     " error race @first @overtaken @first @use @cells;"
                      " error race @third_pe @data @third_pe @use @cells;"
                      " error race @broadcast @put @broadcast @use @cells;"
                      " error race @reuse @source @reuse @source @cells;"
                      " error race @count_launch @count @clear @signals;"
                      " error race @word @word @signals");
+}
+END_TEST
+
+START_TEST(a_wait_guarantees_only_what_its_rivals_bring) {
+    check_clean(simulate("cluster", 3, "rivals mended"), "done");
+    ck_assert_int_eq(simulate("cluster", 3, "rivals").status, 1);
+    ck_assert_str_eq(reported_findings("/rivals.cu", NULL),
+                     " error race @step @put @addition @use @cells;"
+                     " error race @step @put @value @use @cells;"
+                     " error race @share @put @shared @use @cells");
 }
 END_TEST
 
@@ -148,6 +159,7 @@ Suite *test_suite(void) {
     tcase_add_test(tests, collectives_give_the_right_values);
     tcase_add_test(tests, right_programs_are_clean_and_repeat);
     tcase_add_test(tests, transfers_are_open_until_something_completes_them);
+    tcase_add_test(tests, a_wait_guarantees_only_what_its_rivals_bring);
     tcase_add_test(tests, a_slow_pe_changes_nothing);
     tcase_add_loop_test(tests, a_long_run_is_checked_in_the_same_way, 0, 2);
     tcase_add_loop_test(tests, mistake_gets_its_finding, 0, COUNT_OF(mistakes));

@@ -94,6 +94,20 @@ static void signal_covers_its_own_put(void) {
     USE_ON(1); // @other_put
 }
 
+__global__ void put_twice(float *to, uint64_t *signal, bool fences) {
+    nvshmem_float_put_signal(to, to, 1, signal + 1, 1, NVSHMEM_SIGNAL_SET, 1); // @overtaken
+    if (fences)
+        nvshmem_fence();
+    nvshmem_float_put_signal(to + 1, to, 1, signal, 1, NVSHMEM_SIGNAL_SET, 1);
+}
+
+static void second_signal_overtakes(void) {
+    if (me == 0)
+        put_twice<<<1, 1>>>(cells, signals, mended); // @first
+    wait_on(1);
+    USE_ON(1); // @first
+}
+
 static void fence_covers_one_pe(void) {
     if (me == 0)
         put_and_signal<<<1, 1>>>(cells, signals, mended ? QUIET : FENCE, 2); // @third_pe
@@ -172,10 +186,11 @@ int main(int count, char **) {
     take_a_gpu();
     cells = (float *)nvshmem_calloc(CELLS, sizeof *cells);    // @cells
     signals = (uint64_t *)nvshmem_calloc(2, sizeof *signals); // @signals
-    for (auto scenario : {kernel_ends, host_quiets_for_a_kernel, host_call_returns, stream_goes_on,
-                          threadfence_is_no_fence, signal_covers_its_own_put, fence_covers_one_pe,
-                          get_is_open, source_is_open, atomic_is_open, words_collide,
-                          threads_words_collide, broadcast_is_no_barrier}) {
+    for (auto scenario :
+         {kernel_ends, host_quiets_for_a_kernel, host_call_returns, stream_goes_on,
+          threadfence_is_no_fence, signal_covers_its_own_put, second_signal_overtakes,
+          fence_covers_one_pe, get_is_open, source_is_open, atomic_is_open, words_collide,
+          threads_words_collide, broadcast_is_no_barrier}) {
         scenario();
         settle();
         cudaMemset(signals, 0, 2 * sizeof *signals);

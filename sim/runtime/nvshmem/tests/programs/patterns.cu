@@ -18,6 +18,8 @@ __global__ void persistent(Field field, int left, int right) {
                                           right);
         nvshmemx_int_put_signal_nbi_block(now + CELLS + 1, now + 1, 1, field.signals + 1, step,
                                           NVSHMEM_SIGNAL_SET, left);
+        if (threadIdx.x == 0)
+            nvshmem_fence(); // or the next step's signals could overtake these
         if (threadIdx.x < 2)
             nvshmem_signal_wait_until(field.signals + threadIdx.x, NVSHMEM_CMP_GE, step);
         __syncthreads();
@@ -166,8 +168,10 @@ __global__ void relay(int *flags, int right) {
 
 // The receiver takes as many cells as the signal says have come.
 __global__ void as_they_come(int *cells, uint64_t *signal, int right) {
-    for (int i = 1; i <= 3; i++)
+    for (int i = 1; i <= 3; i++) {
         nvshmem_int_put_signal(cells + i, cells, 1, signal, i, NVSHMEM_SIGNAL_SET, right);
+        nvshmem_fence();
+    }
     for (uint64_t taken = 0; taken < 3;)
         for (uint64_t come = nvshmem_signal_wait_until(signal, NVSHMEM_CMP_GT, taken);
              taken < come;)

@@ -1,0 +1,11 @@
+// A barrier or a message orders two ranks, but MPI promises that one sees the other's stores to a
+// shared window only if each also synchronises the window: one before, and the other after.
+#ifndef HALOLAB_SIM_ANALYSIS_WINDOW_SYNCS_H
+#define HALOLAB_SIM_ANALYSIS_WINDOW_SYNCS_H
+
+#include "sim/trace/reader.h"
+
+// For a merged trace with no race: adds a warning for the first two accesses that lack that.
+void find_missing_window_sync(Trace *trace);
+
+#endif
