@@ -252,7 +252,9 @@ static PlacedRace place(const Trace *trace, const Race *race) {
     Site sites[] = {site_of_access(&race->first), site_of_access(&race->second)};
     SourceLine a = source_line(trace, &sites[0]), b = source_line(trace, &sites[1]);
     bool in_order = compare_lines(a, b) <= 0;
-    return (PlacedRace){*race, {in_order ? a : b, in_order ? b : a}, spans_a_return(race)};
+    // Two ranks' calls interleave by luck, and a rival's early read says more than what follows.
+    bool spans = !race->needs_rival && spans_a_return(race);
+    return (PlacedRace){*race, {in_order ? a : b, in_order ? b : a}, spans};
 }
 
 // On another run the write may come first, and the findings must be the same.

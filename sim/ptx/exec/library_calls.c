@@ -74,6 +74,10 @@ void ptx_name_signal(const PtxLibraryCall *call, uint64_t address) {
 void ptx_leave_open(const PtxLibraryCall *call, const PtxTransfer *transfer) {
     if (call->warp->grid->handoff && call->warp->grid->checks)
         handoff_open(call->warp, call->op, call->lane, transfer);
+    // After a fence or a quiet it is a signal, and a wait may count it without the other blocks'.
+    VectorClock *const *settled = call->warp->sync.knowledge.settled;
+    if (transfer->kind == OPEN_UPDATE && (settled[BY_FENCE] || settled[BY_QUIET]))
+        ptx_publish(call);
 }
 
 void ptx_settle(const PtxLibraryCall *call, bool is_quiet) {

@@ -65,6 +65,7 @@ START_TEST(transfers_are_open_until_something_completes_them) {
                      " error race @other_put @data @other_put @use @cells;"
                      " error race @first @overtaken @first @use @cells;"
                      " error race @third_pe @data @third_pe @use @cells;"
+                     " error race @one_block @counted @one_block @use @cells;"
                      " error race @broadcast @put @broadcast @use @cells;"
                      " error race @reuse @source @reuse @source @cells;"
                      " error race @count_launch @count @clear @signals;"

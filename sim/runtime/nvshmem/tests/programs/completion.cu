@@ -157,6 +157,20 @@ static void atomic_is_open(void) {
         cudaMemset(signals, 0, sizeof *signals); // @clear
 }
 
+__global__ void put_and_count(float *to, uint64_t *counter) {
+    nvshmem_float_p(to + 1 - blockIdx.x, 1, 1); // @counted
+    nvshmem_fence();
+    nvshmem_uint64_atomic_inc(counter, 1);
+}
+
+static void wait_counts_one_block(void) {
+    if (me == 0)
+        put_and_count<<<2, 1>>>(cells, signals); // @one_block
+    if (me == 1)
+        nvshmemx_signal_wait_until_on_stream(signals, NVSHMEM_CMP_GE, mended ? 2 : 1, stream);
+    USE_ON(1); // @one_block
+}
+
 static void words_collide(void) {
     if (me != 1)
         nvshmem_uint64_p(signals + (mended ? me / 2 : 0), me, 1); // @word
@@ -189,8 +203,8 @@ int main(int count, char **) {
     for (auto scenario :
          {kernel_ends, host_quiets_for_a_kernel, host_call_returns, stream_goes_on,
           threadfence_is_no_fence, signal_covers_its_own_put, second_signal_overtakes,
-          fence_covers_one_pe, get_is_open, source_is_open, atomic_is_open, words_collide,
-          threads_words_collide, broadcast_is_no_barrier}) {
+          fence_covers_one_pe, get_is_open, source_is_open, atomic_is_open, wait_counts_one_block,
+          words_collide, threads_words_collide, broadcast_is_no_barrier}) {
         scenario();
         settle();
         cudaMemset(signals, 0, 2 * sizeof *signals);
