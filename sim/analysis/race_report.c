@@ -5,6 +5,8 @@
 #include "sim/analysis/contested_events.h"
 #include "sim/analysis/race_advice.h"
 #include "sim/analysis/source_lines.h"
+#include "sim/analysis/unsure_waits.h"
+#include "sim/analysis/window_syncs.h"
 #include "support/text.h"
 
 // Each place costs a run of addr2line, and the first few races are all that anyone reads.
@@ -250,7 +252,9 @@ static PlacedRace place(const Trace *trace, const Race *race) {
     Site sites[] = {site_of_access(&race->first), site_of_access(&race->second)};
     SourceLine a = source_line(trace, &sites[0]), b = source_line(trace, &sites[1]);
     bool in_order = compare_lines(a, b) <= 0;
-    return (PlacedRace){*race, {in_order ? a : b, in_order ? b : a}, spans_a_return(race)};
+    // Two ranks' calls interleave by luck, and a rival's early read says more than what follows.
+    bool spans = !race->needs_rival && spans_a_return(race);
+    return (PlacedRace){*race, {in_order ? a : b, in_order ? b : a}, spans};
 }
 
 // On another run the write may come first, and the findings must be the same.
@@ -290,6 +294,10 @@ void find_races(Trace *trace) {
               .message = "the end of the run was not checked for races, or timed with contention",
               .advice = "The trace holds no more. Run fewer steps."});
     Races races = races_in(trace);
+    if (races.count == 0)
+        races = races_behind_unsure_waits(trace);
+    if (races.count == 0)
+        find_missing_window_sync(trace);
     report_races(trace, races.count > 0 ? races : races_but_for_contested_events(trace));
 }
 

@@ -61,13 +61,23 @@ void call_library(Warp *warp, const Op *op, const char *name, u32 lanes) {
 void ptx_acquire(const PtxLibraryCall *call, PtxFlag flag) {
     if (!call->warp->grid->handoff)
         return;
-    sync_signal(call->warp, ACCESS_STRONG_READ, flag.region->base + flag.offset, flag.size);
+    sync_signal(call->warp, 1U << call->lane, ACCESS_STRONG_READ, flag.region->base + flag.offset,
+                flag.size);
     handoff_acquire(call->warp, call->lane, flag);
+}
+
+void ptx_name_signal(const PtxLibraryCall *call, uint64_t address) {
+    if (call->warp->grid->handoff)
+        handoff_name_signal(call->warp, call->lane, address);
 }
 
 void ptx_leave_open(const PtxLibraryCall *call, const PtxTransfer *transfer) {
     if (call->warp->grid->handoff && call->warp->grid->checks)
         handoff_open(call->warp, call->op, call->lane, transfer);
+    // After a fence or a quiet it is a signal, and a wait may count it without the other blocks'.
+    VectorClock *const *settled = call->warp->sync.knowledge.settled;
+    if (transfer->kind == OPEN_UPDATE && (settled[BY_FENCE] || settled[BY_QUIET]))
+        ptx_publish(call);
 }
 
 void ptx_settle(const PtxLibraryCall *call, bool is_quiet) {

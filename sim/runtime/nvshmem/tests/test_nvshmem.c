@@ -63,11 +63,23 @@ START_TEST(transfers_are_open_until_something_completes_them) {
                      " error race @stream_put @stream_put @use @cells;"
                      " error race @threadfence @data @threadfence @use @cells;"
                      " error race @other_put @data @other_put @use @cells;"
+                     " error race @first @overtaken @first @use @cells;"
                      " error race @third_pe @data @third_pe @use @cells;"
+                     " error race @one_block @counted @one_block @use @cells;"
                      " error race @broadcast @put @broadcast @use @cells;"
                      " error race @reuse @source @reuse @source @cells;"
                      " error race @count_launch @count @clear @signals;"
                      " error race @word @word @signals");
+}
+END_TEST
+
+START_TEST(a_wait_guarantees_only_what_its_rivals_bring) {
+    check_clean(simulate("cluster", 3, "rivals mended"), "done");
+    ck_assert_int_eq(simulate("cluster", 3, "rivals").status, 1);
+    ck_assert_str_eq(reported_findings("/rivals.cu", NULL),
+                     " error race @step @put @addition @use @cells;"
+                     " error race @step @put @value @use @cells;"
+                     " error race @share @put @shared @use @cells");
 }
 END_TEST
 
@@ -105,9 +117,9 @@ static const struct {
     {"unset-signal", 1, " error unwritten-value @wait @consume @signals",
      "never given a first value"},
     {"never-signalled", 1, " error deadlock @wait @consume @sync @last @last",
-     "a flag that is 1 to be at least 2"},
+     "a flag to be at least 2, but it is 1"},
     {"stream-never-signalled", 1, " error deadlock @wait @sync @last @last",
-     "a flag that is 0 to be 7"},
+     "a flag to be 7, but it is 0"},
     {"test-in-vain", 1, " error deadlock @test @launch @sync @last @last", "to be other than 0"},
     {"not-resident", 0, " warning not-resident @wait @consume", "5000 blocks"},
     {"barrier-skips-streams", 1, " error race @put @fill @symmetric",
@@ -148,6 +160,7 @@ Suite *test_suite(void) {
     tcase_add_test(tests, collectives_give_the_right_values);
     tcase_add_test(tests, right_programs_are_clean_and_repeat);
     tcase_add_test(tests, transfers_are_open_until_something_completes_them);
+    tcase_add_test(tests, a_wait_guarantees_only_what_its_rivals_bring);
     tcase_add_test(tests, a_slow_pe_changes_nothing);
     tcase_add_loop_test(tests, a_long_run_is_checked_in_the_same_way, 0, 2);
     tcase_add_loop_test(tests, mistake_gets_its_finding, 0, COUNT_OF(mistakes));

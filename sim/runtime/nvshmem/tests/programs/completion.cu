@@ -94,6 +94,20 @@ static void signal_covers_its_own_put(void) {
     USE_ON(1); // @other_put
 }
 
+__global__ void put_twice(float *to, uint64_t *signal, bool fences) {
+    nvshmem_float_put_signal(to, to, 1, signal + 1, 1, NVSHMEM_SIGNAL_SET, 1); // @overtaken
+    if (fences)
+        nvshmem_fence();
+    nvshmem_float_put_signal(to + 1, to, 1, signal, 1, NVSHMEM_SIGNAL_SET, 1);
+}
+
+static void second_signal_overtakes(void) {
+    if (me == 0)
+        put_twice<<<1, 1>>>(cells, signals, mended); // @first
+    wait_on(1);
+    USE_ON(1); // @first
+}
+
 static void fence_covers_one_pe(void) {
     if (me == 0)
         put_and_signal<<<1, 1>>>(cells, signals, mended ? QUIET : FENCE, 2); // @third_pe
@@ -143,6 +157,20 @@ static void atomic_is_open(void) {
         cudaMemset(signals, 0, sizeof *signals); // @clear
 }
 
+__global__ void put_and_count(float *to, uint64_t *counter) {
+    nvshmem_float_p(to + 1 - blockIdx.x, 1, 1); // @counted
+    nvshmem_fence();
+    nvshmem_uint64_atomic_inc(counter, 1);
+}
+
+static void wait_counts_one_block(void) {
+    if (me == 0)
+        put_and_count<<<2, 1>>>(cells, signals); // @one_block
+    if (me == 1)
+        nvshmemx_signal_wait_until_on_stream(signals, NVSHMEM_CMP_GE, mended ? 2 : 1, stream);
+    USE_ON(1); // @one_block
+}
+
 static void words_collide(void) {
     if (me != 1)
         nvshmem_uint64_p(signals + (mended ? me / 2 : 0), me, 1); // @word
@@ -172,10 +200,11 @@ int main(int count, char **) {
     take_a_gpu();
     cells = (float *)nvshmem_calloc(CELLS, sizeof *cells);    // @cells
     signals = (uint64_t *)nvshmem_calloc(2, sizeof *signals); // @signals
-    for (auto scenario : {kernel_ends, host_quiets_for_a_kernel, host_call_returns, stream_goes_on,
-                          threadfence_is_no_fence, signal_covers_its_own_put, fence_covers_one_pe,
-                          get_is_open, source_is_open, atomic_is_open, words_collide,
-                          threads_words_collide, broadcast_is_no_barrier}) {
+    for (auto scenario :
+         {kernel_ends, host_quiets_for_a_kernel, host_call_returns, stream_goes_on,
+          threadfence_is_no_fence, signal_covers_its_own_put, second_signal_overtakes,
+          fence_covers_one_pe, get_is_open, source_is_open, atomic_is_open, wait_counts_one_block,
+          words_collide, threads_words_collide, broadcast_is_no_barrier}) {
         scenario();
         settle();
         cudaMemset(signals, 0, 2 * sizeof *signals);
