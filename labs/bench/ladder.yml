@@ -28,7 +28,7 @@ sweeps:
       - {name: "07 four GPUs, peer copies", lab: 07-p2p-halo}
       - {name: "08 four GPUs, peer access", lab: 08-peer-access}
       - {name: "09 four GPUs, overlap", lab: 09-overlap}
-      - {name: "13 four GPUs, MPI with overlap", lab: 13-mpi-overlap, size: {ranks: 4}}
+      - {name: "13 four GPUs, staged MPI, overlap", lab: 13-mpi-overlap, size: {ranks: 4}}
       - {name: "14 four GPUs, NCCL", lab: 14-nccl, size: {ranks: 4}}
       - {name: "15 four GPUs, NCCL in a graph", lab: 15-graphs, size: {ranks: 4}}
       - {name: "16 four GPUs, NVSHMEM", lab: 16-nvshmem, size: {ranks: 4}}

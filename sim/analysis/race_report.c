@@ -253,7 +253,8 @@ static PlacedRace place(const Trace *trace, const Race *race) {
     SourceLine a = source_line(trace, &sites[0]), b = source_line(trace, &sites[1]);
     bool in_order = compare_lines(a, b) <= 0;
     // Two ranks' calls interleave by luck, and a rival's early read says more than what follows.
-    bool spans = !race->needs_rival && spans_a_return(race);
+    // A transfer that nothing completes has that cause wherever the calls end.
+    bool spans = !race->needs_rival && !race->open && spans_a_return(race);
     return (PlacedRace){*race, {in_order ? a : b, in_order ? b : a}, spans};
 }
 

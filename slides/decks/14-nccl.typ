@@ -31,11 +31,11 @@
 
 #ask([Both ranks send, and then receive. What happens?], timeline(y: 60, pitch: 90, h: 60, axis: none,
   ..(0, 1).map(r => ([rank #r], message(0, 4, [`ncclSend`]), message(4, 4, [`ncclRecv`])))),
-  ([It works], [The hosts hang at once], [The GPUs hang]),
-  notes: [C. The calls return, so it looks like non-blocking MPI. But each send is a kernel that holds up its stream until the peer receives, and the peer's receive is behind its own send. The host hangs only later, when it waits.])
+  ([It works], [NCCL returns an error], [It hangs]),
+  notes: [C. It looks like non-blocking MPI. But each send is a kernel that holds up its stream until the peer receives, and the peer's receive is behind its own send. The very first send also blocks the host, while the two ranks connect.])
 
 #graded([The skeleton has this deadlock], "14-no-group.txt",
-  notes: [Real NCCL says nothing here, and with small messages it may even get through, because it has buffers. The simulator reports it at any size, with the call in which each rank is stuck. Repairing it is step 2.])
+  notes: [Real NCCL says nothing here, and between connected ranks small messages may even get through, because it has buffers. The simulator reports it at any size, with the call in which each rank is stuck. Repairing it is step 2.])
 
 #slide([A group runs its calls at the same time], {
   listing(lesson-block(lab, "ncclGroupStart"), stress: "ncclGroupEnd")
