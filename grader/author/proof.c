@@ -24,7 +24,7 @@ typedef struct {
     Grade grade;
     const char *failure; // the first reason why the proof does not hold
     Arena strings;
-    bool quick, skips_corners, is_hurried;
+    bool quick, skips_corners, is_hurried, times_once;
 } Proof;
 
 static bool is_alternative(const char *name) {
@@ -83,7 +83,7 @@ static void grade(Proof *proof, Extent extent, int wanted_status) {
     proof->grade = grade_create(proof->lab, PROOF_SEED);
     proof->grade.skips_corners = proof->skips_corners;
     proof->grade.is_hurried = proof->is_hurried;
-    proof->grade.times_once = proof->quick && wanted_status != STATUS_PASSED;
+    proof->grade.times_once = proof->times_once;
     proof->grade.extent = extent;
     judge_answer(&proof->grade, proof->folder, NULL);
     const Check *build = build_check(&proof->grade);
@@ -188,6 +188,7 @@ static void require_caught(Proof *proof, const KnownMistake *mistake) {
     bool timed = mistake->slow || mistake->scored || mistake->stage == STAGE_SPEED;
     proof->skips_corners = proof->quick && !mistake->scored &&
                            (mistake->stage == STAGE_TECHNIQUE || mistake->stage == STAGE_SPEED);
+    proof->times_once = proof->quick && !mistake->scored;
     FOR_EACH (words, mistake->says)
         proof->is_hurried |= proof->quick && strstr(*words, "was still running");
     grade(proof,

@@ -3,6 +3,7 @@
 #include "sim/ptx/bytes/host_poison.h"
 #include "sim/runtime/host/interpose.h"
 #include "sim/runtime/memory/address_map.h"
+#include "sim/runtime/memory/host_buffers.h"
 #include "sim/runtime/memory/unwritten_on_host.h"
 #include "sim/runtime/memory/unwritten_values.h"
 #include "sim/runtime/queue/call.h"
@@ -32,14 +33,15 @@ void __tsan_func_exit(void) {
         thread_record_pending();
 }
 
-// Looking costs as much as a CUDA call, so each instruction gets only so many looks.
+// Looking costs as much as a CUDA call, so each instruction gets only so many looks. Memory from
+// malloc gets none: a look would cut the thread's record wherever luck had left the poison.
 __attribute__((noinline, cold)) static void check_poisoned_read(const void *code,
                                                                 const void *address, size_t size) {
     enum { INSTRUCTIONS = 256, MOST_LOOKS = 16 };
     static _Thread_local uint8_t looks[INSTRUCTIONS];
     uint8_t *own_looks = &looks[(uintptr_t)code % INSTRUCTIONS];
     if (*own_looks == MOST_LOOKS || watch->paused || this_thread.in_callback ||
-        this_thread.depth > 0)
+        this_thread.depth > 0 || !host_buffers_hold(address))
         return;
     ++*own_looks;
     thread_record_pending();

@@ -48,6 +48,13 @@ void host_buffers_remove(const Allocation *allocation) {
     free(buffer);
 }
 
+bool host_buffers_hold(const void *address) {
+    if (!__atomic_load_n(&tree, __ATOMIC_RELAXED))
+        return false;
+    HOLD(lock);
+    return buffer_touching((Span){(uintptr_t)address, (uintptr_t)address + 1}) != NULL;
+}
+
 static void add_part(ByteSet *set, Span whole, Span piece) {
     uint64_t start = piece.start > whole.start ? piece.start : whole.start,
              end = piece.end < whole.end ? piece.end : whole.end;
