@@ -55,7 +55,7 @@ void solver_destroy(Solver *solver) {
 
 // Fills the halos of `now`. Work that is enqueued in `stream` afterwards sees the new halos.
 static void exchange_halos(Solver *solver, cudaStream_t stream) {
-    TODO(5, "Exchange planes with both neighbours, through the pinned planes only if MPI needs it.");
+    TODO(5, "Exchange planes with both neighbours. Stage them only if MPI needs that.");
 }
 
 static void take_step(Solver *solver) {

@@ -68,9 +68,9 @@ void solver_destroy(Solver *solver) {
 
 // Fills the halos of `now`. Work that is enqueued in `stream` afterwards sees the new halos.
 static void exchange_halos(Solver *solver, cudaStream_t stream) {
+    TODO(2, "Delete this line, run the check, and repair the deadlock that it reports.");
     const Slab *slab = &solver->slab;
     ncclComm_t comm = solver->comm;
-    TODO(2, "Delete this line, run the check, and repair the deadlock that it reports.");
     for (int side = BELOW; side < SIDES; side++) {
         int peer = slab->neighbours[side];
         if (peer == MPI_PROC_NULL)

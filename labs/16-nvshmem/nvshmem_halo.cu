@@ -13,6 +13,7 @@
 struct Solver {
     Slab slab;
     float *change; // one value on the GPU, for the residual
+
     cudaStream_t main_stream; // For step 4, add your other streams and events.
     // For step 5, add your signals here.
 };

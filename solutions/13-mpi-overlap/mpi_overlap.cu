@@ -86,7 +86,7 @@ void solver_destroy(Solver *solver) {
 
 // Fills the halos of `now`. Work that is enqueued in `stream` afterwards sees the new halos.
 static void exchange_halos(Solver *solver, cudaStream_t stream) {
-    // STEP 5: Exchange planes with both neighbours, through the pinned planes only if MPI needs it.
+    // STEP 5: Exchange planes with both neighbours. Stage them only if MPI needs that.
     const Slab *slab = &solver->slab;
     for (int side = BELOW; side < SIDES; side++)
         if (solver->staged && slab->neighbours[side] != MPI_PROC_NULL)

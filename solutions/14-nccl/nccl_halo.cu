@@ -96,9 +96,9 @@ void solver_destroy(Solver *solver) {
 
 // Fills the halos of `now`. Work that is enqueued in `stream` afterwards sees the new halos.
 static void exchange_halos(Solver *solver, cudaStream_t stream) {
+    // STEP 2: Delete this line, run the check, and repair the deadlock that it reports.
     const Slab *slab = &solver->slab;
     ncclComm_t comm = solver->comm;
-    // STEP 2: Delete this line, run the check, and repair the deadlock that it reports.
     // The calls of a group go on together, so no send holds up a receive.
     NCCL_CHECK(ncclGroupStart());
     for (int side = BELOW; side < SIDES; side++) {
@@ -110,6 +110,8 @@ static void exchange_halos(Solver *solver, cudaStream_t stream) {
     }
     NCCL_CHECK(ncclGroupEnd());
     // INSTEAD
+    // const Slab *slab = &solver->slab;
+    // ncclComm_t comm = solver->comm;
     // for (int side = BELOW; side < SIDES; side++) {
     //     int peer = slab->neighbours[side];
     //     if (peer == MPI_PROC_NULL)

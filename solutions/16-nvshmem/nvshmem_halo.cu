@@ -13,6 +13,7 @@
 struct Solver {
     Slab slab;
     float *change; // one value on the GPU, for the residual
+
     // SOLUTION ONLY
     cudaStream_t main_stream; // for the interior. Every step begins and ends in it.
     cudaStream_t edge_stream; // for the exchange, and for the first and the last plane

@@ -25,7 +25,9 @@ static const struct {
 START_TEST(lines_wrap_at_its_width) {
     int screen = posix_openpt(O_RDWR | O_NOCTTY);
     ck_assert(screen >= 0 && unlockpt(screen) == 0);
-    FILE *terminal = fdopen(open(ptsname(screen), O_RDWR | O_NOCTTY), "w");
+    int other_end = open(ptsname(screen), O_RDWR | O_NOCTTY);
+    ck_assert_int_ge(other_end, 0);
+    FILE *terminal = fdopen(other_end, "w");
     struct termios modes;
     ck_assert(terminal && tcgetattr(screen, &modes) == 0);
     cfmakeraw(&modes);

@@ -15,7 +15,7 @@ static const int block_counts[] = {1, 7, MOST_BLOCKS};
 // Held for as long as the link takes, the GPU would give the kernel nothing until 40.
 START_TEST(blocks_that_send_take_only_the_time_that_they_compute) {
     int count = block_counts[_i];
-    Operation blocks[MOST_BLOCKS], kernel = {0};
+    Operation blocks[MOST_BLOCKS] = {0}, kernel = {0};
     Sharing *sharing = sharing_create();
     sharing_add(sharing, &kernel, &(Demand){.seconds = KERNEL_SECONDS, .gpu = GPU, .gpu_share = 1});
     for (int i = 0; i < count; i++) {
@@ -33,7 +33,7 @@ START_TEST(blocks_that_send_take_only_the_time_that_they_compute) {
         FOR_EACH (one, *finished)
             one->operation->end = now;
     }
-    ck_assert_double_eq_tol(blocks[count - 1].end, LINK_SECONDS, 1e-6);
+    ck_assert_double_eq_tol(blocks[0].end, LINK_SECONDS, 1e-6);
     ck_assert_double_eq_tol(kernel.end, KERNEL_SECONDS + BLOCKS_SECONDS, 1e-6);
     sharing_free(sharing);
 }
