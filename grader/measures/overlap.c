@@ -2,6 +2,7 @@
 #include "grader/measures/scope.h"
 
 #include "sim/analysis/order.h"
+#include "sim/analysis/requests.h"
 
 // Each costs a few passes over the trace, and the steps of a long run repeat.
 enum { MOST_JUDGED_KERNELS = 512 };
@@ -52,8 +53,7 @@ static void add_crossings(Transfers *crossings, const Trial *trial, const Operat
 }
 
 static void add_message(Transfers *messages, const Trace *trace, const Operation *wait) {
-    if (!wait->matched || wait->footprints.count == 0 ||
-        trace->operations.items[wait->request - 1].kind != OPERATION_RECEIVE)
+    if (!completes_receive(trace, wait) || wait->footprints.count == 0)
         return;
     int sender = trace->operations.items[wait->matched - 1].rank;
     if (sender != wait->rank)

@@ -1,10 +1,5 @@
 #include "grader/measures/scope.h"
 
-// A kernel has been given the work of its pieces.
-static bool is_piece_of_kernel(const Trace *trace, const Operation *operation) {
-    return operation->job && trace->operations.items[operation->job - 1].kind == OPERATION_KERNEL;
-}
-
 Operations operations_in(const Scope *scope) {
     Operations found = {0};
     bool inside[MOST_RANKS] = {false};

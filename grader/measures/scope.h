@@ -3,6 +3,7 @@
 #define HALOLAB_GRADER_SCOPE_H
 
 #include "grader/measures/measures.h"
+#include "sim/analysis/kernels.h"
 
 typedef LIST(const Operation *) Operations;
 
@@ -20,17 +21,6 @@ Measurement add_up(const Scope *scope, Counter *counter);
 
 static inline double bytes_if(bool counts, const Footprint *footprint) {
     return counts ? (double)footprint->bytes : 0;
-}
-
-// NCCL's and NVSHMEM's calls run as kernels too, but they compute nothing of the result.
-static inline bool is_programs_kernel(const Operation *operation) {
-    return operation->kind == OPERATION_KERNEL && operation->library == LIBRARY_NONE;
-}
-
-// Whether the buffer is its rank's, in the memory of the operation's GPU.
-static inline bool is_own(const Operation *operation, const Buffer *buffer) {
-    return on_device(buffer->kind) && buffer->device == operation->device &&
-           buffer->rank == operation->rank;
 }
 
 // A number for its GPU that is unique over all nodes.

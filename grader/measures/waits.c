@@ -1,6 +1,8 @@
 // What held the host up, and what held all ranks up at once.
 #include "grader/measures/scope.h"
 
+#include "sim/analysis/lanes.h"
+
 #include <string.h>
 
 enum { MOST_NEIGHBOURS = 2 };
@@ -8,10 +10,8 @@ enum { MOST_NEIGHBOURS = 2 };
 // A blocking copy has a wait of its own in the trace. An asynchronous one has none, but may block
 // if its host side is pageable.
 static bool holds_the_host(const Trace *trace, const Operation *operation) {
-    bool pageable = false;
-    if (operation->route == ROUTE_UP || operation->route == ROUTE_DOWN)
-        FOR_EACH (footprint, operation->footprints)
-            pageable |= trace->buffers.items[footprint->buffer].kind == MEMORY_PAGEABLE;
+    bool pageable = (operation->route == ROUTE_UP || operation->route == ROUTE_DOWN) &&
+                    touches_pageable(trace, operation);
     return operation->kind == OPERATION_WAIT ||
            (pageable && !operation->in_graph && strstr(operation->name, "Async"));
 }

@@ -1,5 +1,7 @@
 #include "grader/run/spare_kernels.h"
 
+#include "sim/analysis/kernels.h"
+#include "sim/analysis/lanes.h"
 #include "support/alloc.h"
 
 #include <math.h>
@@ -46,13 +48,6 @@ static bool is_on_gpu(const Search *search, const Footprint *footprint) {
     return on_device(buffer_of(search, footprint)->kind);
 }
 
-static bool is_at_home(const Search *search, const Operation *operation,
-                       const Footprint *footprint) {
-    const Buffer *buffer = buffer_of(search, footprint);
-    return on_device(buffer->kind) && buffer->device == operation->device &&
-           buffer->rank == operation->rank;
-}
-
 typedef struct {
     double read, written, needed;
 } Use;
@@ -63,7 +58,7 @@ static Use use_of(Search *search, const Operation *operation) {
     FOR_EACH (footprint, operation->footprints) {
         *(footprint->write ? &use.written : &use.read) += (double)footprint->bytes;
         if (footprint->write)
-            use.needed += is_at_home(search, operation, footprint)
+            use.needed += is_own(operation, buffer_of(search, footprint))
                               ? visit(search, footprint, COUNT_NEEDED)
                               : (double)footprint->bytes;
     }
@@ -72,7 +67,7 @@ static Use use_of(Search *search, const Operation *operation) {
 
 // Returns whether it is a spare kernel.
 static bool step_back(Search *search, const Operation *operation) {
-    bool is_kernel = operation->kind == OPERATION_KERNEL && operation->library == LIBRARY_NONE;
+    bool is_kernel = is_programs_kernel(operation);
     bool is_needed = true, needs_input = true;
     if (is_kernel || operation->route == ROUTE_LOCAL) {
         Use use = use_of(search, operation);
@@ -88,27 +83,20 @@ static bool step_back(Search *search, const Operation *operation) {
     return is_kernel && !is_needed;
 }
 
-static double written_by(const Operation *operation) {
-    double bytes = 0;
-    FOR_EACH (footprint, operation->footprints)
-        bytes += footprint->write ? (double)footprint->bytes : 0;
-    return bytes;
-}
-
 // A warm-up's small kernels seem needed, since the edges that they compute leave the GPU. So it is
 // taken to last until the last spare kernel before the first large one that is needed.
 static void add_rest_of_warm_up(const Trace *trace, bool *spare, int rank) {
     double largest = 0;
     FOR_EACH (kernel, trace->operations)
         if (kernel->kind == OPERATION_KERNEL && kernel->rank == rank && !spare[kernel->id])
-            largest = fmax(largest, written_by(kernel));
+            largest = fmax(largest, (double)bytes_touched(kernel, true));
     OperationId end = 0;
     FOR_EACH (kernel, trace->operations) {
         if (kernel->kind != OPERATION_KERNEL || kernel->rank != rank)
             continue;
         if (spare[kernel->id])
             end = kernel->id;
-        else if (written_by(kernel) >= LEAST_NEEDED * largest)
+        else if ((double)bytes_touched(kernel, true) >= LEAST_NEEDED * largest)
             break;
     }
     FOR_EACH (kernel, trace->operations)
@@ -131,8 +119,7 @@ bool *find_spare_kernels(const Trace *trace) {
     int last_rank = 0;
     for (size_t id = trace->operations.count; id > 0; id--) {
         const Operation *operation = &trace->operations.items[id - 1];
-        // A kernel has been given the work of its pieces.
-        if (operation->job && trace->operations.items[operation->job - 1].kind == OPERATION_KERNEL)
+        if (is_piece_of_kernel(trace, operation))
             continue;
         spare[id] = step_back(&search, operation);
         last_rank = operation->rank > last_rank ? operation->rank : last_rank;
