@@ -12,7 +12,7 @@ typedef struct {
 
 typedef struct {
     Tick call, record; // the latest that is sure to come before
-    Operation *operation;
+    bool is_contested;
 } Wait;
 
 typedef struct {
@@ -20,21 +20,28 @@ typedef struct {
     LIST(Wait) waits;
 } Event;
 
-typedef LIST(Operation *) Operations;
+typedef struct {
+    SureOrder *order;
+    Table events;
+    Amendments contested;
+} Search;
 
 #define KEEP_NEWER_HALF(list)                                                                      \
     memcpy((list).items, (list).items + REMEMBERED,                                                \
            ((list).count = REMEMBERED) * sizeof *(list).items)
 
-static bool holds(const Clock *clock, Tick tick) {
-    return clock_at(clock, tick.lane) >= tick.id;
+static void contest(Wait *wait, Amendments *contested) {
+    if (!wait->is_contested)
+        PUSH(contested->all, {wait->call.id, .kind = AMEND_CONTESTED});
+    wait->is_contested = true;
 }
 
 static void take_record(Event *event, const Operation *operation, Places places,
-                        Operations *contested) {
+                        Amendments *contested) {
     FOR_EACH (wait, event->waits)
-        if (!holds(places.call.clock, wait->call) && !holds(places.work.clock, wait->record))
-            PUSH(*contested, wait->operation);
+        if (!clock_holds(places.call.clock, wait->call) &&
+            !clock_holds(places.work.clock, wait->record))
+            contest(wait, contested);
     if (event->records.count == 2 * (size_t)REMEMBERED) {
         for (size_t i = 0; i < REMEMBERED; i++)
             LIST_FREE(event->records.items[i].clock);
@@ -45,81 +52,61 @@ static void take_record(Event *event, const Operation *operation, Places places,
     clock_join(&LAST(event->records).clock, places.work.clock);
 }
 
-static void take_wait(Event *event, Operation *operation, Place call, Operations *contested) {
-    Wait own = {{call.lane, operation->id}, .operation = operation};
+static void take_wait(Event *event, const Operation *operation, Place call, Amendments *contested) {
+    Wait own = {.call = {call.lane, operation->id}};
     FOR_EACH (record, event->records)
-        if (holds(call.clock, record->call) && record->work.id > own.record.id)
+        if (clock_holds(call.clock, record->call) && record->work.id > own.record.id)
             own.record = record->work;
     FOR_EACH (record, event->records)
-        if (!holds(call.clock, record->call) && !holds(&record->clock, own.record))
-            PUSH(*contested, operation);
+        if (!clock_holds(call.clock, record->call) && !clock_holds(&record->clock, own.record))
+            contest(&own, contested);
     if (event->waits.count == 2 * (size_t)REMEMBERED)
         KEEP_NEWER_HALF(event->waits);
     PUSH(event->waits, own);
 }
 
-static Event *event_of(Table *events, const Operation *operation, const QueueUse *use) {
-    int key[] = {use->kind == QUEUE_SHARED_EVENT ? -1 : operation->site.process, use->number};
-    return TABLE_AT(events, key, Event);
+static void take_step(void *state, WalkStep step) {
+    Search *search = state;
+    Places places = sure_order_step_to(search->order, step.operation, step.future);
+    FOR_EACH (use, step.operation->queues) {
+        if (!is_event(use->kind))
+            continue;
+        Event *event = event_entry(&search->events, step.operation, use, sizeof *event);
+        if (use->adds)
+            take_record(event, step.operation, places, &search->contested);
+        else
+            take_wait(event, step.operation, places.call, &search->contested);
+    }
 }
 
-// Most programs have no event that two streams record, and are spared a pass.
-static bool has_event_of_two_streams(const Trace *trace) {
-    Table recorders = {0};
-    bool found = false;
-    FOR_EACH (operation, trace->operations) {
-        FOR_EACH (use, operation->queues) {
-            if (!use->adds || !is_event(use->kind))
-                continue;
-            int key[] = {use->kind == QUEUE_SHARED_EVENT ? -1 : operation->site.process,
-                         use->number};
-            const Operation **first = TABLE_AT(&recorders, key, const Operation *);
-            *first = *first ? *first : operation;
-            found |= (*first)->stream != operation->stream || (*first)->rank != operation->rank;
-        }
-    }
-    table_free(&recorders);
-    return found;
+static void sweep(void *search, Walk *walk) {
+    sure_order_forget(((Search *)search)->order, walk_awaits, walk);
 }
 
-static Operations contested_waits(Trace *trace) {
-    Operations contested = {0};
-    Table events = {0};
-    SureOrder *order = sure_order_create(trace, true);
-    FOR_EACH (operation, trace->operations) {
-        Places places = sure_order_step(order, operation);
-        FOR_EACH (use, operation->queues)
-            if (is_event(use->kind) && use->adds)
-                take_record(event_of(&events, operation, use), operation, places, &contested);
-            else if (is_event(use->kind))
-                take_wait(event_of(&events, operation, use), operation, places.call, &contested);
-    }
-    FOR_EACH (value, events.values) {
+static Amendments contested_waits(Walk *walk) {
+    Search search = {.order = sure_order_create(NULL, true)};
+    walk_through(walk, (Pass){&search, take_step, sweep}, NULL);
+    FOR_EACH (value, search.events.values) {
         Event *event = *value;
         FOR_EACH (record, event->records)
             LIST_FREE(record->clock);
         LIST_FREE(event->records);
         LIST_FREE(event->waits);
     }
-    table_free(&events);
-    sure_order_free(order);
-    return contested;
+    table_free(&search.events);
+    sure_order_free(search.order);
+    amendments_sort(&search.contested);
+    return search.contested;
 }
 
-Races races_but_for_contested_events(Trace *trace) {
-    Operations contested =
-        has_event_of_two_streams(trace) ? contested_waits(trace) : (Operations){0};
-    if (contested.count == 0)
-        return (Races){0};
-    FOR_EACH (wait, contested)
-        (*wait)->is_contested = true;
-    Races races = races_in(trace);
-    FOR_EACH (wait, contested)
-        (*wait)->is_contested = false;
+Races races_but_for_contested_events(Walk *walk) {
+    Amendments contested =
+        walk->census.has_event_of_two_streams ? contested_waits(walk) : (Amendments){0};
+    Races races = contested.all.count > 0 ? races_on_walk(walk, &contested) : (Races){0};
     FOR_EACH (race, races) {
         race->certainty = RACE_POSSIBLE;
         race->needs_contested_event = true;
     }
-    LIST_FREE(contested);
+    amendments_free(&contested);
     return races;
 }

@@ -5,8 +5,8 @@
 
 #include "sim/analysis/races.h"
 
-// For a trace with no other race: those that only such waits prevent. They are possible ones, since
+// For a run with no other race: those that only such waits prevent. They are possible ones, since
 // the other record may follow the same work.
-Races races_but_for_contested_events(Trace *trace);
+Races races_but_for_contested_events(Walk *walk);
 
 #endif

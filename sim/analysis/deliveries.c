@@ -96,7 +96,7 @@ static OperationId reach_at(const Covers *covers, const Clock *clock, OperationI
         const Cover *cover = &covers->items[i];
         if (cover->by.id < least || cover->by.id <= reach)
             break;
-        if (cover->reach > reach && clock_at(clock, cover->by.lane) >= cover->by.id)
+        if (cover->reach > reach && clock_holds(clock, cover->by))
             reach = cover->reach;
     }
     return reach;
@@ -225,7 +225,7 @@ static bool brings(const Arrival *arrival, OperationId transfer) {
 static bool has_arrived(const Sender *sender, OperationId transfer, const Clock *clock) {
     for (size_t i = first_arrival(sender, transfer); i < sender->arrivals.count; i++) {
         const Arrival *arrival = &sender->arrivals.items[i];
-        if (brings(arrival, transfer) && clock_at(clock, arrival->by.lane) >= arrival->by.id)
+        if (brings(arrival, transfer) && clock_holds(clock, arrival->by))
             return true;
     }
     return false;

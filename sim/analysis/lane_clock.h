@@ -32,6 +32,10 @@ static inline OperationId clock_at(const Clock *clock, int lane) {
     return place < clock->count && clock->items[place].lane == lane ? clock->items[place].id : 0;
 }
 
+static inline bool clock_holds(const Clock *clock, Tick tick) {
+    return clock_at(clock, tick.lane) >= tick.id;
+}
+
 void clock_set(Clock *clock, int lane, OperationId id);
 void clock_join(Clock *clock, const Clock *other);
 void clock_intersect(Clock *clock, const Clock *other);

@@ -1,8 +1,8 @@
 // Checks a run whose trace is too long to hold, to its end.
 //
-// The search for races keeps its state throughout, and so finds exactly what it would in the whole.
-// The other checks are given one window of operations after another, each with the earlier ones
-// that it depends on.
+// The searches for races keep their state throughout, and so find exactly what they would in the
+// whole. The other checks are given one window of operations after another, each with the earlier
+// ones that it depends on.
 #ifndef HALOLAB_SIM_ANALYSIS_LONG_RUN_H
 #define HALOLAB_SIM_ANALYSIS_LONG_RUN_H
 

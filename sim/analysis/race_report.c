@@ -286,6 +286,15 @@ static void keep_first_causes(Races *races) {
     races->count = kept;
 }
 
+Races gravest_races(Walk *walk) {
+    Races races = races_on_walk(walk, NULL);
+    if (races.count == 0)
+        races = races_behind_unsure_waits(walk);
+    if (races.count == 0)
+        find_missing_window_sync(walk);
+    return races.count > 0 ? races : races_but_for_contested_events(walk);
+}
+
 void find_races(Trace *trace) {
     find_host_overruns(trace);
     if (trace->overflowed)
@@ -294,12 +303,9 @@ void find_races(Trace *trace) {
               .severity = SEVERITY_DOUBT,
               .message = "the end of the run was not checked for races, or timed with contention",
               .advice = "The trace holds no more. Run fewer steps."});
-    Races races = races_in(trace);
-    if (races.count == 0)
-        races = races_behind_unsure_waits(trace);
-    if (races.count == 0)
-        find_missing_window_sync(trace);
-    report_races(trace, races.count > 0 ? races : races_but_for_contested_events(trace));
+    Walk walk = walk_of_trace(trace);
+    report_races(trace, gravest_races(&walk));
+    walk_free(&walk);
 }
 
 void report_races(Trace *trace, Races races) {

@@ -27,7 +27,7 @@ typedef struct {
     AccessIndex freed;
 } Space;
 
-typedef struct RaceSearch {
+typedef struct {
     const Trace *trace;
     Certainty certainty; // of what this pass finds
     Space *spaces;
@@ -393,7 +393,8 @@ static size_t space_count(const Trace *trace) {
     return trace->buffers.count + (size_t)trace->processes + 1;
 }
 
-Search *race_search_create(const Trace *trace, Certainty certainty, Table *found, Table *origins) {
+static Search *search_create(const Trace *trace, Certainty certainty, Table *found,
+                             Table *origins) {
     Search *search = NEW(Search);
     *search = (Search){.trace = trace,
                        .certainty = certainty,
@@ -405,7 +406,7 @@ Search *race_search_create(const Trace *trace, Certainty certainty, Table *found
     return search;
 }
 
-void race_search_step(Search *search, RaceStep step) {
+static void search_step(Search *search, WalkStep step) {
     search->places = sure_order_step_to(search->order, step.operation, step.future);
     search->is_request = step.future.is_request;
     search->step = step.operation;
@@ -431,21 +432,21 @@ static void keep_covers(void *deliveries, const Access *open) {
     deliveries_keep(deliveries, open);
 }
 
-void race_search_sweep(Search *search, IsAwaited *is_awaited, Visitor *visit, void *context) {
-    sure_order_forget(search->order, is_awaited, context);
+static void search_sweep(Search *search, Walk *walk) {
+    sure_order_forget(search->order, walk_awaits, walk);
     for (Space *space = search->spaces; space < search->spaces + space_count(search->trace);
          space++) {
         FOR_EACH (history, space->lanes)
-            sweep_history(history, visit, context);
-        sweep_history(&space->in_flight, visit, context);
-        sweep_history(&space->open, visit, context);
+            sweep_history(history, walk_hold, walk);
+        sweep_history(&space->in_flight, walk_hold, walk);
+        sweep_history(&space->open, walk_hold, walk);
         sweep_history(&space->open, keep_covers, search->deliveries);
-        index_sweep(&space->freed, visit, context);
+        index_sweep(&space->freed, walk_hold, walk);
     }
     deliveries_forget(search->deliveries);
 }
 
-void race_search_free(Search *search) {
+static void search_free(Search *search) {
     sure_order_free(search->order);
     deliveries_free(search->deliveries);
     LIST_FREE(search->over);
@@ -455,35 +456,57 @@ void race_search_free(Search *search) {
     free(search);
 }
 
-static void search_trace(Search *search, const Future *futures) {
-    const Operation *all = search->trace->operations.items;
-    FOR_EACH (operation, search->trace->operations)
-        race_search_step(search,
-                         (RaceStep){operation, operation->job ? &all[operation->job - 1] : NULL,
-                                    operation->request ? &all[operation->request - 1] : NULL,
-                                    operation->matched && futures[operation->matched].is_freed
-                                        ? &all[operation->matched - 1]
-                                        : NULL,
-                                    futures[operation->id]});
-    race_search_free(search);
+// One without the waits that CUDA does not promise, and one with them.
+typedef struct {
+    Search *searches[2];
+    Table found, origins;
+} Searches;
+
+static void step_all(void *state, WalkStep step) {
+    Searches *all = state;
+    for (size_t i = 0; i < COUNT_OF(all->searches) && all->searches[i]; i++)
+        search_step(all->searches[i], step);
 }
 
-Races races_in(const Trace *trace) {
-    Table found = {0}, origins = {0};
-    Future *futures = futures_in(trace);
-    // Most programs have no race even without those waits, and need only one pass.
-    search_trace(race_search_create(trace, RACE_BUT_FOR_FREE, &found, &origins), futures);
-    Certainty certainty = RACE_CERTAIN;
-    FOR_EACH (operation, trace->operations)
-        if (operation->kind == OPERATION_NOTE && equal(operation->name, UNKNOWN_ORDER))
-            certainty = RACE_POSSIBLE;
-    if (found.values.count > 0)
-        search_trace(race_search_create(trace, certainty, &found, &origins), futures);
+static void sweep_all(void *state, Walk *walk) {
+    Searches *all = state;
+    for (size_t i = 0; i < COUNT_OF(all->searches) && all->searches[i]; i++)
+        search_sweep(all->searches[i], walk);
+    FOR_EACH (race, all->found.values) {
+        walk_hold(walk, &((Race *)*race)->first);
+        walk_hold(walk, &((Race *)*race)->second);
+    }
+}
+
+static Races search_walk(Walk *walk, const Amendments *amendments, size_t search_count) {
+    Certainty certainties[] = {RACE_BUT_FOR_FREE,
+                               walk_order_is_unknown(walk) ? RACE_POSSIBLE : RACE_CERTAIN};
+    Searches all = {0};
+    for (size_t i = 0; i < search_count; i++)
+        all.searches[i] = search_create(walk->trace, certainties[i], &all.found, &all.origins);
+    walk_through(walk, (Pass){&all, step_all, sweep_all}, amendments);
+    for (size_t i = 0; i < search_count; i++)
+        search_free(all.searches[i]);
     Races races = {0};
-    FOR_EACH (race, found.values)
+    FOR_EACH (race, all.found.values)
         PUSH(races, *(Race *)*race);
-    table_free(&found);
-    table_free(&origins);
-    free(futures);
+    table_free(&all.found);
+    table_free(&all.origins);
+    return races;
+}
+
+// Most programs have no race even without those waits, and need only one search.
+Races races_on_walk(Walk *walk, const Amendments *amendments) {
+    Races races = search_walk(walk, amendments, 1);
+    if (races.count == 0)
+        return races;
+    LIST_FREE(races);
+    return search_walk(walk, amendments, 2);
+}
+
+Races races_in(Trace *merged) {
+    Walk walk = walk_of_trace(merged);
+    Races races = races_on_walk(&walk, NULL);
+    walk_free(&walk);
     return races;
 }

@@ -2,8 +2,7 @@
 #ifndef HALOLAB_SIM_ANALYSIS_RACES_H
 #define HALOLAB_SIM_ANALYSIS_RACES_H
 
-#include "sim/analysis/access_index.h"
-#include "sim/analysis/sure_order.h"
+#include "sim/analysis/walk.h"
 #include "support/table.h"
 
 // In order of gravity.
@@ -30,35 +29,21 @@ static inline bool in_one_thread(const Race *race) {
 
 typedef LIST(Race) Races;
 
-// One race for each pair of places in the program that has any, in a merged trace. Which one does
-// not depend on how this run's threads were scheduled.
-Races races_in(const Trace *trace);
-
-// The same search, fed one operation at a time. It keeps pointers to them.
-typedef struct RaceSearch RaceSearch;
-
-// What an operation names, or NULL: the job of a piece, the request that a wait completes, and the
-// send that it has received, if the sender has freed that one's request.
-typedef struct {
-    const Operation *operation, *job, *request, *freed_send;
-    Future future;
-} RaceStep;
-
-// It puts a Race in `found` for each pair of places, which `origins` tells apart. The trace gives
-// it only the buffers. With RACE_BUT_FOR_FREE, the waits that CUDA does not promise order nothing.
-RaceSearch *race_search_create(const Trace *trace, Certainty certainty, Table *found,
-                               Table *origins);
-void race_search_step(RaceSearch *search, RaceStep step);
-// Drops what it no longer needs, and visits the accesses that it still does.
-void race_search_sweep(RaceSearch *search, IsAwaited *is_awaited, Visitor *visit, void *context);
-void race_search_free(RaceSearch *search);
+// One race for each pair of places in the program that has any. Which one does not depend on how
+// this run's threads were scheduled.
+Races races_in(Trace *merged);
+// Their operations stay valid until the walk is next used.
+Races races_on_walk(Walk *walk, const Amendments *amendments);
 
 // Negative if `a` is the better one to show.
 int compare_races(const Race *a, const Race *b);
 
-// Adds findings for them to the trace (race_report.c).
-void find_races(Trace *trace);
-// The same for races that are known, and lie in the trace. It takes the list.
+// The rest is in race_report.c. If there are none, these are the races that the run escaped by
+// luck. A missing MPI_Win_sync goes straight to the trace's findings.
+Races gravest_races(Walk *walk);
+// Adds findings for them to a trace that has their operations. It takes the list.
 void report_races(Trace *trace, Races races);
+// Both, for a merged trace.
+void find_races(Trace *trace);
 
 #endif

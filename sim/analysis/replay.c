@@ -83,11 +83,6 @@ Replay replay_open(Trace *whole) {
     Replay replay = {whole, .files = allocate((size_t)whole->processes + 1, sizeof(File))};
     for (int process = 0; process < whole->processes; process++)
         look_through(&replay, process);
-    for (int process = 0; process < whole->processes; process++) {
-        replay.files[process].reader =
-            operation_reader_open(whole->origins.items[process].path, &whole->strings);
-        read_next(&replay.files[process]);
-    }
     return replay;
 }
 
@@ -192,10 +187,10 @@ Replayed *replay_next(Replay *replay) {
     return next;
 }
 
-static void keep_wanted(ReplayedList *list, bool frees_the_rest) {
+static void keep_wanted(ReplayedList *list, OperationId last_id, bool frees_the_rest) {
     size_t count = 0;
     FOR_EACH (each, *list) {
-        if ((*each)->awaited > 0 || (*each)->is_wanted) {
+        if ((*each)->awaited > 0 || (*each)->is_wanted || (*each)->held_until > last_id) {
             list->items[count++] = *each;
         } else if (frees_the_rest) {
             operation_free(&(*each)->operation);
@@ -207,21 +202,40 @@ static void keep_wanted(ReplayedList *list, bool frees_the_rest) {
 
 void replay_drop(Replay *replay) {
     for (int process = 0; process < replay->whole->processes; process++)
-        keep_wanted(&replay->files[process].held, false);
-    keep_wanted(&replay->held, true);
+        keep_wanted(&replay->files[process].held, replay->last_id, false);
+    keep_wanted(&replay->held, replay->last_id, true);
     FOR_EACH (each, replay->held) {
         (*each)->is_old = true;
         (*each)->is_wanted = false;
     }
 }
 
-void replay_close(Replay *replay) {
+static void stop(Replay *replay) {
     FOR_EACH (each, replay->held)
-        (*each)->awaited = (*each)->is_wanted = false;
+        (*each)->awaited = (*each)->held_until = (*each)->is_wanted = false;
     replay_drop(replay);
     for (File *file = replay->files; file < replay->files + replay->whole->processes; file++) {
         operation_free(&file->next);
-        operation_reader_close(file->reader);
+        if (file->reader)
+            operation_reader_close(file->reader);
+    }
+}
+
+void replay_start(Replay *replay) {
+    stop(replay);
+    replay->last_id = replay->turn = replay->turn_length = 0;
+    for (int process = 0; process < replay->whole->processes; process++) {
+        File *file = &replay->files[process];
+        file->merged = 0;
+        file->reader = operation_reader_open(replay->whole->origins.items[process].path,
+                                             &replay->whole->strings);
+        read_next(file);
+    }
+}
+
+void replay_close(Replay *replay) {
+    stop(replay);
+    for (File *file = replay->files; file < replay->files + replay->whole->processes; file++) {
         LIST_FREE(file->foresight);
         LIST_FREE(file->held);
     }

@@ -11,10 +11,11 @@
 typedef struct {
     Operation operation;
     Future future;
-    OperationId own_id; // in its process
-    uint32_t awaited;   // by this many operations that are still to come
-    bool is_old;        // it has been through replay_drop
-    bool is_wanted;     // by the caller, at the next replay_drop
+    OperationId own_id;     // in its process
+    uint32_t awaited;       // by this many operations that are still to come
+    OperationId held_until; // for the caller
+    bool is_old;            // it has been through replay_drop
+    bool is_wanted;         // by the caller, at the next replay_drop
 } Replayed;
 
 typedef LIST(Replayed *) ReplayedList;
@@ -30,6 +31,8 @@ typedef struct {
 
 // The trace has the run's buffers and files, and takes the operations' strings.
 Replay replay_open(Trace *whole);
+// Goes to the first operation, and drops all that it holds.
+void replay_start(Replay *replay);
 // NULL at the end.
 Replayed *replay_next(Replay *replay);
 // Its place in `held`, from 1; or 0 if it is not there.

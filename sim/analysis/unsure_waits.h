@@ -6,7 +6,7 @@
 
 #include "sim/analysis/races.h"
 
-// For a trace with no other race: those that a rival lets happen.
-Races races_behind_unsure_waits(Trace *trace);
+// For a run with no other race: those that a rival lets happen.
+Races races_behind_unsure_waits(Walk *walk);
 
 #endif

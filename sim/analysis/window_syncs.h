@@ -3,9 +3,9 @@
 #ifndef HALOLAB_SIM_ANALYSIS_WINDOW_SYNCS_H
 #define HALOLAB_SIM_ANALYSIS_WINDOW_SYNCS_H
 
-#include "sim/trace/reader.h"
+#include "sim/analysis/walk.h"
 
-// For a merged trace with no race: adds a warning for the first two accesses that lack that.
-void find_missing_window_sync(Trace *trace);
+// For a run with no race: adds a warning for the first two accesses that lack that.
+void find_missing_window_sync(Walk *walk);
 
 #endif

@@ -28,13 +28,17 @@ Run run(const char *format, ...) {
     return result;
 }
 
-Trace trace_of_seed(const char *program, int seed) {
+Trace trace_of_program(const char *program, const char *word) {
     Run result =
-        run("mkdir %d && %s=%d \"$built/%s\" %d", seed, TRACE_FOLDER_VARIABLE, seed, program, seed);
-    ck_assert_msg(result.status == 0, "seed %d: status %d", seed, result.status);
+        run("mkdir %s && %s=%s \"$built/%s\" %s", word, TRACE_FOLDER_VARIABLE, word, program, word);
+    ck_assert_msg(result.status == 0, "%s: status %d", word, result.status);
     Traces traces = {0};
-    ck_assert_pstr_eq(traces_read(&traces, phrase("%d", seed).text), NULL);
+    ck_assert_pstr_eq(traces_read(&traces, word), NULL);
     return traces_merge(&traces, &(Machine){.nodes = 1});
+}
+
+Trace trace_of_seed(const char *program, int seed) {
+    return trace_of_program(program, phrase("%d", seed).text);
 }
 
 Trace trace_of_ranks(const char *command, int ranks) {

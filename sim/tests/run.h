@@ -17,6 +17,7 @@ typedef struct {
 PRINTF_LIKE(1) Run run(const char *format, ...);
 
 // Runs one of the test programs with that argument, and reads what it did.
+Trace trace_of_program(const char *program, const char *word);
 Trace trace_of_seed(const char *program, int seed);
 
 // The same for a command of several ranks, with a path.

@@ -33,3 +33,14 @@ void expect_same_races_in_windows(Trace *trace, const Races *races) {
     ck_assert_msg(windows_digest == digest_of(races), "the windows give other races");
     ck_assert_msg(trace->findings.count == findings, "the windows give a further finding");
 }
+
+void expect_same_luck_in_windows(Trace *trace, bool has_any) {
+    Walk walk = walk_of_trace(trace);
+    Races races = gravest_races(&walk);
+    walk_free(&walk);
+    ck_assert_int_eq(races.count > 0, has_any);
+    FOR_EACH (race, races)
+        ck_assert(race->needs_rival || race->needs_contested_event);
+    expect_same_races_in_windows(trace, &races);
+    LIST_FREE(races);
+}

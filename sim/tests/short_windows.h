@@ -7,5 +7,7 @@
 // Fails unless a check of the trace's files in short windows finds the races that it has as a
 // whole.
 void expect_same_races_in_windows(Trace *trace, const Races *races);
+// The same for the races that it escaped by luck, of which it must have some or none.
+void expect_same_luck_in_windows(Trace *trace, bool has_any);
 
 #endif

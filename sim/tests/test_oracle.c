@@ -170,10 +170,18 @@ START_TEST(the_checker_agrees_with_the_oracle) {
 }
 END_TEST
 
+START_TEST(a_long_run_has_the_same_contested_events) {
+    Trace trace = trace_of_program("thread_races", "an_event_that_another_thread_records_again");
+    expect_same_luck_in_windows(&trace, true);
+    trace_free(&trace);
+}
+END_TEST
+
 Suite *test_suite(void) {
     TCase *tests = scratch_case();
     const char *rounds = getenv("ROUNDS");
     tcase_add_loop_test(tests, the_checker_agrees_with_the_oracle, 0,
                         rounds ? (int)strtol(rounds, NULL, 10) : ROUNDS);
+    tcase_add_test(tests, a_long_run_has_the_same_contested_events);
     return suite_of("oracle", tests);
 }

@@ -1,5 +1,6 @@
 // The findings for the scenarios of programs/windows.cu, and for random programs that an oracle
 // judges.
+#include "sim/analysis/long_run.h"
 #include "sim/mpi/tests/scenario_check.h"
 
 static const Scenario scenarios[] = {
@@ -30,6 +31,17 @@ static const Scenario scenarios[] = {
 
 START_TEST(scenario_gets_its_findings) {
     check_scenario("windows", "cluster", &scenarios[_i]);
+}
+END_TEST
+
+START_TEST(a_long_run_needs_its_window_syncs_too) {
+    Trace trace = trace_of_ranks(_i ? "\"" PROGRAMS "/windows\" no_window_sync"
+                                    : "\"" PROGRAMS "/windows\" window_syncs",
+                                 3);
+    check_long_run(&trace, 3, report_races);
+    ck_assert_int_eq(trace.findings.count, _i);
+    ck_assert(!_i || equal(trace.findings.items[0].kind, "missing-win-sync"));
+    trace_free(&trace);
 }
 END_TEST
 
@@ -140,6 +152,7 @@ END_TEST
 Suite *test_suite(void) {
     TCase *tests = scratch_case();
     tcase_add_loop_test(tests, scenario_gets_its_findings, 0, COUNT_OF(scenarios));
+    tcase_add_loop_test(tests, a_long_run_needs_its_window_syncs_too, 0, 2);
     tcase_add_test(tests, locks_can_be_served_the_other_way);
     tcase_add_loop_test(tests, races_agree_with_the_oracle, 0, RUNS);
     return suite_of("mpi windows", tests);

@@ -116,14 +116,19 @@ bool is_rank(void) {
     return getenv("OMPI_COMM_WORLD_RANK") != NULL;
 }
 
+static int number_in(const char *variable, int otherwise) {
+    const char *number = getenv(variable);
+    return number ? (int)strtol(number, NULL, 10) : otherwise;
+}
+
 int this_rank(void) {
-    const char *rank = getenv("OMPI_COMM_WORLD_RANK");
-    return rank ? (int)strtol(rank, NULL, 10) : 0;
+    static int rank = -1;
+    return rank < 0 ? (rank = number_in("OMPI_COMM_WORLD_RANK", 0)) : rank;
 }
 
 int rank_count(void) {
-    const char *ranks = getenv("OMPI_COMM_WORLD_SIZE");
-    return ranks ? (int)strtol(ranks, NULL, 10) : 1;
+    static int ranks = -1;
+    return ranks < 0 ? (ranks = number_in("OMPI_COMM_WORLD_SIZE", 1)) : ranks;
 }
 
 void process_start(void) {

@@ -207,7 +207,7 @@ static void shared_cells(void) {
     MPI_Win_free(&window);
 }
 
-static void no_window_sync(void) {
+static void read_after_barriers(int steps_with_sync) {
     MPI_Aint bytes;
     int *own, *first, unit;
     MPI_Comm node;
@@ -215,12 +215,24 @@ static void no_window_sync(void) {
     MPI_Win_allocate_shared(BYTES, sizeof(int), MPI_INFO_NULL, node, &own, &window);
     MPI_Win_shared_query(window, 0, &bytes, &unit, &first);
     MPI_Win_lock_all(MPI_MODE_NOCHECK, window);
-    own[0] = rank; // @stored
-    MPI_Win_sync(window);
-    MPI_Barrier(WORLD);
-    EXPECT(first[0] <= rank); // @loaded
+    for (int step = 0; step < CELLS; step++) {
+        own[step] = rank; // @stored
+        MPI_Win_sync(window);
+        MPI_Barrier(WORLD);
+        if (step < steps_with_sync)
+            MPI_Win_sync(window);
+        EXPECT(first[step] <= rank); // @loaded
+    }
     MPI_Win_unlock_all(window);
     MPI_Win_free(&window);
+}
+
+static void window_syncs(void) {
+    read_after_barriers(CELLS);
+}
+
+static void no_window_sync(void) {
+    read_after_barriers(CELLS - 1);
 }
 
 static void shared_across_nodes(void) {
@@ -293,14 +305,15 @@ static void scripted(void) {
 
 int main(int count, char **arguments) {
     scripts = arguments + 2;
-    run_scenario(count, arguments,
-                 {SCENARIO(origin_buffers), SCENARIO(target_kernel), SCENARIO(flag_overtakes),
-                  SCENARIO(shared_lock), SCENARIO(no_epoch), SCENARIO(no_closing_fence),
-                  SCENARIO(no_unlock), SCENARIO(bytes_for_units), SCENARIO(wrong_type),
-                  SCENARIO(freed_memory), SCENARIO(crossed_locks), SCENARIO(start_before_post),
-                  SCENARIO(slow_holder), SCENARIO(tickets), SCENARIO(last_writer),
-                  SCENARIO(shared_cells), SCENARIO(no_window_sync), SCENARIO(shared_across_nodes),
-                  SCENARIO(scripted)});
+    run_scenario(
+        count, arguments,
+        {SCENARIO(origin_buffers),      SCENARIO(target_kernel),   SCENARIO(flag_overtakes),
+         SCENARIO(shared_lock),         SCENARIO(no_epoch),        SCENARIO(no_closing_fence),
+         SCENARIO(no_unlock),           SCENARIO(bytes_for_units), SCENARIO(wrong_type),
+         SCENARIO(freed_memory),        SCENARIO(crossed_locks),   SCENARIO(start_before_post),
+         SCENARIO(slow_holder),         SCENARIO(tickets),         SCENARIO(last_writer),
+         SCENARIO(shared_cells),        SCENARIO(window_syncs),    SCENARIO(no_window_sync),
+         SCENARIO(shared_across_nodes), SCENARIO(scripted)});
     MPI_Finalize();
 }
 

@@ -94,6 +94,14 @@ START_TEST(a_long_run_is_checked_in_the_same_way) {
 }
 END_TEST
 
+START_TEST(a_long_run_has_the_same_rivals) {
+    Trace trace =
+        trace_of_ranks(_i ? "\"" PROGRAMS "/rivals\"" : "\"" PROGRAMS "/rivals\" mended", 3);
+    expect_same_luck_in_windows(&trace, _i);
+    trace_free(&trace);
+}
+END_TEST
+
 static const struct {
     const char *name;
     int status;
@@ -163,6 +171,7 @@ Suite *test_suite(void) {
     tcase_add_test(tests, a_wait_guarantees_only_what_its_rivals_bring);
     tcase_add_test(tests, a_slow_pe_changes_nothing);
     tcase_add_loop_test(tests, a_long_run_is_checked_in_the_same_way, 0, 2);
+    tcase_add_loop_test(tests, a_long_run_has_the_same_rivals, 0, 2);
     tcase_add_loop_test(tests, mistake_gets_its_finding, 0, COUNT_OF(mistakes));
     return suite_of("nvshmem", tests);
 }
