@@ -13,7 +13,7 @@
 void handoff_start(Grid *grid);
 void handoff_access(Warp *warp, const Op *op, const StridedAccess *access);
 // An atomic has changed those bytes. One that only polls them releases nothing.
-void handoff_update(Warp *warp, const Op *op, const uint8_t *bytes);
+void handoff_update(Warp *warp, const Op *op, int lane, const uint8_t *bytes);
 // A lane reads a flag, by other means than an instruction.
 void handoff_acquire(Warp *warp, int lane, PtxFlag flag);
 // A lane's call leaves a transfer open. The running lanes' call is a fence or a quiet.

@@ -116,20 +116,28 @@ void transfers_name_signal(OpenTransfers *open, const Warp *warp, int lane, u64 
 }
 
 // A fence keeps the updates of one PE's memory in order.
-static bool is_settled(const Warp *warp, const OpenRecord *record, bool updates) {
-    VectorClock *const *settled = warp->sync.knowledge.settled;
-    return lanes_known(settled[BY_QUIET], &record->call) ||
+static bool is_settled(const Warp *warp, int lane, const OpenRecord *record, bool updates) {
+    return is_covered(warp, lane, cover_of(BY_QUIET), &record->call) ||
            (updates && record->transfer.write && record->transfer.kind != OPEN_GET &&
-            lanes_known(settled[BY_FENCE], &record->call));
+            is_covered(warp, lane, cover_of(BY_FENCE), &record->call));
 }
 
-static int lane_at(const StridedAccess *access, u64 row, RowBytes bytes) {
-    u64 address = row * ROW_BYTES + (u64)first_byte(bytes);
-    return access->first + (access->stride ? (int)(address - access->address) / access->stride : 0);
+// The first of the lanes that follows the call and uses its bytes, though nothing has settled it.
+static int early_lane(const Warp *warp, const StridedAccess *access, u32 lanes, u64 row,
+                      const RowPart *part, bool updates) {
+    FOR_LANES_IN (lane, lanes) {
+        u64 start = access->address + (u64)(lane - access->first) * access->stride;
+        if (start / ROW_BYTES == row &&
+            part->bytes & bytes_in_row(row, start, start + access->width) &&
+            follows_call(warp, lane, part->record) &&
+            !is_settled(warp, lane, part->record, updates))
+            return lane;
+    }
+    return -1;
 }
 
-void transfers_check(OpenTransfers *open, Warp *warp, const StridedAccess *access, bool is_atomic,
-                     const void *news, PtxTransfers *doubts, PtxPieces *doubted) {
+void transfers_check(OpenTransfers *open, Warp *warp, const StridedAccess *access, u32 lanes,
+                     bool is_atomic, const void *news, PtxTransfers *doubts, PtxPieces *doubted) {
     u64 end = access->address + access->width + (u64)(access->lanes - 1) * access->stride;
     bool write = !only_reads(access->kind);
     for (u64 number = access->address / ROW_BYTES; number * ROW_BYTES < end; number++) {
@@ -139,12 +147,13 @@ void transfers_check(OpenTransfers *open, Warp *warp, const StridedAccess *acces
             RowBytes common = row->items[i].bytes & bytes_in_row(number, access->address, end);
             if (!common || !(write || record->transfer.write) ||
                 (is_atomic && is_on_a_flag(record->transfer.kind)) ||
-                (record->is_doubted && record->news == news) ||
-                !follows_call(warp, lane_at(access, number, common), record) ||
-                is_settled(warp, record, write || is_atomic))
+                (record->is_doubted && record->news == news))
+                continue;
+            int lane = early_lane(warp, access, lanes, number, &row->items[i], write || is_atomic);
+            if (lane < 0)
                 continue;
             if (!record->piece || record->news == news) {
-                report(warp, lane_at(access, number, common), access->line, write, record);
+                report(warp, lane, access->line, write, record);
                 continue;
             }
             record->is_doubted = true;

@@ -15,16 +15,17 @@ typedef struct {
     NumberMap rows;      // of memory: the latest transfers in each
 } OpenTransfers;
 
-// `news` stands for what the warp has learnt from outside the launch.
+// `news` stands for what the lane has learnt from outside the launch.
 void transfers_add(OpenTransfers *open, Warp *warp, const Op *op, int lane,
                    const PtxTransfer *transfer, const void *news);
 
 // Gives the thread's latest puts with a signal the address of that.
 void transfers_name_signal(OpenTransfers *open, const Warp *warp, int lane, u64 address);
 
-// Reports an access that comes too early. If only the news can tell, it adds to `doubts`.
-void transfers_check(OpenTransfers *open, Warp *warp, const StridedAccess *access, bool is_atomic,
-                     const void *news, PtxTransfers *doubts, PtxPieces *doubted);
+// Reports an access by those of its lanes that comes too early. If only the news can tell, it adds
+// to `doubts`.
+void transfers_check(OpenTransfers *open, Warp *warp, const StridedAccess *access, u32 lanes,
+                     bool is_atomic, const void *news, PtxTransfers *doubts, PtxPieces *doubted);
 
 // Records a piece with the marks, and with the untold transfers that the clock holds or that set
 // one of the signals. Without a clock or marks, it takes them all.

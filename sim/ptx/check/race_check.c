@@ -3,7 +3,7 @@
 #include "sim/ptx/check/handoff.h"
 #include "sim/ptx/check/pending_copies.h"
 #include "sim/ptx/check/race_compare.h"
-#include "sim/ptx/check/synchronisation.h"
+#include "sim/ptx/check/signals.h"
 
 enum { MOST_DEFERRED_BY_BLOCK = 1 << 15 };
 
@@ -17,15 +17,6 @@ ALWAYS_INLINE bool may_race_by_traits(const AccessHistory *history, const Histor
         return false;
     return access->kind == ACCESS_READ ? row->newest[LIST_STRONG]
                                        : history->has_narrow || row->newest[LIST_READS];
-}
-
-// Fences and named barriers may order the latest readers before a write, and not an earlier one. A
-// block has few warps, and global memory's history has a limit of its own.
-__attribute__((noinline)) static void thin(const Grid *grid, AccessHistory *history, u32 *list,
-                                           AccessKind kind) {
-    bool keeps_readers = grid->orders_in_part && kind == ACCESS_READ;
-    if (!keeps_readers || history != grid->history)
-        history_thin(history, list, keeps_readers);
 }
 
 // Inlined for each kind of access, and again for single lanes, which stay within a row.
@@ -56,8 +47,10 @@ ALWAYS_INLINE void check_rows(Warp *warp, AccessHistory *history, const StridedA
             compare_with_row(&piece, row);
         }
         u32 *crowded = history_add(history, row, &record);
+        // Fences and named barriers may order the latest accesses before a write, and not an
+        // earlier.
         if (crowded)
-            thin(warp->grid, history, crowded, access->kind);
+            (warp->grid->orders_in_part ? history_drop_repeats : history_thin)(history, crowded);
         row_address += ROW_BYTES;
         start -= ROW_BYTES;
         end -= ROW_BYTES;
@@ -89,8 +82,9 @@ ALWAYS_INLINE void check_access(Warp *warp, const Op *op, AccessKind kind, u64 a
     Block *block = warp->block;
     AccessHistory *history = address >= WINDOWS ? &block->history : warp->grid->history;
     if (kind >= ACCESS_STRONG_READ && (block->sync.has_knowledge || warp->grid->signals.count))
-        sync_signal(warp, ALL_LANES >> (LANES - lanes) << first, kind, address,
-                    width + (u32)(lanes - 1) * stride);
+        for (int i = 0; i < (stride ? lanes : 1); i++)
+            sync_signal(warp, (stride ? 1U << i : ALL_LANES >> (LANES - lanes)) << first, kind,
+                        address + (u64)i * stride, width);
     StridedAccess access = {
         address,    user_line(warp, op), block->number, block->sync.time, (u8)width,
         (u8)stride, (u8)first,           (u8)lanes,     (u8)warp->index,  kind,

@@ -152,9 +152,44 @@ static bool stores_what_was_there(const Piece *piece) {
            memcmp(grid->before_store, grid->after_store, piece->length) == 0;
 }
 
+static FollowedStores *followed_in_row(const Piece *piece) {
+    return &piece->warp->grid->followed[piece->row_address / ROW_BYTES % FOLLOWED_ROWS];
+}
+
+// Every warp of a grid may store one value, and read it after a barrier. So once a past has been
+// found to hold all those stores, the readers whose pasts include it need not look.
+static bool follows_equal_stores(const Piece *piece, const HistoryRow *row) {
+    const AccessRecord *records = piece->history->records.items;
+    const LaneGroups *groups = &piece->warp->sync.groups;
+    if (groups->count != 1 || piece->history != piece->warp->grid->history ||
+        is_data_write(piece->record.kind))
+        return false;
+    VectorClock *past = groups->items[0].knowledge.past;
+    FollowedStores *known = followed_in_row(piece);
+    RowBytes bytes = piece->record.bytes & row->written;
+    if (known->row_address == piece->row_address && !(bytes & ~known->bytes) &&
+        vector_clock_includes(past, known->past)) {
+        vector_clock_copy(&known->past,
+                          past); // the next is then much the same, and quick to compare
+        return true;
+    }
+    size_t count = 0;
+    for (u32 at = row->newest[LIST_WRITES]; at; at = records[at].older, count++)
+        if (records[at].bytes & bytes && !has_whole_warp(past, &records[at]))
+            return false;
+    if (count >= ADDED_BEFORE_THINNING) {
+        vector_clock_copy(&known->past, past);
+        known->row_address = piece->row_address;
+        known->bytes = bytes;
+    }
+    return true;
+}
+
 void compare_with_row(const Piece *piece, HistoryRow *row) {
     RowBytes bytes = piece->record.bytes;
     AccessKind kind = piece->record.kind;
+    if (is_data_write(kind) && followed_in_row(piece)->row_address == piece->row_address)
+        followed_in_row(piece)->bytes &= ~bytes;
     if (piece->record.traits & TRAIT_COUNT && (kind == ACCESS_READ || kind == ACCESS_ATOMIC))
         compare_traits(piece, row->newest[kind == ACCESS_READ ? LIST_STRONG : LIST_READS],
                        PTX_COUNT_READ);
@@ -163,7 +198,8 @@ void compare_with_row(const Piece *piece, HistoryRow *row) {
     // First, or a strong store between two equal plain ones would put the blame on those.
     if (piece->record.kind == ACCESS_WRITE && (row->used & bytes))
         compare_with_list(piece, &row->newest[LIST_STRONG]);
-    if ((row->written & bytes) && !stores_what_was_there(piece))
+    if ((row->written & bytes) && !stores_what_was_there(piece) &&
+        !follows_equal_stores(piece, row))
         compare_with_list(piece, &row->newest[LIST_WRITES]);
     if (is_data_write(piece->record.kind) && (row->used & bytes))
         compare_with_list(piece, &row->newest[LIST_READS]);

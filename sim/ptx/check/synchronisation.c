@@ -1,5 +1,7 @@
 #include "sim/ptx/check/synchronisation.h"
 
+#include "sim/ptx/check/signals.h"
+
 // A vector clock has a time for each block, and two for each of its warps and threads: one for all
 // their accesses, and one for their reads.
 enum { MOST_THREADS = 1024, SLOT_WARPS = MOST_THREADS, SLOT_BLOCK = SLOT_WARPS + LANES };
@@ -14,11 +16,7 @@ static bool is_in(const VectorClock *past, const AccessRecord *earlier, unsigned
                      earlier->time < vector_clock_time(past, key_of(earlier->block, slot, true))));
 }
 
-static const VectorClock *past_of(const Warp *warp, u32 lanes) {
-    return uninformed_lanes(warp, lanes) ? warp->sync.common_past : warp->sync.knowledge.past;
-}
-
-static bool has_whole_warp(const VectorClock *past, const AccessRecord *earlier) {
+bool has_whole_warp(const VectorClock *past, const AccessRecord *earlier) {
     return is_in(past, earlier, SLOT_BLOCK) || is_in(past, earlier, SLOT_WARPS + earlier->warp);
 }
 
@@ -31,16 +29,19 @@ static const MeetingTimes *meetings_with(const Warp *warp, const AccessRecord *e
 
 bool precedes_warp(const Warp *warp, const AccessRecord *earlier) {
     const MeetingTimes *meetings = meetings_with(warp, earlier);
-    return (earlier->block == warp->block->number &&
-            earlier->time < warp->block->sync.last_barrier) ||
-           (meetings && earlier->time < meetings->all) ||
-           has_whole_warp(past_of(warp, warp->alive), earlier);
+    if ((earlier->block == warp->block->number && earlier->time < warp->block->sync.last_barrier) ||
+        (meetings && earlier->time < meetings->all))
+        return true;
+    FOR_EACH (group, warp->sync.groups)
+        if (group->lanes & warp->alive && !has_whole_warp(group->knowledge.past, earlier))
+            return false;
+    return warp->sync.groups.count > 0;
 }
 
 u32 unordered_lanes(const Warp *warp, int lane, const AccessRecord *earlier, u32 theirs) {
     const MeetingTimes *meetings = meetings_with(warp, earlier);
-    const VectorClock *past = past_of(warp, 1U << lane);
-    if (warp->sync.informed && has_whole_warp(past, earlier))
+    const VectorClock *past = past_of(warp, lane);
+    if (has_whole_warp(past, earlier))
         return 0;
     u32 unordered = 0;
     FOR_LANES_IN (other, meetings ? theirs & ~(1U << lane) : theirs) {
@@ -51,26 +52,34 @@ u32 unordered_lanes(const Warp *warp, int lane, const AccessRecord *earlier, u32
     return unordered;
 }
 
-// Up to when any of `lanes` knows each lane, apart from meetings of the whole warp.
-static void pool_times(const MeetingTimes *meetings, u32 lanes, u32 now, u32 *restrict times) {
-    memset(times, 0, LANES * sizeof *times);
-    FOR_LANES_IN (lane, meetings->partly ? lanes : 0) {
-        const u32 *known = meetings->pairs[lane];
-        FOR_LANES (other)
-            times[other] = known[other] > times[other] ? known[other] : times[other];
-    }
-    FOR_LANES_IN (lane, lanes)
-        times[lane] = now;
+// A meeting gives its lanes the same row, and no two meetings have the same time.
+static bool have_met_the_same(const MeetingTimes *meetings, int a, int b) {
+    return !meetings->partly || meetings->pairs[a][a] == meetings->pairs[b][b];
 }
 
-static void meet(MeetingTimes *meetings, u32 lanes, u32 alive, u32 now) {
-    if (lanes == alive) {
+// Up to when any of `lanes` knows each lane, by meetings of a part of the warp.
+static void pool_times(const MeetingTimes *meetings, u32 lanes, u32 *restrict times) {
+    if (!meetings->partly || !lanes)
+        return (void)memset(times, 0, LANES * sizeof *times);
+    memcpy(times, meetings->pairs[first_lane(lanes)], LANES * sizeof *times);
+    FOR_LANES_IN (lane, lanes) {
+        const u32 *known = meetings->pairs[lane];
+        if (!have_met_the_same(meetings, first_lane(lanes), lane))
+            FOR_LANES (other)
+                times[other] = known[other] > times[other] ? known[other] : times[other];
+    }
+}
+
+static void meet(MeetingTimes *meetings, u32 lanes, u32 now) {
+    if (lanes == ALL_LANES) {
         meetings->all = now;
         meetings->partly = false;
         return;
     }
     u32 times[LANES];
-    pool_times(meetings, lanes, now, times);
+    pool_times(meetings, lanes, times);
+    FOR_LANES_IN (lane, lanes)
+        times[lane] = now;
     if (!meetings->pairs)
         meetings->pairs = allocate_aligned(LANES * sizeof times);
     if (!meetings->partly)
@@ -80,87 +89,114 @@ static void meet(MeetingTimes *meetings, u32 lanes, u32 alive, u32 now) {
         memcpy(meetings->pairs[lane], times, sizeof times);
 }
 
-static void share_with_all_lanes(WarpSync *sync) {
-    sync->informed = sync->fencers = 0;
+static bool is_whole(const Warp *warp, u32 lanes) {
+    return (lanes | warp->sync.absent) == ALL_LANES;
 }
 
-static void add_informed(Warp *warp, u32 lanes) {
-    warp->sync.informed |= lanes;
-    if (!(warp->alive & ~warp->sync.informed))
-        warp->sync.informed = 0;
+// Each of these builds a small clock first, since a change to a large one costs more.
+static void add_clock(VectorClock **clock, VectorClock *small) {
+    vector_clock_join(clock, small);
+    vector_clock_copy(&small, NULL);
 }
 
-void sync_inform(Warp *warp, u32 lanes) {
-    if (!warp->sync.informed && warp->alive & ~lanes)
-        vector_clock_copy(&warp->sync.common_past, warp->sync.knowledge.past);
-    add_informed(warp, lanes);
-    warp->block->sync.has_knowledge = true;
+static void add_own_accesses(const Warp *warp, u32 lanes, u32 until, VectorClock **clock) {
+    u32 block = warp->block->number;
+    if (is_whole(warp, lanes))
+        return vector_clock_raise(clock, key_of(block, SLOT_WARPS + warp->index, false), until);
+    VectorClock *own = NULL;
+    FOR_LANES_IN (lane, lanes & ~warp->sync.absent)
+        vector_clock_raise(&own, key_of(block, warp->index * LANES + lane, false), until);
+    add_clock(clock, own);
+}
+
+// What barriers, and meetings within the warp, have put before any of the lanes.
+static void add_met(const Warp *warp, u32 lanes, VectorClock **clock) {
+    const Block *block = warp->block;
+    VectorClock *met = NULL;
+    vector_clock_raise(&met, key_of(block->number, SLOT_BLOCK, false), block->sync.last_barrier);
+    for (int reads = 0; reads < 2; reads++) {
+        const MeetingTimes *meetings = reads ? &warp->sync.for_reads : &warp->sync.for_writes;
+        u32 times[LANES], known = block->sync.last_barrier;
+        if (meetings->all > known)
+            vector_clock_raise(&met, key_of(block->number, SLOT_WARPS + warp->index, reads),
+                               known = meetings->all);
+        pool_times(meetings, lanes, times);
+        FOR_LANES_IN (lane, meetings->partly ? ALL_LANES : 0)
+            if (times[lane] > known)
+                vector_clock_raise(&met, key_of(block->number, warp->index * LANES + lane, reads),
+                                   times[lane]);
+    }
+    add_clock(clock, met);
+}
+
+static void add_own_covered(const Warp *warp, const LaneGroup *group, u32 lanes, int cover,
+                            VectorClock **clock) {
+    if (group->own_until[cover])
+        add_own_accesses(warp, group->lanes & lanes, group->own_until[cover], clock);
+}
+
+void add_covered(const Warp *warp, u32 lanes, int cover, VectorClock **clock) {
+    FOR_EACH (group, warp->sync.groups) {
+        if (group->lanes & lanes && has_covered(group, cover)) {
+            vector_clock_join(clock, group->knowledge.covered[cover]);
+            add_own_covered(warp, group, lanes, cover, clock);
+        }
+    }
+}
+
+bool is_covered(const Warp *warp, int lane, int cover, const AccessRecord *access) {
+    const LaneGroup *group = group_of(&warp->sync.groups, lane);
+    return (meetings_with(warp, access) && access->lanes == 1U << lane &&
+            access->time < group->own_until[cover]) ||
+           lanes_known(group->knowledge.covered[cover], access);
+}
+
+static void add_knowledge(const Warp *warp, u32 lanes, Knowledge *all) {
+    FOR_EACH (group, warp->sync.groups) {
+        if (!(group->lanes & lanes))
+            continue;
+        if (memcmp(all, &group->knowledge, sizeof *all) != 0)
+            knowledge_join(all, &group->knowledge);
+        for (int cover = 0; cover < COVERS; cover++)
+            add_own_covered(warp, group, lanes, cover, &all->covered[cover]);
+    }
+}
+
+static void replace_knowledge(Warp *warp, u32 lanes, const Knowledge *knowledge) {
+    LaneGroups *groups = &warp->sync.groups;
+    groups_remove(groups, lanes);
+    PUSH(*groups, {.lanes = lanes});
+    knowledge_copy(&LAST(*groups).knowledge, knowledge);
+    group_give_back(groups, &LAST(*groups));
+}
+
+static bool have_anything_to_tell(const Warp *warp, u32 lanes) {
+    static const u32 none[COVERS];
+    const LaneGroup *first = group_of(&warp->sync.groups, first_lane(lanes));
+    return lanes & ~first->lanes || memcmp(first->own_until, none, sizeof none) != 0;
 }
 
 // A shuffle or a vote passes on what its lanes have acquired, as it does in NVIDIA's own scans.
-void sync_meeting(Warp *warp, u32 lanes, bool orders_writes) {
-    if (!warp->grid->follows_order)
-        return;
-    if (warp->sync.informed & lanes)
-        add_informed(warp, lanes);
-    warp->sync.fencers = 0;
-    u32 now = ++warp->block->sync.time;
-    meet(&warp->sync.for_reads, lanes, warp->alive, now);
-    if (orders_writes)
-        meet(&warp->sync.for_writes, lanes, warp->alive, now);
-}
-
-// Adds to `clock` all that any of the lanes followed at a time since which none have met. With all
-// of `whole`, they stand for the warp.
-static void add_past_at(Warp *warp, u32 lanes, u32 whole, u32 now, VectorClock **clock) {
-    Block *block = warp->block;
-    u32 times[LANES];
-    VectorClock *own = NULL;
-    vector_clock_raise(&own, key_of(block->number, SLOT_BLOCK, false), block->sync.last_barrier);
-    if (lanes == whole)
-        vector_clock_raise(&own, key_of(block->number, SLOT_WARPS + warp->index, false), now);
-    for (int reads = 0; reads < 2 && lanes != whole; reads++) {
-        const MeetingTimes *meetings = reads ? &warp->sync.for_reads : &warp->sync.for_writes;
-        vector_clock_raise(&own, key_of(block->number, SLOT_WARPS + warp->index, reads),
-                           meetings->all);
-        pool_times(meetings, lanes, now, times);
-        FOR_LANES_IN (lane, reads ? ~lanes : ALL_LANES)
-            vector_clock_raise(&own, key_of(block->number, warp->index * LANES + lane, reads),
-                               times[lane]);
+static void sync_meeting(Warp *warp, u32 lanes, bool orders_writes) {
+    lanes = is_whole(warp, lanes) ? ALL_LANES : lanes;
+    if (warp->sync.groups.count > 0 && have_anything_to_tell(warp, lanes)) {
+        Knowledge all = {0};
+        add_knowledge(warp, lanes, &all);
+        replace_knowledge(warp, lanes, &all);
+        knowledge_clear(&all);
     }
-    vector_clock_join(clock, warp->sync.knowledge.past);
-    vector_clock_join(clock, own);
-    vector_clock_copy(&own, NULL);
-    block->sync.has_knowledge = true;
+    u32 now = ++warp->block->sync.time;
+    meet(&warp->sync.for_reads, lanes, now);
+    if (orders_writes)
+        meet(&warp->sync.for_writes, lanes, now);
 }
 
-static void add_past(Warp *warp, u32 lanes, VectorClock **clock) {
-    add_past_at(warp, lanes, warp->alive, ++warp->block->sync.time, clock);
-}
-
-static void join_settled(Knowledge *knowledge, const Knowledge *other) {
-    for (int by = 0; by < SETTLINGS; by++)
-        if (other->settled[by])
-            vector_clock_join(&knowledge->settled[by], other->settled[by]);
-}
-
-static void knowledge_join(Knowledge *knowledge, const Knowledge *other) {
-    join_settled(knowledge, other);
-    vector_clock_join(&knowledge->past, other->past);
-    for (int scope = 0; scope < SCOPES; scope++)
-        vector_clock_join(&knowledge->fenced[scope], other->fenced[scope]);
-}
-
-static void knowledge_copy(Knowledge *knowledge, const Knowledge *other) {
-    vector_clock_copy(&knowledge->past, other->past);
-    for (int scope = 0; scope < SCOPES; scope++)
-        vector_clock_copy(&knowledge->fenced[scope], other->fenced[scope]);
-    for (int by = 0; by < SETTLINGS; by++)
-        vector_clock_copy(&knowledge->settled[by], other->settled[by]);
-}
-
-void knowledge_clear(Knowledge *knowledge) {
-    knowledge_copy(knowledge, &(Knowledge){0});
+void sync_meetings(Warp *warp, u32 lanes, const u32 *masks, u32 at_barriers) {
+    while (lanes && warp->grid->follows_order) {
+        u32 named = masks[first_lane(lanes)], same = (named | 1U << first_lane(lanes)) & lanes;
+        sync_meeting(warp, same | (named & ~warp->alive), same & at_barriers);
+        lanes &= ~same;
+    }
 }
 
 void sync_whole_block(Block *block, const Grid *grid) {
@@ -171,54 +207,78 @@ void sync_whole_block(Block *block, const Grid *grid) {
     Knowledge all = {0};
     Warp *end = block->warps + grid->warps_per_block;
     for (const Warp *warp = block->warps; warp < end; warp++)
-        if (warp == block->warps ||
-            memcmp(&warp->sync.knowledge, &warp[-1].sync.knowledge, sizeof all) != 0)
-            knowledge_join(&all, &warp->sync.knowledge);
-    for (Warp *warp = block->warps; warp < end; warp++) {
-        knowledge_copy(&warp->sync.knowledge, &all);
-        share_with_all_lanes(&warp->sync);
-    }
+        add_knowledge(warp, ALL_LANES, &all);
+    for (Warp *warp = block->warps; warp < end; warp++)
+        replace_knowledge(warp, ALL_LANES, &all);
     knowledge_clear(&all);
 }
 
 void sync_arrive(Warp *warp, u32 lanes, Knowledge *barrier) {
     if (!warp->grid->follows_order)
         return;
-    knowledge_join(barrier, &warp->sync.knowledge);
-    add_past(warp, lanes, &barrier->past);
+    VectorClock *own = NULL;
+    add_met(warp, is_whole(warp, lanes) ? 0 : lanes, &own);
+    add_own_accesses(warp, lanes, ++warp->block->sync.time, &own);
+    add_knowledge(warp, lanes, barrier);
+    add_clock(&barrier->past, own);
+    warp->block->sync.has_knowledge = true;
 }
 
-void sync_depart(Warp *warp, const Knowledge *barrier) {
-    knowledge_join(&warp->sync.knowledge, barrier);
-    share_with_all_lanes(&warp->sync);
+void sync_depart(Warp *warp, u32 lanes, const Knowledge *barrier) {
+    warp->block->sync.has_knowledge = true;
+    while (lanes) {
+        LaneGroup *group = group_take(&warp->sync.groups, &lanes);
+        knowledge_join(&group->knowledge, barrier);
+        group_give_back(&warp->sync.groups, group);
+    }
+}
+
+// Those of the lanes that have met the same lanes as the first.
+static u32 companions(const WarpSync *sync, u32 lanes) {
+    u32 same = lanes;
+    FOR_LANES_IN (lane, sync->for_reads.partly || sync->for_writes.partly ? lanes : 0)
+        if (!have_met_the_same(&sync->for_reads, first_lane(lanes), lane) ||
+            !have_met_the_same(&sync->for_writes, first_lane(lanes), lane))
+            same &= ~(1U << lane);
+    return same;
+}
+
+// Each running lane covers its own past, and no other's.
+static void cover_past(Warp *warp, int cover) {
+    u32 now = ++warp->block->sync.time;
+    warp->block->sync.has_knowledge = true;
+    for (u32 left = warp->active | (is_whole(warp, warp->active) ? ALL_LANES : 0); left;) {
+        u32 alike = companions(&warp->sync, left);
+        LaneGroup *group = group_take(&warp->sync.groups, &alike);
+        VectorClock **covered = &group->knowledge.covered[cover];
+        left &= ~group->lanes;
+        vector_clock_join(covered, group->knowledge.past);
+        add_met(warp, group->lanes, covered);
+        group->own_until[cover] = now;
+        if (cover == SCOPE_SYSTEM) {
+            vector_clock_join(&group->knowledge.covered[SCOPE_GRID], *covered);
+            group->own_until[SCOPE_GRID] = now;
+        }
+        group_give_back(&warp->sync.groups, group);
+    }
 }
 
 void sync_fence(Warp *warp, Scope scope) {
-    VectorClock **fenced = warp->sync.knowledge.fenced;
     if (!warp->grid->follows_order)
         return;
     warp->block->sync.has_fenced = true;
-    for (int each = 0; each < SCOPES && !warp->sync.fencers; each++)
-        vector_clock_copy(&warp->sync.fenced_before[each], fenced[each]);
-    warp->sync.fencers |= warp->active;
-    add_past(warp, warp->active, &fenced[scope == SCOPE_SYSTEM ? SCOPE_GRID : scope]);
-    if (scope == SCOPE_SYSTEM)
-        vector_clock_copy(&fenced[SCOPE_SYSTEM], fenced[SCOPE_GRID]);
-    warp->sync.fenced_at = warp->block->sync.time;
-}
-
-void add_fenced(Warp *warp, Scope scope, VectorClock **clock) {
-    const WarpSync *sync = &warp->sync;
-    if (!(sync->fencers & ~warp->active) ||
-        sync->knowledge.fenced[scope] == sync->fenced_before[scope])
-        return vector_clock_join(clock, sync->knowledge.fenced[scope]);
-    vector_clock_join(clock, sync->fenced_before[scope]);
-    if (sync->fencers & warp->active)
-        add_past_at(warp, sync->fencers & warp->active, ALL_LANES, sync->fenced_at, clock);
+    cover_past(warp, (int)scope);
 }
 
 void sync_settle(Warp *warp, Settling by) {
-    add_past(warp, warp->active, &warp->sync.knowledge.settled[by]);
+    cover_past(warp, cover_of(by));
+}
+
+bool any_has_covered(const Warp *warp, u32 lanes, int cover) {
+    FOR_EACH (group, warp->sync.groups)
+        if (group->lanes & lanes && has_covered(group, cover))
+            return true;
+    return false;
 }
 
 bool knows_of_block(const VectorClock *clock, u32 block) {
@@ -226,7 +286,7 @@ bool knows_of_block(const VectorClock *clock, u32 block) {
 }
 
 u32 lanes_known(const VectorClock *clock, const AccessRecord *access) {
-    if (is_in(clock, access, SLOT_BLOCK) || is_in(clock, access, SLOT_WARPS + access->warp))
+    if (has_whole_warp(clock, access))
         return access->lanes;
     u32 known = 0;
     FOR_LANES_IN (lane, access->lanes)
@@ -238,79 +298,16 @@ u64 key_of_news(u64 number) {
     return key_of(1U << 31, 0, false) + number;
 }
 
-// Each address that passes something on has a Knowledge. An mbarrier has two: for the phase in
-// progress, and at the next address for those that are complete.
-static Knowledge *signal_at(NumberMap *signals, u64 address) {
-    void **slot = number_map_slot(signals, address);
-    if (!*slot)
-        *slot = NEW(Knowledge);
-    return *slot;
-}
-
-static void free_signal(void *signal) {
-    knowledge_clear(signal);
-    free(signal);
-}
-
-static Knowledge *phase_at(Warp *warp, u32 address, bool complete) {
-    return signal_at(&warp->block->sync.signals, window_of(SPACE_SHARED) + address + complete);
-}
-
-void sync_phase_arrive(Warp *warp, u32 lanes, u32 address) {
-    sync_arrive(warp, lanes, phase_at(warp, address, false));
-}
-
-void sync_phase_complete(Warp *warp, u32 address) {
-    knowledge_copy(phase_at(warp, address, true), phase_at(warp, address, false));
-}
-
-void sync_phase_depart(Warp *warp, u32 address) {
-    sync_depart(warp, phase_at(warp, address, true));
-}
-
-// Any strong read acquires, fence or no fence, as in NVIDIA's own examples.
-void sync_signal(Warp *warp, u32 lanes, AccessKind kind, u64 address, u64 length) {
-    Knowledge *knowledge = &warp->sync.knowledge;
-    NumberMap *own = &warp->block->sync.signals;
-    NumberMap *tables[] = {own, space_of(address) == SPACE_SHARED ? own : &warp->grid->signals};
-    for (int scope = SCOPE_BLOCK; scope <= SCOPE_GRID; scope++) {
-        bool releases = !only_reads(kind) && knowledge->fenced[scope];
-        if (!releases && (only_writes(kind) || tables[scope]->count == 0))
-            continue;
-        for (u64 word = address & ~3ULL; word < address + length; word += 4) {
-            Knowledge *signal =
-                releases ? signal_at(tables[scope], word) : number_map_get(tables[scope], word);
-            if (signal && !only_writes(kind)) {
-                sync_inform(warp, lanes);
-                vector_clock_join(&knowledge->past, signal->past);
-                join_settled(knowledge, signal);
-            }
-            if (releases) {
-                add_fenced(warp, (Scope)scope, &signal->past);
-                join_settled(signal, knowledge);
-            }
-        }
-    }
-}
-
-static void forget_knowledge(WarpSync *sync) {
-    knowledge_clear(&sync->knowledge);
-    share_with_all_lanes(sync);
-    vector_clock_copy(&sync->common_past, NULL);
-    for (int scope = 0; scope < SCOPES; scope++)
-        vector_clock_copy(&sync->fenced_before[scope], NULL);
-}
-
 void sync_reset_block(Block *block, const Grid *grid) {
     for (Warp *warp = block->warps; warp < block->warps + grid->warps_per_block; warp++) {
-        meet(&warp->sync.for_reads, 0, 0, 0);
-        meet(&warp->sync.for_writes, 0, 0, 0);
+        meet(&warp->sync.for_reads, ALL_LANES, 0);
+        meet(&warp->sync.for_writes, ALL_LANES, 0);
         if (block->sync.has_knowledge)
-            forget_knowledge(&warp->sync);
+            groups_remove(&warp->sync.groups, ALL_LANES);
     }
     for (int number = 0; number < BARRIERS && block->sync.has_knowledge; number++)
         knowledge_clear(&block->barriers[number].knowledge);
-    number_map_clear(&block->sync.signals, free_signal);
+    signals_clear(&block->sync.signals);
     block->sync = (BlockSync){0};
     free(block->copies);
     block->copies = NULL;
@@ -324,7 +321,10 @@ void sync_free(Grid *grid) {
         for (unsigned warp = 0; warp < grid->warps_per_block; warp++) {
             free((*block)->warps[warp].sync.for_reads.pairs);
             free((*block)->warps[warp].sync.for_writes.pairs);
+            LIST_FREE((*block)->warps[warp].sync.groups);
         }
     }
-    number_map_clear(&grid->signals, free_signal);
+    signals_clear(&grid->signals);
+    for (int row = 0; row < FOLLOWED_ROWS; row++)
+        vector_clock_copy(&grid->followed[row].past, NULL);
 }

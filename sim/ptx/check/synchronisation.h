@@ -2,8 +2,7 @@
 //
 // Each block has a clock, which ticks when any of its threads synchronise. For the common barriers,
 // those of a whole block or warp, it is enough to keep the time of the last. Anything else carries
-// vector clocks. The lanes of a warp share one set, but what some of them have just acquired or
-// fenced counts for the others only once they have met.
+// vector clocks. Lanes of a warp that know the same share one set, and most warps have one or two.
 #ifndef HALOLAB_SIM_PTX_CHECK_SYNCHRONISATION_H
 #define HALOLAB_SIM_PTX_CHECK_SYNCHRONISATION_H
 
@@ -14,32 +13,30 @@ u32 unordered_lanes(const Warp *warp, int lane, const AccessRecord *earlier, u32
 // Whether it comes before every lane of the warp, by a barrier or by what the warp has acquired.
 bool precedes_warp(const Warp *warp, const AccessRecord *earlier);
 
-void sync_meeting(Warp *warp, u32 lanes, bool orders_writes);
+// The lanes meet those that their masks name. The ones at a __syncwarp order their writes too.
+void sync_meetings(Warp *warp, u32 lanes, const u32 *masks, u32 at_barriers);
 void sync_whole_block(Block *block, const Grid *grid);
 
 // Any other barrier collects what its threads know as they arrive, and tells those that waited.
 void sync_arrive(Warp *warp, u32 lanes, Knowledge *barrier);
-void sync_depart(Warp *warp, const Knowledge *barrier);
-void knowledge_clear(Knowledge *knowledge);
+void sync_depart(Warp *warp, u32 lanes, const Knowledge *barrier);
 
-// The same for an mbarrier, at an address in shared memory.
-void sync_phase_arrive(Warp *warp, u32 lanes, u32 address);
-void sync_phase_complete(Warp *warp, u32 address);
-void sync_phase_depart(Warp *warp, u32 address);
-
+// By the running lanes.
 void sync_fence(Warp *warp, Scope scope);
 void sync_settle(Warp *warp, Settling by);
-// A strong access to some bytes at a generic address.
-void sync_signal(Warp *warp, u32 lanes, AccessKind kind, u64 address, u64 length);
 
-// Call it before these lanes add to the warp's past.
-void sync_inform(Warp *warp, u32 lanes);
-// Those of the lanes whose past is only `common_past`.
-static inline u32 uninformed_lanes(const Warp *warp, u32 lanes) {
-    return warp->sync.informed ? lanes & ~warp->sync.informed : 0;
+static inline VectorClock *past_of(const Warp *warp, int lane) {
+    return group_of(&warp->sync.groups, lane)->knowledge.past;
 }
-// Adds to the clock what a strong write by the active lanes passes on.
-void add_fenced(Warp *warp, Scope scope, VectorClock **clock);
+
+// What the lanes know to have been covered by a fence of some Scope, or by cover_of a Settling.
+bool any_has_covered(const Warp *warp, u32 lanes, int cover);
+void add_covered(const Warp *warp, u32 lanes, int cover, VectorClock **clock);
+// For the access of one lane.
+bool is_covered(const Warp *warp, int lane, int cover, const AccessRecord *access);
+
+// Whether the clock holds the access by way of its whole warp or block.
+bool has_whole_warp(const VectorClock *past, const AccessRecord *earlier);
 
 // For handoff.h: what a clock holds of a block, and of an access's lanes.
 bool knows_of_block(const VectorClock *clock, u32 block);

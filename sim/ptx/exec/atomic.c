@@ -96,7 +96,7 @@ const Op *run_atomic(HANDLER) {
         memcpy(bytes, &new, op->size);
         warp->grid->progress += new != old;
         if (new != old && warp->grid->handoff)
-            handoff_update(warp, op, bytes);
+            handoff_update(warp, op, lane, bytes);
         set_lane(out, wide, lane, old);
     }
     bool combined = !TYPES[atomic->type].is_float && tally.count > 0;

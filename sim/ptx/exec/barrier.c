@@ -71,7 +71,7 @@ static void release_if_complete(Block *block, Grid *grid, int number) {
         resume(warp, barrier);
         waited++;
         if (barrier->knowledge.past)
-            sync_depart(warp, &barrier->knowledge);
+            sync_depart(warp, ALL_LANES, &barrier->knowledge);
     }
     if (grid->follows_order && (!barrier->expected_warps || waited == grid->warps_per_block))
         sync_whole_block(block, grid);
@@ -138,7 +138,7 @@ bool barrier_arrive(Warp *warp) {
     }
     bool goes_on = first->op->value == BARRIER_ARRIVE;
     if (goes_on || barrier->expected_warps)
-        sync_arrive(warp, warp->alive, &barrier->knowledge);
+        sync_arrive(warp, ALL_LANES, &barrier->knowledge);
     else if (number == 0 && warp->grid->checks)
         check_convergence(warp, barrier);
     if (goes_on)

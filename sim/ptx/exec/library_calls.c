@@ -1,7 +1,7 @@
 #include "sim/ptx/exec/library_calls.h"
 
 #include "sim/ptx/check/handoff.h"
-#include "sim/ptx/check/synchronisation.h"
+#include "sim/ptx/check/signals.h"
 #include "sim/ptx/exec/builtins.h"
 #include "sim/ptx/exec/warp.h"
 
@@ -75,8 +75,9 @@ void ptx_leave_open(const PtxLibraryCall *call, const PtxTransfer *transfer) {
     if (call->warp->grid->handoff && call->warp->grid->checks)
         handoff_open(call->warp, call->op, call->lane, transfer);
     // After a fence or a quiet it is a signal, and a wait may count it without the other blocks'.
-    VectorClock *const *settled = call->warp->sync.knowledge.settled;
-    if (transfer->kind == OPEN_UPDATE && (settled[BY_FENCE] || settled[BY_QUIET]))
+    const LaneGroup *own = group_of(&call->warp->sync.groups, call->lane);
+    if (transfer->kind == OPEN_UPDATE &&
+        (has_covered(own, cover_of(BY_FENCE)) || has_covered(own, cover_of(BY_QUIET))))
         ptx_publish(call);
 }
 

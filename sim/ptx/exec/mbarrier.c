@@ -1,7 +1,7 @@
 #include "sim/ptx/exec/mbarrier.h"
 
 #include "sim/ptx/check/pending_copies.h"
-#include "sim/ptx/check/synchronisation.h"
+#include "sim/ptx/check/signals.h"
 #include "sim/ptx/exec/access.h"
 
 // PTX leaves the layout open. The token of an arrival is the state just before it.
@@ -75,14 +75,20 @@ const Op *run_mbarrier_update(HANDLER) {
 
 // The phase is the lowest bit of a token, and of a parity.
 const Op *run_mbarrier_test(HANDLER) {
-    FOR_LANES_IN (lane, warp->active) {
-        bool complete = state_of(warp, op, lane)->phase != (INPUT(u32, 1)[lane] & 1);
-        set_lane(out, false, lane, complete ? UINT32_MAX : 0);
-        warp->yields |= !complete;
-        if (complete) {
-            sync_phase_depart(warp, offset_of(warp, op, lane));
+    for (u32 left = warp->active, same; left; left &= ~same) {
+        u32 passed = 0;
+        same = lanes_with(warp, op, first_lane(left));
+        FOR_LANES_IN (lane, same) {
+            bool complete = state_of(warp, op, lane)->phase != (INPUT(u32, 1)[lane] & 1);
+            passed |= (u32)complete << lane;
+        }
+        if (passed) {
+            sync_phase_depart(warp, passed, offset_of(warp, op, first_lane(left)));
             copies_note_phase(warp);
         }
+        FOR_LANES_IN (lane, same)
+            set_lane(out, false, lane, passed >> lane & 1 ? UINT32_MAX : 0);
+        warp->yields |= passed != same;
     }
     return op + 1;
 }

@@ -36,7 +36,7 @@ static const Op *shuffle(const Op *op, char *registers, const s32 *sources) {
     static const Op *run_shuffle_##mode(HANDLER) {                                                 \
         if (warp->active != ALL_LANES || warp->tainted)                                            \
             return run_collective(warp, op, registers, out);                                       \
-        sync_meeting(warp, ALL_LANES, false);                                                      \
+        sync_meetings(warp, ALL_LANES, INPUT(u32, COLLECTIVE_IN_MEMBERS), 0);                      \
         s32 sources[LANES];                                                                        \
         FOR_LANES (lane)                                                                           \
             sources[lane] =                                                                        \

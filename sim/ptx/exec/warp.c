@@ -46,6 +46,7 @@ const Op *warp_park(Warp *warp, const Op *op, GroupState state) {
 void warp_start(Warp *warp, u32 lanes) {
     Function *kernel = warp->grid->launch->kernel->function;
     warp->alive = lanes;
+    warp->sync.absent = ~lanes;
     warp->frame = NULL;
     warp->barrier = -1;
     warp->loops = warp->answered = 0;

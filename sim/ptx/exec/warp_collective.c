@@ -166,23 +166,14 @@ static bool is_warp_barrier(const Op *op) {
     return !((const WarpCollective *)op->detail)->combine;
 }
 
-static void sync_meetings(Warp *warp, u32 lanes, const u32 *members, u32 at_barriers) {
-    for (u32 same; lanes; lanes &= ~same) {
-        same = first_meeting(lanes, members);
-        sync_meeting(warp, same, same & at_barriers);
-    }
-}
-
 const Op *run_collective(HANDLER) {
     u32 awaited = 0;
     FOR_LANES_IN (lane, warp->active == warp->alive ? 0 : warp->active)
         awaited |= INPUT(u32, COLLECTIVE_IN_MEMBERS)[lane];
     if (awaited & warp->alive & ~warp->active)
         return warp_park(warp, op, GROUP_AT_MEETING);
-    if (is_warp_barrier(op))
-        sync_meetings(warp, warp->active, INPUT(u32, COLLECTIVE_IN_MEMBERS), ALL_LANES);
-    else
-        sync_meeting(warp, warp->active, false);
+    sync_meetings(warp, warp->active, INPUT(u32, COLLECTIVE_IN_MEMBERS),
+                  is_warp_barrier(op) ? ALL_LANES : 0);
     Offers offers = {0};
     offer_values(op, warp->frame, warp->active, &offers);
     take_results(warp, op, warp->frame, warp->active, &offers);
@@ -211,7 +202,7 @@ bool meetings_release(Warp *warp) {
     Group groups[LANES];
     unsigned count = warp->group_count;
     memcpy(groups, warp->groups, count * sizeof *groups);
-    u32 members[LANES] = {0}, at_barriers = 0;
+    u32 masks[LANES] = {0}, members[LANES] = {0}, at_barriers = 0;
     Offers offers = {0};
     for (const Group *group = groups; group < groups + count; group++) {
         const Op *op = group->op;
@@ -220,11 +211,13 @@ bool meetings_release(Warp *warp) {
             continue;
         offer_values(op, group->frame, group->lanes, &offers);
         at_barriers |= is_warp_barrier(op) ? group->lanes : 0;
-        FOR_LANES_IN (lane, group->lanes)
-            members[lane] = INPUT(u32, COLLECTIVE_IN_MEMBERS)[lane] & warp->alive;
+        FOR_LANES_IN (lane, group->lanes) {
+            masks[lane] = INPUT(u32, COLLECTIVE_IN_MEMBERS)[lane];
+            members[lane] = masks[lane] & warp->alive;
+        }
     }
     u32 released = complete_meetings(waiting, members);
-    sync_meetings(warp, released, members, at_barriers);
+    sync_meetings(warp, released, masks, at_barriers);
     warp->group_count = 0;
     for (const Group *group = groups; group < groups + count; group++) {
         u32 going = group->lanes & released;

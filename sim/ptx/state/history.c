@@ -50,7 +50,7 @@ static void cover_next(Cover *cover) {
 
 // For each byte it keeps the last two blocks, their last two warps, and the last access of each of
 // those lanes. Whoever comes next is a stranger to one of each two.
-void history_thin(AccessHistory *history, u32 *list, bool keeps_warps) {
+void history_thin(AccessHistory *history, u32 *list) {
     AccessRecord *records = history->records.items;
     Cover blocks = {0}, warps = {0};
     RowBytes observed = 0;
@@ -67,8 +67,7 @@ void history_thin(AccessHistory *history, u32 *list, bool keeps_warps) {
         }
         block = record->block;
         warp = record->warp;
-        RowBytes bytes =
-            unobserved_bytes(record, &observed) & ~(keeps_warps ? 0 : blocks.twice | warps.twice);
+        RowBytes bytes = unobserved_bytes(record, &observed) & ~(blocks.twice | warps.twice);
         for (u32 newer = *warp_start; (bytes & warps.present) && newer != *link;
              newer = records[newer].older)
             if (same_threads(&records[newer], record))
@@ -79,10 +78,42 @@ void history_thin(AccessHistory *history, u32 *list, bool keeps_warps) {
     }
 }
 
+static u64 digest_of(const AccessRecord *record) {
+    u64 parts[] = {(u64)record->bytes, (u64)(record->bytes >> 64), record->block, record->warp,
+                   record->lanes,      (u64)record->origin,        record->kind};
+    u64 digest = 0;
+    for (size_t i = 0; i < COUNT_OF(parts); i++)
+        digest = (digest ^ digest >> 29 ^ parts[i]) * 0x9e3779b97f4a7c15U;
+    return digest | 1;
+}
+
+// A list may be as long as the grid is wide, so a long one waits until it has grown in proportion.
+void history_drop_repeats(AccessHistory *history, u32 *list) {
+    static NumberMap latest;
+    history->credit += ADDED_BEFORE_THINNING;
+    if (history->credit <= 0)
+        return;
+    RowBytes observed = 0;
+    for (u32 *link = list; *link; history->credit--) {
+        AccessRecord *record = &history->records.items[*link];
+        RowBytes bytes = unobserved_bytes(record, &observed);
+        void **slot = bytes ? number_map_slot(&latest, digest_of(record)) : NULL;
+        const AccessRecord *newer = slot ? *slot : NULL;
+        if (newer && same_threads(newer, record) && newer->kind == record->kind &&
+            newer->traits == record->traits)
+            bytes &= ~newer->bytes;
+        else if (slot)
+            *slot = record;
+        link = history_keep(history, link, bytes);
+    }
+    number_map_clear(&latest, NULL);
+}
+
 void history_clear(AccessHistory *history) {
     if (history->records.count > 1)
         history->records.count = 1;
     history->spare = 0;
+    history->credit = 0;
     history->deferred.count = 0;
     history->has_writes = history->has_narrow = false;
     history->count_kinds = 0;

@@ -75,6 +75,7 @@ typedef struct {
     u8 count_kinds;  // a bit for each kind that it has with TRAIT_COUNT
     bool has_narrow; // accesses, to global memory
     bool forgot;     // earlier accesses, to keep within a limit on memory
+    s64 credit;      // how many records history_drop_repeats may go through
     LIST(HistoryRow) rows;
     size_t first_row, end_row; // those in use lie between
     NumberMap pages;           // for global memory: where in `rows` each page ends
@@ -129,8 +130,9 @@ AccessHistory *global_history(void);
 HistoryRow *global_row(AccessHistory *history, u64 number);
 
 u32 history_grow(AccessHistory *history);
-// Drops accesses that others stand for. With `keeps_warps`, only a thread's own later ones do.
-void history_thin(AccessHistory *history, u32 *list, bool keeps_warps);
+// Each drops accesses that others stand for. In the second, only a thread's own later ones do.
+void history_thin(AccessHistory *history, u32 *list);
+void history_drop_repeats(AccessHistory *history, u32 *list);
 
 // Returns the list, if it is time to thin it.
 static inline __attribute__((always_inline)) u32 *

@@ -10,11 +10,27 @@ typedef enum { SCOPE_BLOCK, SCOPE_GRID, SCOPE_SYSTEM, SCOPES } Scope;
 // NVSHMEM's fence and quiet: see sim/trace/completion.h.
 typedef enum { BY_FENCE, BY_QUIET, SETTLINGS } Settling;
 
+// The kinds of call that cover a thread's past: a fence of each Scope, and then each Settling.
+enum { COVERS = SCOPES + SETTLINGS };
+
+static inline int cover_of(Settling by) {
+    return SCOPES + (int)by;
+}
+
 typedef struct {
-    VectorClock *past;               // the accesses that come before its next
-    VectorClock *fenced[SCOPES];     // those that a strong write of its own passes on
-    VectorClock *settled[SETTLINGS]; // those that it knows such a call to have covered
+    VectorClock *past;            // the accesses that come before its next
+    VectorClock *covered[COVERS]; // those that it knows such a call to have covered
 } Knowledge;
+
+// Lanes of a warp that know the same, apart from their own accesses.
+typedef struct {
+    u32 lanes;
+    Knowledge knowledge;
+    u32 own_until[COVERS]; // each lane has covered its own accesses up to then as well, or 0
+} LaneGroup;
+
+// Empty until a lane knows something. From then on, each lane is in one.
+typedef LIST(LaneGroup) LaneGroups;
 
 // When the lanes of a warp last met.
 typedef struct {
@@ -26,14 +42,8 @@ typedef struct {
 typedef struct {
     // A shuffle or vote orders no memory, but a read before it is over before a write after it.
     MeetingTimes for_writes, for_reads;
-    Knowledge knowledge; // of all its lanes together
-    // The lanes that have acquired something since the warp last met, or have met one that has, and
-    // the past of the others. Without any, all have the warp's.
-    u32 informed;
-    VectorClock *common_past;
-    // The lanes that have fenced since any last met, when, and what had been fenced before.
-    u32 fencers, fenced_at;
-    VectorClock *fenced_before[SCOPES];
+    LaneGroups groups;
+    u32 absent; // the lanes that a block's last warp lacks
 } WarpSync;
 
 typedef struct {
@@ -41,5 +51,28 @@ typedef struct {
     bool has_knowledge, has_fenced;
     NumberMap signals; // by address: what its threads have passed on there, to each other
 } BlockSync;
+
+void knowledge_join(Knowledge *knowledge, const Knowledge *other);
+void knowledge_copy(Knowledge *knowledge, const Knowledge *other);
+void knowledge_clear(Knowledge *knowledge);
+
+static inline const LaneGroup *group_of(const LaneGroups *groups, int lane) {
+    static const LaneGroup ignorant = {.lanes = ALL_LANES};
+    FOR_EACH (group, *groups)
+        if (group->lanes >> lane & 1)
+            return group;
+    return &ignorant;
+}
+
+static inline bool has_covered(const LaneGroup *group, int cover) {
+    return group->knowledge.covered[cover] || group->own_until[cover];
+}
+
+// Moves the first of the lanes, and the others of its group, from `*lanes` to a group of their own.
+// Change that, and then give it back, so that it is merged with any that is the same.
+LaneGroup *group_take(LaneGroups *groups, u32 *lanes);
+void group_give_back(LaneGroups *groups, LaneGroup *group);
+// Takes the lanes out of their groups. Add one for them afterwards.
+void groups_remove(LaneGroups *groups, u32 lanes);
 
 #endif

@@ -12,7 +12,7 @@
 
 #include <setjmp.h>
 
-enum { BARRIERS = 16, WIDEST_ACCESS = 32, CACHED_SECTORS = 1024 };
+enum { BARRIERS = 16, WIDEST_ACCESS = 32, CACHED_SECTORS = 1024, FOLLOWED_ROWS = 8 };
 
 typedef struct Block Block;
 typedef struct Grid Grid;
@@ -78,6 +78,13 @@ struct Block {
     AccessHistory history;        // of its shared memory, since its last barrier
 };
 
+// The past holds all the plain writes to those bytes of a row.
+typedef struct {
+    RowBytes bytes;
+    u64 row_address;
+    VectorClock *past;
+} FollowedStores;
+
 struct Grid {
     const PtxLaunch *launch;
     PtxOutcome *outcome;
@@ -99,6 +106,7 @@ struct Grid {
     uint8_t before_store[LANES * WIDEST_ACCESS];
     const uint8_t *after_store;
     NumberMap signals; // by address: what threads have passed on there
+    FollowedStores followed[FOLLOWED_ROWS];
     LIST(PtxLine) racing_lines, divergent_lines;
     bool poison_is_data; // a thread has stored the value that unwritten locals have
     bool origins_reported[MARK_ORIGIN + 1];

@@ -6,7 +6,8 @@ struct VectorClock {
     u64 key; // in a branch, the bits above `bit`, which all its keys have
     u64 bit; // the highest in which its keys differ; 0 in a leaf
     VectorClock *sides[2];
-    u32 time, owners;
+    u32 time; // in a branch, a digest of its sides
+    u32 owners;
 };
 
 // NOLINTBEGIN(clang-analyzer-unix.Malloc): it does not follow the counts
@@ -24,8 +25,14 @@ static void drop(VectorClock *node) {
     free(node);
 }
 
+static u32 digest_of(const VectorClock *node) {
+    return node->bit ? node->time : (u32)((node->key + 1) * 0x9e3779b97f4a7c15U >> 32) * node->time;
+}
+
 static VectorClock *create(VectorClock contents) {
     contents.owners = 1;
+    if (contents.bit)
+        contents.time = digest_of(contents.sides[0]) + digest_of(contents.sides[1]);
     return memcpy(reallocate(NULL, sizeof contents), &contents, sizeof contents);
 }
 
@@ -85,6 +92,20 @@ bool vector_clock_has_any(const VectorClock *clock, u64 first, u64 count) {
     while (clock && clock->bit >= count)
         clock = clock->sides[(first & clock->bit) != 0];
     return clock && clock->key - first < count;
+}
+
+// The keys alone decide a trie's shape.
+bool vector_clocks_equal(const VectorClock *a, const VectorClock *b) {
+    return a == b || (a && b && a->time == b->time && a->key == b->key && a->bit == b->bit &&
+                      vector_clocks_equal(a->sides[0], b->sides[0]) &&
+                      vector_clocks_equal(a->sides[1], b->sides[1]));
+}
+
+bool vector_clock_includes(VectorClock *clock, VectorClock *part) {
+    VectorClock *both = joined(clock, part);
+    bool includes = both == clock;
+    drop(both);
+    return includes;
 }
 
 void vector_clock_join(VectorClock **clock, VectorClock *other) {

@@ -16,6 +16,9 @@ u32 vector_clock_time(const VectorClock *clock, u64 key);
 // `first`.
 bool vector_clock_has_any(const VectorClock *clock, u64 first, u64 count);
 
+bool vector_clocks_equal(const VectorClock *a, const VectorClock *b);
+bool vector_clock_includes(VectorClock *clock, VectorClock *part);
+
 // These two only ever raise times, and change no other clock.
 void vector_clock_raise(VectorClock **clock, u64 key, u32 time);
 void vector_clock_join(VectorClock **clock, VectorClock *other);

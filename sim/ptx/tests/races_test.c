@@ -19,49 +19,84 @@ typedef struct {
 typedef LIST(Use) Uses;
 
 static Step steps[STEPS];
-static Clocks before[STEPS + 1];
+static Clocks before[STEPS];
 static Uses uses[SPACES][MEMORY_BYTES]; // global memory, then each block's shared memory
+
+// As the steps go on: all that each thread follows, the part of that which a shuffle passes on, and
+// what its setting of a flag does.
+typedef struct {
+    Clocks past, acquired, fenced;
+} Known;
+
+static Known known;
+
+static bool has_lane(u32 lanes, u32 thread) {
+    return lanes >> thread % LANES & 1;
+}
 
 static bool tells(const Step *step, u32 from, u32 to) {
     bool same_warp = from / LANES == to / LANES;
     switch (step->kind) {
-    case STEP_ACCESS:
-        return false;
     case STEP_BLOCK_BARRIER:
         return from / BLOCK_THREADS == to / BLOCK_THREADS;
     case STEP_WARP_BARRIER:
-        return same_warp && (step->lanes >> from % LANES & step->lanes >> to % LANES & 1);
+        return same_warp && has_lane(step->lanes, from) && has_lane(step->lanes, to);
     case STEP_SHUFFLE:
-        return same_warp;
-    default:
-        return (from / LANES == step->from && (same_warp || to / LANES == step->to)) ||
-               (step->kind == STEP_NAMED_BARRIER && same_warp && to / LANES == step->to);
+        return step->in_halves ? from / 16 == to / 16 : same_warp;
+    case STEP_NAMED_BARRIER:
+        return to / LANES == step->to && (same_warp || from / LANES == step->from);
+    default: // the __syncwarp before one of those, or before a signal
+        return same_warp && from / LANES == step->from;
     }
 }
 
-static void learn(u8 *restrict known, const u8 *restrict told, u8 mask_for_writes) {
+static void learn(Clocks *clocks, u32 to, const Clocks *other, u32 from, u8 mask_for_writes) {
+    u8 *restrict own = (u8 *)clocks->steps[to];
+    const u8 *restrict told = (const u8 *)other->steps[from];
     for (int i = 0; i < 2 * THREADS; i++) {
         u8 news = i % 2 ? told[i] : told[i] & mask_for_writes;
-        known[i] = news > known[i] ? news : known[i];
+        own[i] = news > own[i] ? news : own[i];
     }
+}
+
+static void follow_meeting(const Step *step) {
+    static Known told;
+    told = known;
+    for (u32 pair = 0; pair < THREADS * THREADS; pair++) {
+        u32 to = pair / THREADS, from = pair % THREADS;
+        if (!tells(step, from, to))
+            continue;
+        learn(&known.past, to, &told.past, from, step->kind == STEP_SHUFFLE ? 0 : 0xff);
+        learn(&known.acquired, to, step->kind == STEP_NAMED_BARRIER ? &told.past : &told.acquired,
+              from, 0xff);
+        learn(&known.fenced, to, &told.fenced, from, 0xff);
+    }
+}
+
+static void follow_signal(const Step *step) {
+    FOR_LANES_IN (lane, step->lanes)
+        learn(&known.fenced, step->from * LANES + lane, &known.past, step->from * LANES + lane,
+              0xff);
+    FOR_LANES_IN (lane, step->waiters)
+        learn(&known.acquired, step->to * LANES + lane, &known.fenced,
+              step->from * LANES + step->setter, 0xff);
 }
 
 static void follow_step(u32 index) {
     const Step *step = &steps[index];
-    for (u32 thread = 0; thread < THREADS; thread++)
+    before[index] = known.past;
+    for (u32 thread = 0; thread < THREADS; thread++) {
         memset(before[index].steps[thread][thread], STEPS, 2);
-    Clocks *told = &before[STEPS];
-    *told = before[index];
+        memset(known.past.steps[thread][thread], (int)index, 2);
+    }
+    if (step->kind == STEP_NAMED_BARRIER || (step->kind == STEP_SIGNAL && step->meets_first))
+        follow_meeting(&(Step){STEP_SIGNAL, .from = step->from});
+    if (step->kind == STEP_SIGNAL)
+        follow_signal(step);
+    else if (step->kind != STEP_ACCESS)
+        follow_meeting(step);
     for (u32 thread = 0; thread < THREADS; thread++)
-        memset(told->steps[thread][thread], (int)index, 2);
-    if (index + 1 == STEPS)
-        return;
-    before[index + 1] = *told;
-    for (u32 to = 0; to < THREADS && step->kind != STEP_ACCESS; to++)
-        for (u32 from = 0; from < THREADS; from++)
-            if (tells(step, from, to))
-                learn((u8 *)before[index + 1].steps[to], (const u8 *)told->steps[from],
-                      step->kind == STEP_SHUFFLE ? 0 : 0xff);
+        learn(&known.past, thread, &known.acquired, thread, 0xff);
 }
 
 static Uses *uses_of(bool shared, u32 thread, u64 byte) {
@@ -72,7 +107,7 @@ static void follow_kernel(void) {
     for (int space = 0; space < SPACES; space++)
         for (int byte = 0; byte < MEMORY_BYTES; byte++)
             uses[space][byte].count = 0;
-    memset(&before[0], 0, sizeof before[0]);
+    memset(&known, 0, sizeof known);
     for (u32 index = 0; index < STEPS; index++) {
         const Step *step = &steps[index];
         follow_step(index);

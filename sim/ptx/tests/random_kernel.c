@@ -30,6 +30,11 @@ void draw_steps(u64 *seed, Step steps[STEPS]) {
         draw_access(seed, step, centre);
         step->lanes = PICK(seed, ALL_LANES, 0xffff, 0xffff0000, 0x00ffff00, 0x00230023);
         step->from = (centre / LANES + PICK(seed, 0, 0, 1, BLOCK_WARPS)) % (THREADS / LANES);
+        step->setter = (centre + PICK(seed, 0, 0, 1, 16)) % LANES;
+        step->waiters =
+            PICK(seed, ALL_LANES, ALL_LANES, 0xffff, 0xffff0000, 0x00010001, 0x00220022);
+        step->meets_first = random_below(seed, 3) == 0;
+        step->in_halves = random_below(seed, 2);
         u32 among = step->kind == STEP_SIGNAL ? THREADS / LANES : BLOCK_WARPS;
         step->to =
             step->from / among * among + (step->from + 1 + random_below(seed, among - 1)) % among;
@@ -67,6 +72,26 @@ static void add_access(Text *text, const Step *step, u32 index) {
         text_add(text, "st%s.%s.%s [%%rd2], %s;", strong, space, type, values);
 }
 
+// Sets %p0 in those lanes of the warp.
+static void choose_lanes(Text *text, u32 warp, u32 lanes) {
+    text_add(text, "setp.eq.u32 %%p0, %%r4, %u; selp.b32 %%r2, %u, 0, %%p0;", warp, lanes);
+    text_add(text, "and.b32 %%r2, %%r2, %%r5; setp.ne.u32 %%p0, %%r2, 0;");
+}
+
+static void add_signal(Text *text, const Step *step, u32 index) {
+    if (step->meets_first)
+        text_add(text, "@%%p1 bar.warp.sync -1;");
+    choose_lanes(text, step->from, step->lanes);
+    text_add(text, "@%%p0 membar.gl;");
+    choose_lanes(text, step->from, 1U << step->setter);
+    text_add(text, "@%%p0 st.volatile.global.u32 [%%rd0+%u], 1;", 4 * index);
+    choose_lanes(text, step->to, step->waiters);
+    text_add(text,
+             "@!%%p0 bra done%u; spin%u: ld.volatile.global.u32 %%r2, [%%rd0+%u];"
+             "setp.eq.u32 %%p0, %%r2, 0; @%%p0 bra spin%u; done%u:",
+             index, index, 4 * index, index, index);
+}
+
 static void add_step(Text *text, const Step *step, u32 index) {
     text_add(text, "\n.loc 1 %u 0\n setp.eq.u32 %%p1, %%r4, %u; setp.eq.u32 %%p2, %%r4, %u;",
              index + 1, step->from, step->to);
@@ -82,19 +107,15 @@ static void add_step(Text *text, const Step *step, u32 index) {
                  step->lanes, step->lanes);
         break;
     case STEP_SHUFFLE:
-        text_add(text, "shfl.sync.bfly.b32 %%r2, %%r1, 1, 31, -1;");
+        text_add(text, "setp.le.u32 %%p0, %%r5, 0xffff; selp.b32 %%r2, 0xffff, 0xffff0000, %%p0;");
+        text_add(text, "shfl.sync.bfly.b32 %%r2, %%r1, 1, 31, %s;", step->in_halves ? "%r2" : "-1");
         break;
     case STEP_NAMED_BARRIER:
         text_add(text, "@%%p1 bar.warp.sync -1; @%%p1 bar.arrive %u, 64; @%%p2 bar.sync %u, 64;",
                  index + 1, index + 1);
         break;
     case STEP_SIGNAL:
-        text_add(
-            text,
-            "@%%p1 bar.warp.sync -1; @%%p1 membar.gl; @%%p1 st.volatile.global.u32 [%%rd0+%u], 1;"
-            "@!%%p2 bra done%u; spin%u: ld.volatile.global.u32 %%r2, [%%rd0+%u];"
-            "setp.eq.u32 %%p0, %%r2, 0; @%%p0 bra spin%u; done%u:",
-            4 * index, index, index, 4 * index, index, index);
+        add_signal(text, step, index);
         break;
     }
 }

@@ -18,9 +18,9 @@ typedef enum {
     STEP_ACCESS,        // by `count` threads from `first` on
     STEP_BLOCK_BARRIER, // by all
     STEP_WARP_BARRIER,  // by `lanes` of every warp
-    STEP_SHUFFLE,       // by all
+    STEP_SHUFFLE,       // by all: together, or in two halves
     STEP_NAMED_BARRIER, // warp `from` arrives, and `to` of the same block waits
-    STEP_SIGNAL,        // warp `from` fences and sets a flag, for which `to` waits
+    STEP_SIGNAL, // `lanes` of warp `from` fence, and `setter` sets a flag for `waiters` of `to`
 } StepKind;
 
 typedef struct {
@@ -29,7 +29,9 @@ typedef struct {
     bool shared, same_value;
     bool is_volatile; // in shared memory, where it is otherwise plain
     u32 first, count, offset, stride, width;
-    u32 lanes, from, to;
+    u32 lanes, from, to, setter, waiters;
+    bool meets_first; // warp `from`, before its fence
+    bool in_halves;
 } Step;
 
 void draw_steps(u64 *seed, Step steps[STEPS]);

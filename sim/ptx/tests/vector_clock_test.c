@@ -31,6 +31,12 @@ START_TEST(agrees_with_arrays) {
         for (int i = 0; i < CLOCKS * KEYS; i++)
             if (vector_clock_time(clocks[i / KEYS], keys[i % KEYS]) != times[i / KEYS][i % KEYS])
                 ck_abort_msg("step %u, clock %d, key %d", step, i / KEYS, i % KEYS);
+        bool includes = true;
+        for (int k = 0; k < KEYS; k++)
+            includes &= times[from][k] >= times[to][k];
+        ck_assert_int_eq(vector_clock_includes(clocks[from], clocks[to]), includes);
+        ck_assert_int_eq(vector_clocks_equal(clocks[from], clocks[to]),
+                         memcmp(times[from], times[to], sizeof times[to]) == 0);
     }
     for (int clock = 0; clock < CLOCKS; clock++)
         vector_clock_copy(&clocks[clock], NULL);

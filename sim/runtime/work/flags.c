@@ -128,6 +128,10 @@ void flag_note_coarse(Flag flag) {
     record_of(flag)->is_coarse = true;
 }
 
+bool flag_is_coarse(Flag flag) {
+    return record_if_any(flag)->is_coarse;
+}
+
 void flag_prepare(Flag flag, FlagChange change) {
     FlagRecord *record = record_of(flag);
     record->is_tested = true;

@@ -38,6 +38,7 @@ void flag_release(Flag flag, Party party, Stamp for_gpu, Stamp for_all, bool is_
 
 // A release covers more than it should, so a run in which anybody acquires it is checked in part.
 void flag_note_coarse(Flag flag);
+bool flag_is_coarse(Flag flag);
 
 typedef enum {
     FLAG_CHANGES, // in a way that every waiter sees at once

@@ -145,6 +145,14 @@ static void release(void *context, PtxFlag flag, PtxPiece for_gpu, PtxPiece for_
         flag_note_coarse(own);
 }
 
+static bool are_same_stamps(const Stamps *a, const Stamps *b) {
+    bool same = a->count == b->count;
+    for (size_t i = 0; i < a->count && same; i++)
+        same =
+            a->items[i].rank == b->items[i].rank && a->items[i].operation == b->items[i].operation;
+    return same;
+}
+
 static PtxPiece acquire(void *context, PtxFlag flag, PtxPiece earlier) {
     KernelPieces *pieces = ((Launch *)context)->pieces;
     Allocation *allocation = allocation_of(flag.region);
@@ -155,15 +163,14 @@ static PtxPiece acquire(void *context, PtxFlag flag, PtxPiece earlier) {
                      found);
     if (found->count == 0)
         return 0;
-    uint64_t address = flag.region->base + flag.offset;
+    Flag own = flag_in(allocation, flag.offset, flag.size);
+    // A buffer's coarse flags count as one, since there may be a million, all alike.
+    uint64_t address =
+        flag.region->base + (flag_is_coarse(own) ? allocation->buffer.size : flag.offset);
     Acquired *last = TABLE_AT(&pieces->acquired, address, Acquired);
-    bool is_news = found->count != last->stamps.count;
-    for (size_t i = 0; i < found->count && !is_news; i++)
-        is_news = found->items[i].rank != last->stamps.items[i].rank ||
-                  found->items[i].operation != last->stamps.items[i].operation;
+    bool is_news = !are_same_stamps(found, &last->stamps);
     if (!is_news && (flag.test || !last->is_tested))
         return last->piece;
-    Flag own = flag_in(allocation, flag.offset, flag.size);
     Operation piece = piece_begin(pieces->job);
     operation_meet_stamp(&piece, stamp_of_piece(pieces, earlier));
     piece.busy = is_news ? fmax(signal_latency(found), link_latency(own, party_of(pieces))) : 0;

@@ -193,18 +193,57 @@ __global__ void hand_over_by_one_lane(Meeting meetings) {
     stage[lane] = handed[lane]; // @take
 }
 
-// All blocks read a word, and the last overwrites it once all but the first have said so.
-__global__ void overwrite_after_most_readers(void) {
+enum Use { READ, POLL, STORE };
+
+// All blocks use a word, and the last overwrites it once all but the first have said so.
+__global__ void overwrite_after_most(Use use) {
     if (blockIdx.x == gridDim.x - 1) {
         while (atomicAdd(&tickets, 0) < gridDim.x - 2)
             continue;
         handed[0] = 1; // @overwrite
         return;
     }
-    stage[blockIdx.x] = handed[0]; // @read
+    if (use == READ)
+        stage[blockIdx.x] = handed[0]; // @read
+    if (use == POLL)
+        stage[blockIdx.x] = *(volatile int *)handed; // @poll
+    if (use == STORE)
+        handed[0] = 2; // @store
     __threadfence();
     if (blockIdx.x > 0)
         atomicAdd(&tickets, 1);
+}
+
+// Each lane waits for a block of its own, and then takes the cell of the lane `skip` further on.
+__global__ void wait_by_lanes(unsigned skip) {
+    if (blockIdx.x < 32 && threadIdx.x == 0) {
+        handed[blockIdx.x] = 1; // @each_gives
+        __threadfence();
+        atomicExch(&partial_sums[blockIdx.x], 1);
+    }
+    if (blockIdx.x < 32)
+        return;
+    while (*(volatile int *)&partial_sums[threadIdx.x] == 0)
+        continue;
+    stage[threadIdx.x] = handed[(threadIdx.x + skip) % 32]; // @each_takes
+}
+
+// The first lane may return before the others meet.
+__global__ void meet_without_first_lane(unsigned mask) {
+    handed[threadIdx.x] = 1; // @early
+    if (threadIdx.x == 0)
+        return;
+    __syncwarp(mask);
+    stage[threadIdx.x] = handed[0]; // @late
+}
+
+// As a search does to say that it is not over.
+__global__ void all_store_and_all_read(const int *in, int *out) {
+    for (int round = 0; round < 3; round++) {
+        handed[round] = in[0];
+        cg::this_grid().sync();
+        out[grid_thread()] += handed[round];
+    }
 }
 
 SCENARIO(lanes_meet_on_both_sides_of_a_flag) {
@@ -226,7 +265,45 @@ SCENARIO(a_lane_acquires_only_for_itself) {
 
 // => 1 cudaSuccess: error kernel-race @overwrite @read @launch
 SCENARIO(the_first_of_many_readers_is_remembered) {
-    overwrite_after_most_readers<<<100, 1>>>(); // @launch
+    overwrite_after_most<<<100, 1>>>(READ); // @launch
+    return cudaDeviceSynchronize();
+}
+
+// => 1 cudaSuccess: error kernel-race @overwrite @poll @launch
+SCENARIO(the_first_of_many_pollers_is_remembered) {
+    overwrite_after_most<<<300, 1>>>(POLL); // @launch
+    return cudaDeviceSynchronize();
+}
+
+// => 1 cudaSuccess: error kernel-race @store @overwrite @launch
+SCENARIO(the_first_of_many_equal_stores_is_remembered) {
+    overwrite_after_most<<<300, 1>>>(STORE); // @launch
+    return cudaDeviceSynchronize();
+}
+
+SCENARIO(equal_stores_before_a_grid_barrier) {
+    return sums_to(3L * CELLS, all_store_and_all_read, BLOCKS, THREADS, true);
+}
+
+SCENARIO(each_lane_may_have_a_flag_of_its_own) {
+    wait_by_lanes<<<33, 32>>>(0);
+    return cudaDeviceSynchronize();
+}
+
+// => 1 cudaSuccess: error kernel-race @each_gives @each_takes @launch
+SCENARIO(a_lane_gets_nothing_from_another_lanes_flag) {
+    wait_by_lanes<<<33, 32>>>(1); // @launch
+    return cudaDeviceSynchronize();
+}
+
+SCENARIO(a_mask_may_name_a_lane_that_has_returned) {
+    meet_without_first_lane<<<1, 32>>>(~0U);
+    return cudaDeviceSynchronize();
+}
+
+// => 1 cudaSuccess: error kernel-race @early @late @launch
+SCENARIO(a_lane_that_no_mask_names_is_not_met) {
+    meet_without_first_lane<<<1, 32>>>(~1U); // @launch
     return cudaDeviceSynchronize();
 }
 

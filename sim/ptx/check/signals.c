@@ -1,0 +1,62 @@
+#include "sim/ptx/check/signals.h"
+
+#include "sim/ptx/check/synchronisation.h"
+
+// Each address that passes something on has a Knowledge. An mbarrier has two: for the phase in
+// progress, and at the next address for those that are complete.
+static Knowledge *signal_at(NumberMap *signals, u64 address) {
+    void **slot = number_map_slot(signals, address);
+    if (!*slot)
+        *slot = NEW(Knowledge);
+    return *slot;
+}
+
+static void free_signal(void *signal) {
+    knowledge_clear(signal);
+    free(signal);
+}
+
+static Knowledge *phase_at(Warp *warp, u32 address, bool complete) {
+    return signal_at(&warp->block->sync.signals, window_of(SPACE_SHARED) + address + complete);
+}
+
+void sync_phase_arrive(Warp *warp, u32 lanes, u32 address) {
+    sync_arrive(warp, lanes, phase_at(warp, address, false));
+}
+
+void sync_phase_complete(Warp *warp, u32 address) {
+    knowledge_copy(phase_at(warp, address, true), phase_at(warp, address, false));
+}
+
+void sync_phase_depart(Warp *warp, u32 lanes, u32 address) {
+    sync_depart(warp, lanes, phase_at(warp, address, true));
+}
+
+static void release_at(const Warp *warp, u32 lanes, Scope scope, Knowledge *signal) {
+    add_covered(warp, lanes, (int)scope, &signal->past);
+    for (int cover = SCOPES; cover < COVERS; cover++)
+        add_covered(warp, lanes, cover, &signal->covered[cover]);
+}
+
+// Any strong read acquires, fence or no fence, as in NVIDIA's own examples.
+void sync_signal(Warp *warp, u32 lanes, AccessKind kind, u64 address, u64 length) {
+    NumberMap *own = &warp->block->sync.signals;
+    NumberMap *tables[] = {own, space_of(address) == SPACE_SHARED ? own : &warp->grid->signals};
+    for (int scope = SCOPE_BLOCK; scope <= SCOPE_GRID; scope++) {
+        bool releases = !only_reads(kind) && any_has_covered(warp, lanes, scope);
+        if (!releases && (only_writes(kind) || tables[scope]->count == 0))
+            continue;
+        for (u64 word = address & ~3ULL; word < address + length; word += 4) {
+            Knowledge *signal =
+                releases ? signal_at(tables[scope], word) : number_map_get(tables[scope], word);
+            if (signal && !only_writes(kind))
+                sync_depart(warp, lanes, signal);
+            if (releases)
+                release_at(warp, lanes, (Scope)scope, signal);
+        }
+    }
+}
+
+void signals_clear(NumberMap *signals) {
+    number_map_clear(signals, free_signal);
+}
