@@ -69,7 +69,22 @@ static void add_location(Trace *trace, Finding *finding, const Operation *note, 
         note->site, arena_format(&trace->strings, "%s %s here", thread_of(note).text, what)};
 }
 
+static bool ran_together(const Operation *a, const Operation *b) {
+    return a->team_thread == b->team_thread && a->pthread == b->pthread;
+}
+
 static Finding wrong_thread(Trace *trace, const Operation *start, const Operation *call) {
+    if (ran_together(start, call))
+        return (Finding){
+            .severity = SEVERITY_ERROR,
+            .message = arena_format(&trace->strings,
+                                    "any thread may call %s here, but under %s only the one that "
+                                    "started MPI may",
+                                    call->name, start->name),
+            .advice =
+                "OpenMP may give a task, a section or a chunk of a dynamic loop to any thread of "
+                "the "
+                "team. Make the call under `master`, or ask MPI_Init_thread for a higher level."};
     return (Finding){
         .severity = SEVERITY_ERROR,
         .message = arena_format(&trace->strings,
@@ -83,13 +98,15 @@ static Finding wrong_thread(Trace *trace, const Operation *start, const Operatio
 }
 
 static Finding at_once(Trace *trace, const Rank *rank, const Caller *caller) {
+    Phrase other = ran_together(caller->first, caller->rival) ? phrase("one of its tasks")
+                                                              : thread_of(caller->rival);
     return (Finding){
         .severity = rank->order_is_unknown ? SEVERITY_DOUBT : SEVERITY_ERROR,
         .message = arena_format(&trace->strings,
                                 "%s may be in %s while %s is in %s, but under " LEVEL_SERIALIZED
                                 " they must take turns",
-                                thread_of(caller->first).text, caller->first->name,
-                                thread_of(caller->rival).text, caller->rival->name),
+                                thread_of(caller->first).text, caller->first->name, other.text,
+                                caller->rival->name),
         .advice = "Nothing orders these two. Put a barrier between them, or a lock round each, or "
                   "ask for MPI_THREAD_MULTIPLE."};
 }

@@ -4,6 +4,7 @@
 #include "sim/mpi/collective.h"
 #include "sim/mpi/lifetime.h"
 #include "sim/mpi/placement.h"
+#include "sim/mpi/results.h"
 #include "sim/mpi/thread_level.h"
 #include "sim/mpi/waiting.h"
 
@@ -132,7 +133,8 @@ int MPI_Win_test(MPI_Win handle, int *done) {
     mailbox_collect();
     FOR_EACH (completion, window->completions)
         all_have_come &= has_come(completion);
-    if ((*done = polled(__func__, all_have_come)))
+    if (polled(__func__, all_have_come))
         end_exposure(__func__, window);
+    store_result(done, all_have_come);
     return MPI_SUCCESS;
 }

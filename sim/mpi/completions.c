@@ -1,5 +1,6 @@
 // MPI_Wait, MPI_Test and their forms for several requests.
 #include "sim/mpi/request.h"
+#include "sim/mpi/results.h"
 #include "sim/mpi/waiting.h"
 
 static MPI_Status *status_at(MPI_Status statuses[], int index) {
@@ -27,7 +28,7 @@ static int try_some(const char *call, int count, MPI_Request handles[], int most
         active++;
         if (!request_lacks(call, handles[i])) {
             request_complete(call, &handles[i], status_at(statuses, done));
-            indices[done++] = i;
+            store_result(&indices[done++], i);
         }
     }
     return active ? done : MPI_UNDEFINED;
@@ -35,7 +36,7 @@ static int try_some(const char *call, int count, MPI_Request handles[], int most
 
 static bool try_any(const char *call, int count, MPI_Request handles[], int *index,
                     MPI_Status *status) {
-    *index = MPI_UNDEFINED;
+    store_result(index, MPI_UNDEFINED);
     int done = try_some(call, count, handles, 1, index, status);
     if (done == MPI_UNDEFINED && status != MPI_STATUS_IGNORE)
         status_set_empty(status, MPI_ANY_SOURCE);
@@ -79,28 +80,28 @@ int MPI_Waitany(int count, MPI_Request handles[], int *index, MPI_Status *status
 int MPI_Waitsome(int count, MPI_Request handles[], int *done, int indices[],
                  MPI_Status statuses[]) {
     wait_for_one(__func__, count, handles);
-    *done = try_some(__func__, count, handles, count, indices, statuses);
+    store_result(done, try_some(__func__, count, handles, count, indices, statuses));
     return MPI_SUCCESS;
 }
 
 int MPI_Test(MPI_Request *handle, int *done, MPI_Status *status) {
-    *done = polled(__func__, try_all(__func__, 1, handle, status));
+    store_result(done, polled(__func__, try_all(__func__, 1, handle, status)));
     return MPI_SUCCESS;
 }
 
 int MPI_Testall(int count, MPI_Request handles[], int *done, MPI_Status statuses[]) {
-    *done = polled(__func__, try_all(__func__, count, handles, statuses));
+    store_result(done, polled(__func__, try_all(__func__, count, handles, statuses)));
     return MPI_SUCCESS;
 }
 
 int MPI_Testany(int count, MPI_Request handles[], int *index, int *done, MPI_Status *status) {
-    *done = polled(__func__, try_any(__func__, count, handles, index, status));
+    store_result(done, polled(__func__, try_any(__func__, count, handles, index, status)));
     return MPI_SUCCESS;
 }
 
 int MPI_Testsome(int count, MPI_Request handles[], int *done, int indices[],
                  MPI_Status statuses[]) {
-    *done = try_some(__func__, count, handles, count, indices, statuses);
+    store_result(done, try_some(__func__, count, handles, count, indices, statuses));
     polled(__func__, *done != 0);
     return MPI_SUCCESS;
 }

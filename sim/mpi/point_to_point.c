@@ -1,6 +1,7 @@
 // Sends, receives and probes. The blocking calls post a request and wait for it.
 #include "sim/mpi/lifetime.h"
 #include "sim/mpi/request.h"
+#include "sim/mpi/results.h"
 #include "sim/mpi/thread_level.h"
 
 static Message outgoing(const void *buffer, int count, MPI_Datatype type, int to, int tag,
@@ -114,5 +115,7 @@ int MPI_Probe(int from, int tag, MPI_Comm comm, MPI_Status *status) {
 }
 
 int MPI_Iprobe(int from, int tag, MPI_Comm comm, int *found, MPI_Status *status) {
-    return probe(__func__, incoming(NULL, 0, MPI_BYTE, from, tag, comm), false, found, status);
+    TRY(probe(__func__, incoming(NULL, 0, MPI_BYTE, from, tag, comm), false, found, status));
+    note_stored(found, 1);
+    return MPI_SUCCESS;
 }

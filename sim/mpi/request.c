@@ -2,6 +2,7 @@
 
 #include "sim/mpi/layout.h"
 #include "sim/mpi/lifetime.h"
+#include "sim/mpi/results.h"
 #include "sim/mpi/thread_level.h"
 #include "sim/mpi/waiting.h"
 
@@ -183,10 +184,12 @@ int MPI_Startall(int count, MPI_Request handles[]) {
 
 int MPI_Request_get_status(MPI_Request handle, int *done, MPI_Status *status) {
     mailbox_collect();
-    if ((*done = polled(__func__, !request_lacks(__func__, handle))))
+    bool is_done = polled(__func__, !request_lacks(__func__, handle));
+    if (is_done) {
         finish(__func__, request_if_active(__func__, handle), status);
-    if (*done)
         note_stored_status(status);
+    }
+    store_result(done, is_done);
     return MPI_SUCCESS;
 }
 

@@ -1,4 +1,5 @@
 #include "sim/mpi/thread_level.h"
+#include "sim/mpi/results.h"
 
 #include "sim/runtime/api/for_libraries.h"
 #include "sim/trace/trace.h"
@@ -6,7 +7,7 @@
 #include <mpi.h>
 
 static int level = MPI_THREAD_MULTIPLE;
-static _Thread_local bool started_mpi;
+static _Thread_local bool started_mpi, has_asked_whether;
 
 int thread_level_start(int required, int possible) {
     static const char *const names[] = {[MPI_THREAD_SINGLE] = LEVEL_SINGLE,
@@ -21,12 +22,22 @@ int thread_level_start(int required, int possible) {
     return level;
 }
 
+static bool is_surely_main(void) {
+    return started_mpi && (has_asked_whether || !halolab_sim_any_thread_may_run());
+}
+
 void thread_level_note(const char *call) {
-    if (level == MPI_THREAD_SERIALIZED || (level < MPI_THREAD_SERIALIZED && !started_mpi))
+    if (level == MPI_THREAD_SERIALIZED || (level < MPI_THREAD_SERIALIZED && !is_surely_main()))
         halolab_sim_note(call);
 }
 
 int MPI_Query_thread(int *provided) {
-    *provided = level;
+    store_result(provided, level);
+    return MPI_SUCCESS;
+}
+
+int MPI_Is_thread_main(int *is_main) {
+    has_asked_whether = true;
+    store_result(is_main, started_mpi);
     return MPI_SUCCESS;
 }

@@ -18,6 +18,13 @@ static const struct {
     {"funneled polls", WRONG " @poll @init", "thread 1 calls MPI_Iprobe"},
     {"funneled pthread", WRONG " @swap @init", "pthread 1 calls MPI_Sendrecv_replace"},
     {"funneled stuck", " error mpi-deadlock @probe @probe", "waits in MPI_Probe"},
+    {"funneled task", WRONG " @task @init", "any thread may call MPI_Barrier here"},
+    {"funneled section", WRONG " @section @init", "any thread may call MPI_Barrier here"},
+    {"funneled chunk", WRONG " @chunk @init", "any thread may call MPI_Barrier here"},
+    {"funneled guarded", "", "0 errors"},
+    {"serialized task", "", "0 errors"},
+    {"serialized two_tasks", WRONG " @first_task @second_task @init",
+     "one of its tasks is in MPI_Recv"},
     {"serialized single", "", "0 errors"},
     {"serialized critical", "", "0 errors"},
     {"serialized pthread", "", "0 errors"},
@@ -25,6 +32,7 @@ static const struct {
      "rank 0: thread 0 may be in MPI_Recv while thread 1 is in MPI_Send"},
     {"serialized polls", WRONG " @swap @poll @init", "while thread 1 is in MPI_Iprobe"},
     {"multiple far_apart", "", "0 errors"},
+    {"multiple shared_results", " error race @found @found; error race @own @own", "a variable"},
 };
 
 START_TEST(scenario_gets_its_findings) {

@@ -2,9 +2,11 @@
 
 #include "sim/clock/demand.h"
 #include "sim/clock/network.h"
+#include "sim/runtime/base/call_stack.h"
 #include "sim/runtime/base/finding.h"
 #include "sim/runtime/base/process.h"
 #include "sim/runtime/base/wait_after_error.h"
+#include "sim/runtime/host/floating_work.h"
 #include "sim/runtime/host/timers.h"
 #include "sim/runtime/host/turns.h"
 #include "sim/runtime/memory/address_map.h"
@@ -94,6 +96,10 @@ void halolab_sim_note(const char *name) {
         return;
     last_name = name;
     last = halolab_sim_record(&(HostCall){OPERATION_NOTE, name, .aside = true}).operation;
+}
+
+bool halolab_sim_any_thread_may_run(void) {
+    return any_thread_may_run();
 }
 
 enum { MOST_SAMPLED_MESSAGE = 64 << 20 };
@@ -215,8 +221,8 @@ void halolab_sim_gives_back(HostBytes memory) {
 }
 
 void halolab_sim_stores(void *place, size_t size) {
-    ENTER_ANYWAY(__func__);
-    note_result(place, size);
+    if (watch != &no_watch)
+        host_access_by_call(program_stack(), place, size);
 }
 
 static void warn_of_pieces(size_t pieces) {

@@ -53,6 +53,8 @@ Stamp halolab_sim_record(const HostCall *call);
 // Adds a note at the caller's line, unless the thread has recorded nothing since the same note. So
 // a loop that polls adds one.
 void halolab_sim_note(const char *name);
+// Whether OpenMP could have given the code in hand to another thread.
+bool halolab_sim_any_thread_may_run(void);
 
 // Where host code finds a span's bytes. For device memory on a machine whose MPI is not CUDA-aware,
 // or for a span that leaves its buffer, it reports a finding and ends the process. The span holds

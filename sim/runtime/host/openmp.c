@@ -2,6 +2,7 @@
 // into calls to these functions, and each passes its call on.
 #include "sim/runtime/base/finding.h"
 #include "sim/runtime/base/own_lock.h"
+#include "sim/runtime/host/floating_work.h"
 #include "sim/runtime/host/interpose.h"
 #include "sim/runtime/host/tasks.h"
 #include "sim/runtime/host/turns.h"
@@ -89,7 +90,10 @@ static void run_in_team(void *argument) {
         this_thread.team_thread = team->nested ? team->outer_thread : number;
     Sections outer_sections = sections;
     sections = (Sections){(unsigned)number + 1, team->section_count};
+    FloatingWork outer_work = floating_work;
+    floating_work.region_has_asked = false;
     team->body(team->data);
+    floating_work = outer_work;
     tasks_await_all();
     sections = outer_sections;
     if (__atomic_load_n(&team->first_come, __ATOMIC_RELAXED) && notes++ < MOST_NOTES)
@@ -207,23 +211,29 @@ static void share_out(void) {
         __atomic_store_n(&team->first_come, true, __ATOMIC_RELAXED);
 }
 
+// libgomp returns a bool, which says whether there is one.
+static Word take_chunk(Word result) {
+    floating_work.in_loop = (uint8_t)result && team_size() > 1;
+    return result;
+}
+
 // Loops and sections that could go to whichever thread is free are dealt out in turn. That is one
 // of the orders allowed, is the same on every run, and lets no thread take them all.
-#define NEXT(name, real)                                                                           \
+#define NEXT(name, real, take)                                                                     \
     Word name(Word a, Word b) {                                                                    \
         share_out();                                                                               \
-        return CALL_REAL(REAL(real), a, b, 0, 0);                                                  \
+        return take(CALL_REAL(REAL(real), a, b, 0, 0));                                            \
     }
-#define NEXTS(name)                                                                                \
-    NEXT(GOMP_loop_##name##_next, GOMP_loop_runtime_next)                                          \
-    NEXT(GOMP_loop_ull_##name##_next, GOMP_loop_ull_runtime_next)
+#define NEXTS(name, take)                                                                          \
+    NEXT(GOMP_loop_##name##_next, GOMP_loop_runtime_next, take)                                    \
+    NEXT(GOMP_loop_ull_##name##_next, GOMP_loop_ull_runtime_next, take)
 #define DEALS(name)                                                                                \
-    NEXTS(name)                                                                                    \
+    NEXTS(name, take_chunk)                                                                        \
     Word GOMP_loop_##name##_start(Word a, Word b, LATER_PARAMETERS) {                              \
-        return REAL(GOMP_loop_static_start)(a, b, LATER_ARGUMENTS);                                \
+        return take_chunk(REAL(GOMP_loop_static_start)(a, b, LATER_ARGUMENTS));                    \
     }                                                                                              \
     Word GOMP_loop_ull_##name##_start(Word a, Word b, LATER_PARAMETERS) {                          \
-        return REAL(GOMP_loop_ull_static_start)(a, b, LATER_ARGUMENTS);                            \
+        return take_chunk(REAL(GOMP_loop_ull_static_start)(a, b, LATER_ARGUMENTS));                \
     }                                                                                              \
     Word GOMP_parallel_loop_##name(Word body, Word data, LATER_PARAMETERS) {                       \
         return run_team(REAL(GOMP_parallel_loop_static), 0, body, data, LATER_ARGUMENTS);          \
@@ -233,14 +243,15 @@ DEALS(dynamic)
 DEALS(guided)
 DEALS(nonmonotonic_dynamic)
 DEALS(nonmonotonic_guided)
-NEXTS(runtime)
-NEXTS(nonmonotonic_runtime)
-NEXTS(maybe_nonmonotonic_runtime)
+NEXTS(runtime, (Word))
+NEXTS(nonmonotonic_runtime, (Word))
+NEXTS(maybe_nonmonotonic_runtime, (Word))
 
 unsigned GOMP_sections_next(void) {
     share_out();
     unsigned section = sections.next;
     sections.next += (unsigned)team_size();
+    floating_work.in_section = section <= sections.count && team_size() > 1;
     return section <= sections.count ? section : 0;
 }
 

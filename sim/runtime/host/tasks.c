@@ -1,5 +1,6 @@
 #include "sim/runtime/host/tasks.h"
 
+#include "sim/runtime/host/floating_work.h"
 #include "sim/runtime/host/interpose.h"
 #include "sim/runtime/host/task_ids.h"
 #include "sim/runtime/recording/host_accesses.h"
@@ -168,7 +169,11 @@ static void run_task(void *data) {
     if (request->depend)
         visit_or_add(parent, request->depend, follow, NULL);
     own.running = &task;
+    FloatingWork outer = floating_work;
+    if (request->deferrable && (int)CALL_REAL(REAL(omp_get_num_threads), 0, 0, 0, 0) > 1)
+        floating_work = (FloatingWork){.in_task = true};
     request->body(data);
+    floating_work = outer;
     own.running = parent;
     forget_children(&task);
     if (slot == NO_SLOT)
@@ -200,6 +205,7 @@ static void note_question(void) {
 
 int __wrap_omp_get_thread_num(void) {
     note_question();
+    note_thread_number_asked();
     return (int)CALL_REAL(REAL(omp_get_thread_num), 0, 0, 0, 0);
 }
 

@@ -88,13 +88,95 @@ static void stuck(void) {
     MPI_Probe(left, 0, WORLD, MPI_STATUS_IGNORE); // @probe
 }
 
+// Thread 0 happens to run each of these three.
+static void in_task(void) {
+#pragma omp parallel num_threads(TEAM)
+#pragma omp master
+    {
+#pragma omp task
+        MPI_Barrier(WORLD); // @task
+    }
+}
+
+static void in_section(void) {
+#pragma omp parallel sections num_threads(TEAM)
+    {
+#pragma omp section
+        MPI_Barrier(WORLD); // @section
+#pragma omp section
+        MPI_Wtime();
+    }
+}
+
+static void in_chunk(void) {
+#pragma omp parallel for schedule(dynamic) num_threads(TEAM)
+    for (int i = 0; i < TEAM; i++)
+        if (i == 0)
+            MPI_Barrier(WORLD); // @chunk
+}
+
+static void poll_once(void) {
+    int found;
+    MPI_Iprobe(left, 1, WORLD, &found, MPI_STATUS_IGNORE);
+}
+
+static void guarded(void) {
+#pragma omp parallel num_threads(TEAM)
+    {
+        int thread = omp_get_thread_num();
+#pragma omp for schedule(dynamic)
+        for (int i = 0; i < TEAM; i++)
+            if (thread == 0)
+                poll_once();
+#pragma omp task
+        if (omp_get_thread_num() == 0)
+            poll_once();
+#pragma omp barrier
+#pragma omp master
+        {
+#pragma omp task if (0)
+            swap();
+        }
+    }
+#pragma omp parallel sections num_threads(1)
+    { swap(); }
+}
+
+static void two_tasks(void) {
+#pragma omp parallel num_threads(TEAM)
+#pragma omp single
+    {
+        MPI_Request request;
+#pragma omp task shared(request)
+        MPI_Isend(&rank, 1, MPI_INT, right, 0, WORLD, &request); // @first_task
+        int in;
+#pragma omp task
+        MPI_Recv(&in, 1, MPI_INT, left, 0, WORLD, MPI_STATUS_IGNORE); // @second_task
+#pragma omp taskwait
+        MPI_Wait(&request, MPI_STATUS_IGNORE);
+    }
+}
+
+static void shared_results(void) {
+    int found, own;
+#pragma omp parallel num_threads(2)
+    {
+        MPI_Iprobe(left, 1, WORLD, &found, MPI_STATUS_IGNORE); // @found
+        MPI_Comm_rank(WORLD, &own);                            // @own
+    }
+}
+
 static void *run(void *argument) {
     static const struct {
         const char *name;
         void (*run)(void);
-    } scenarios[] = {{"master", in_master},    {"single", in_single},  {"critical", in_critical},
-                     {"far_apart", far_apart}, {"polls", polls},       {"pthread", in_pthread},
-                     {"stuck", stuck},         {"off_main", in_master}};
+    } scenarios[] = {{"master", in_master},     {"single", in_single},
+                     {"critical", in_critical}, {"far_apart", far_apart},
+                     {"polls", polls},          {"pthread", in_pthread},
+                     {"stuck", stuck},          {"off_main", in_master},
+                     {"task", in_task},         {"section", in_section},
+                     {"chunk", in_chunk},       {"guarded", guarded},
+                     {"two_tasks", two_tasks},  {"shared_results", shared_results}};
     static const char *const levels[] = {"single", "funneled", "serialized", "multiple"};
     char **arguments = (char **)argument;
     int asked = MPI_THREAD_SINGLE, provided = asked, told;

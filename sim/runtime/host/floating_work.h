@@ -1,0 +1,20 @@
+// Work that OpenMP may give to any thread of a team: a task, a section, or a chunk of a dynamic or
+// guided loop. Code that has asked for its thread's number may act on the answer, and does not
+// count.
+#ifndef HALOLAB_SIM_RUNTIME_HOST_FLOATING_WORK_H
+#define HALOLAB_SIM_RUNTIME_HOST_FLOATING_WORK_H
+
+#include <stdbool.h>
+
+typedef struct {
+    bool in_task, in_section, in_loop;
+    bool task_has_asked, region_has_asked;
+} FloatingWork;
+
+// Save it and put it back round a task or a parallel region.
+extern _Thread_local FloatingWork floating_work;
+
+void note_thread_number_asked(void);
+bool any_thread_may_run(void);
+
+#endif
