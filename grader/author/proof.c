@@ -20,11 +20,12 @@ enum { PROOF_SEED = 7 };
 
 typedef struct {
     const Lab *lab;
+    Lab shortened;                 // it shares all but its lists of runs
     const char *solution, *folder; // the second holds the answer that is graded
     Grade grade;
     const char *failure; // the first reason why the proof does not hold
     Arena strings;
-    bool quick, skips_corners, is_hurried, times_once;
+    bool quick, is_hurried, times_once;
 } Proof;
 
 static bool is_alternative(const char *name) {
@@ -81,7 +82,6 @@ static void copy_solution(Proof *proof) {
 
 static void grade(Proof *proof, Extent extent, int wanted_status) {
     proof->grade = grade_create(proof->lab, PROOF_SEED);
-    proof->grade.skips_corners = proof->skips_corners;
     proof->grade.is_hurried = proof->is_hurried;
     proof->grade.times_once = proof->times_once;
     proof->grade.extent = extent;
@@ -184,10 +184,27 @@ static void prove_right(Proof *proof, const char *name) {
                 "it is not 5%% faster than full marks need");
 }
 
+static void keep_runs_that_show_technique(Proof *proof) {
+    Lab *lab = &proof->shortened;
+    *lab = *proof->lab;
+    lab->cases = (__typeof__(lab->cases)){0};
+    FOR_EACH (test, proof->lab->cases) {
+        Case kept = *test;
+        kept.also = (__typeof__(kept.also)){0};
+        FOR_EACH (run, test->also)
+            if (run->shows_technique)
+                PUSH(kept.also, *run);
+        if (kept.shows_technique || kept.also.count > 0)
+            PUSH(lab->cases, kept);
+    }
+    proof->lab = lab;
+}
+
 static void require_caught(Proof *proof, const KnownMistake *mistake) {
     bool timed = mistake->slow || mistake->scored || mistake->stage == STAGE_SPEED;
-    proof->skips_corners = proof->quick && !mistake->scored &&
-                           (mistake->stage == STAGE_TECHNIQUE || mistake->stage == STAGE_SPEED);
+    if (proof->quick && !mistake->scored &&
+        (mistake->stage == STAGE_TECHNIQUE || mistake->stage == STAGE_SPEED))
+        keep_runs_that_show_technique(proof);
     proof->times_once = proof->quick && !mistake->scored;
     FOR_EACH (words, mistake->says)
         proof->is_hurried |= proof->quick && strstr(*words, "was still running");
@@ -249,6 +266,9 @@ int prove(const Lab *lab, const char *name, bool quick) {
         printf("\nNot proved: %s\n", proof.failure);
     int status = proof.failure ? STATUS_FAILED : STATUS_PASSED;
     grade_free(&proof.grade);
+    FOR_EACH (test, proof.shortened.cases)
+        LIST_FREE(test->also);
+    LIST_FREE(proof.shortened.cases);
     arena_free(&proof.strings);
     free(folder);
     return status;

@@ -183,18 +183,12 @@ static int judge_one_run(Progress *progress, Check *outcome, const Case *test, c
     return passed ? 4 : (has_output || sampled) && has_only_races(trial, right || sampled) ? 1 : 0;
 }
 
-static bool is_skipped(const Grade *grade, const Case *test, const Case *run) {
-    return grade->skips_corners && run != test && !run->shows_technique;
-}
-
 // Its first run that does not pass speaks for it.
 static void judge_case(Progress *progress, const Case *test) {
     Grade *grade = progress->grade;
     Check *check = case_check(grade, test);
     int quarters = 4;
     FOR_EACH_RUN (run, test) {
-        if (is_skipped(grade, test, run))
-            continue;
         Trial *trial = progress->next++;
         Check later = {.name = check->name};
         Check *outcome = run == test || check->status == CHECK_PASSED ? check : &later;
@@ -229,8 +223,6 @@ KernelEvidence judge_on_simulator(Grade *grade, const char *program) {
     LIST(Trial) trials = {0};
     FOR_EACH (test, lab->cases)
         FOR_EACH_RUN (run, test) {
-            if (is_skipped(grade, test, run))
-                continue;
             PUSH(trials, simulated_trial(grade, run, program));
             LAST(trials).only_timed = run != test && LAST(trials).data_bytes > LARGEST_COMPARED;
         }

@@ -81,9 +81,9 @@ struct Grade {
     Ceiling ceiling;
     Observer observer;
     Extent extent;
-    // For the tests' proofs of known mistakes. The first leaves out the further runs that show no
-    // technique, the second gives a run less time, and the third lets a miss of speed stand.
-    bool skips_corners, is_hurried, times_once;
+    // For the tests' proofs of known mistakes. The first gives a run less time, and the second lets
+    // a miss of speed stand.
+    bool is_hurried, times_once;
 };
 
 // Every check starts out blocked.

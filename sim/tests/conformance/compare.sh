@@ -29,7 +29,10 @@ if [[ $ranks ]]; then
 fi
 worst_status=1
 ! grep -q '^// findings: none' "$source" || worst_status=0
-"$halolab" cc -std=c++17 "${flags[@]}" "$source" -o "$program"
+# C++17's headers take a third longer to read, and only NVIDIA's C++ libraries need them.
+standard=c++14
+! grep -qE '#include <(cuda/|coop)' "$source" || standard=c++17
+"$halolab" cc -std=$standard "${flags[@]}" "$source" -o "$program"
 
 # The instructions have other code at each level of vector instructions. An empty name is the best.
 levels=("")
