@@ -35,7 +35,9 @@ function(halolab_layer name)
     set_target_properties(${library} PROPERTIES LAYER_OPTIONS "${ARG_OPTIONS}"
                                                 LAYER_LINKED "${linked}")
     record_folders_reached(${library} ${layers})
-    link_alone(${name})
+    if(EXISTS "${PROJECT_SOURCE_DIR}/solutions/tests") # a handout is spared the time
+        link_alone(${name})
+    endif()
 endfunction()
 
 # halolab_layer_variant(NAME VARIANT SOURCES files... [OPTIONS compiler options...]) compiles files

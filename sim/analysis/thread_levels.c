@@ -33,9 +33,15 @@ static int compare_callers(const void *a, const void *b) {
     return compare_calls(((const Caller *)a)->first, ((const Caller *)b)->first);
 }
 
+// Empty, unless the call is a collective under MPI_THREAD_MULTIPLE.
+static const char *communicator_of(const Operation *call) {
+    const char *words = strstr(call->name, ON_COMMUNICATOR);
+    return words ? words : "";
+}
+
 static Caller *caller_for(Rank *rank, const Operation *call) {
     FOR_EACH (caller, rank->callers)
-        if (caller->first->thread == call->thread &&
+        if (caller->first->thread == call->thread && equal(caller->first->name, call->name) &&
             is_same_site(&caller->first->site, &call->site))
             return caller;
     PUSH(rank->callers, {.first = call});
@@ -56,7 +62,8 @@ static void take_call(Rank *rank, const Operation *call, Place place) {
     caller->latest = call->id;
     caller->lane = place.lane;
     FOR_EACH (other, rank->callers)
-        if (clock_at(place.clock, other->lane) < other->latest)
+        if (clock_at(place.clock, other->lane) < other->latest &&
+            equal(communicator_of(call), communicator_of(other->first)))
             note_rivals(caller, other);
 }
 
@@ -111,20 +118,37 @@ static Finding at_once(Trace *trace, const Rank *rank, const Caller *caller) {
                   "ask for MPI_THREAD_MULTIPLE."};
 }
 
+static Phrase name_of(const Operation *call) {
+    return phrase("%.*s", (int)strcspn(call->name, " "), call->name);
+}
+
+static Finding on_one_communicator(Trace *trace, const Rank *rank, const Caller *caller) {
+    return (Finding){
+        .severity = rank->order_is_unknown ? SEVERITY_DOUBT : SEVERITY_ERROR,
+        .message = arena_format(&trace->strings,
+                                "two threads may be in %s and %s on one communicator at once, "
+                                "which no level of thread support allows",
+                                name_of(caller->first).text, name_of(caller->rival).text),
+        .advice = "Other ranks cannot tell which thread's call is meant. Give each thread a "
+                  "communicator from MPI_Comm_dup, or let one thread call for all."};
+}
+
 static void report(Trace *trace, const Rank *rank, const Caller *caller) {
-    bool serialized = equal(rank->start->name, LEVEL_SERIALIZED);
-    if (serialized && !caller->rival)
+    bool needs_two = !rank->start || equal(rank->start->name, LEVEL_SERIALIZED);
+    if (needs_two && !caller->rival)
         return;
-    Finding finding =
-        serialized ? at_once(trace, rank, caller) : wrong_thread(trace, rank->start, caller->first);
+    Finding finding = !rank->start ? on_one_communicator(trace, rank, caller)
+                      : needs_two  ? at_once(trace, rank, caller)
+                                   : wrong_thread(trace, rank->start, caller->first);
     finding.kind = "thread-level";
     if (trace->ranks > 1)
         finding.message =
-            arena_format(&trace->strings, "rank %d: %s", rank->start->rank, finding.message);
+            arena_format(&trace->strings, "rank %d: %s", caller->first->rank, finding.message);
     add_location(trace, &finding, caller->first, "calls it");
-    if (serialized)
+    if (needs_two)
         add_location(trace, &finding, caller->rival, "makes the other call");
-    add_location(trace, &finding, rank->start, "started MPI");
+    if (rank->start)
+        add_location(trace, &finding, rank->start, "started MPI");
     PUSH(trace->findings, finding);
 }
 
@@ -146,7 +170,7 @@ void find_forbidden_callers(Trace *trace) {
         rank->order_is_unknown |= is_note(operation, UNKNOWN_ORDER);
         if (is_note(operation, "MPI_THREAD_"))
             rank->start = operation;
-        else if (rank->start && is_call(operation))
+        else if (is_call(operation) && (rank->start || *communicator_of(operation)))
             take_call(rank, operation, place);
     }
     sure_order_free(order);

@@ -12,6 +12,7 @@ int collective_open(Collective *collective, const char *call, MPI_Comm comm) {
     *collective = (Collective){.call = call, .comm = comm, .root = NO_ROOT};
     TRY(PMPI_Comm_size(comm, &collective->size));
     TRY(members_of(comm, &collective->members));
+    thread_level_note_collective(call, collective->members.context);
     return PMPI_Comm_rank(comm, &collective->rank);
 }
 

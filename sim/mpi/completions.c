@@ -1,10 +1,17 @@
 // MPI_Wait, MPI_Test and their forms for several requests.
+#include "sim/mpi/host_objects.h"
 #include "sim/mpi/request.h"
 #include "sim/mpi/results.h"
 #include "sim/mpi/waiting.h"
 
 static MPI_Status *status_at(MPI_Status statuses[], int index) {
     return statuses == MPI_STATUSES_IGNORE ? MPI_STATUS_IGNORE : &statuses[index];
+}
+
+static void check_arrays(const char *call, int count, const MPI_Request handles[],
+                         const MPI_Status statuses[]) {
+    check_array(call, (const void *)handles, count, sizeof(MPI_Request));
+    check_array(call, statuses, count, sizeof *statuses);
 }
 
 static bool try_all(const char *call, int count, MPI_Request handles[], MPI_Status statuses[]) {
@@ -66,6 +73,7 @@ int MPI_Wait(MPI_Request *handle, MPI_Status *status) {
 }
 
 int MPI_Waitall(int count, MPI_Request handles[], MPI_Status *statuses) {
+    check_arrays(__func__, count, handles, statuses);
     for (int i = 0; i < count; i++)
         request_wait(__func__, &handles[i], status_at(statuses, i));
     return MPI_SUCCESS;
@@ -90,6 +98,7 @@ int MPI_Test(MPI_Request *handle, int *done, MPI_Status *status) {
 }
 
 int MPI_Testall(int count, MPI_Request handles[], int *done, MPI_Status statuses[]) {
+    check_arrays(__func__, count, handles, statuses);
     store_result(done, polled(__func__, try_all(__func__, count, handles, statuses)));
     return MPI_SUCCESS;
 }

@@ -16,6 +16,7 @@ enum {
     AT_UPPER_BOUND = 0x2f,
     AT_ABSTRACT_ORIGIN = 0x31,
     AT_COUNT = 0x37,
+    AT_ENCODING = 0x3e,
     AT_SPECIFICATION = 0x47,
     AT_TYPE = 0x49,
     AT_RANGES = 0x55,
@@ -178,6 +179,8 @@ static void read_attributes(Reader *reader, DebugEntry *entry, Bytes layout) {
         else if ((name == AT_BYTE_SIZE || name == AT_COUNT || name == AT_UPPER_BOUND) &&
                  value.class == CONSTANT)
             entry->size = value.number + (name == AT_UPPER_BOUND);
+        else if (name == AT_ENCODING && value.class == CONSTANT)
+            entry->encoding = (uint8_t)value.number;
         else if (name == AT_LOCATION && value.class == BLOCK)
             locate(entry, value.block);
         else if (name == AT_LOW_PC)

@@ -1,5 +1,5 @@
 // The entries of the program's own debugging information, as far as they say where variables lie
-// and how large they are. `halolab cc` asks for version 4 of DWARF, and other units are left out.
+// and what they hold. `halolab cc` asks for version 4 of DWARF, and other units are left out.
 #ifndef HALOLAB_SIM_MPI_DEBUG_ENTRIES_H
 #define HALOLAB_SIM_MPI_DEBUG_ENTRIES_H
 
@@ -12,9 +12,12 @@ enum {
     TAG_ARRAY = 0x01,
     TAG_PARAMETER = 0x05,
     TAG_SUBRANGE = 0x21,
+    TAG_BASIC_TYPE = 0x24,
     TAG_FUNCTION = 0x2e,
     TAG_VARIABLE = 0x34,
 };
+
+enum { ENCODING_REAL = 0x04, ENCODING_SIGNED = 0x05, ENCODING_UNSIGNED = 0x07 };
 
 typedef enum { LIES_UNKNOWN, LIES_AT_ADDRESS, LIES_IN_FRAME } Whereabouts;
 
@@ -27,6 +30,7 @@ typedef struct {
     int64_t location; // the address, or the distance from the canonical frame address
     uint64_t size;    // in bytes, or a subrange's elements; 0 if unknown
     const char *name;
+    uint8_t encoding;                  // of a basic type
     uint32_t first_range, range_count; // of its code
 } DebugEntry;
 

@@ -1,7 +1,5 @@
 #include "sim/mpi/host_objects.h"
 
-#include "sim/mpi/variables.h"
-
 #include <pthread.h>
 #include <search.h>
 #include <threads.h>
@@ -63,10 +61,17 @@ __attribute__((constructor)) static void follow_heap(void) {
     halolab_sim_observe_heap((HeapObserver){note_taken, note_given_back});
 }
 
-HostObject object_overrun_by(HostBytes span) {
+Holder object_holding(HostBytes span) {
     take_lock();
     const HostObject *block = touching((HostBytes){span.start, 1});
     HostObject found = block && end_of(&span) > end_of(&block->bytes) ? *block : (HostObject){0};
     release_lock();
-    return block ? found : variable_overrun_by(span);
+    return block ? (Holder){.overrun = found} : variable_holding(span);
+}
+
+void check_array(const char *call, const void *array, int count, size_t element_bytes) {
+    HostBytes span = {array, (size_t)count * element_bytes};
+    HostObject object = array && count > 1 ? object_holding(span).overrun : (HostObject){0};
+    if (object.bytes.start)
+        halolab_sim_report_overrun(call, span, (size_t)count, &object);
 }

@@ -3,9 +3,12 @@
 #ifndef HALOLAB_SIM_MPI_HOST_OBJECTS_H
 #define HALOLAB_SIM_MPI_HOST_OBJECTS_H
 
-#include "sim/runtime/api/for_libraries.h"
+#include "sim/mpi/variables.h"
 
-// The one in which the span starts and does not end. All zero if there is none, or none is known.
-HostObject object_overrun_by(HostBytes span);
+// All zero if none is known.
+Holder object_holding(HostBytes span);
+
+// For an array of requests or statuses.
+void check_array(const char *call, const void *array, int count, size_t element_bytes);
 
 #endif

@@ -103,6 +103,14 @@ static TypeRun run_of(MPI_Datatype predefined) {
     return run;
 }
 
+NumberType number_type_in(MPI_Datatype type) {
+    const BasicType *basic = &basics[run_of(type).type];
+    if (basic->representation != SIGNED && basic->representation != UNSIGNED &&
+        basic->representation != REAL)
+        return (NumberType){0};
+    return (NumberType){basic->name, basic->size, basic->representation == REAL};
+}
+
 static void add_predefined(Signature *signature, MPI_Datatype type) {
     TypeRun run = run_of(type);
     const BasicType *basic = &basics[run.type];

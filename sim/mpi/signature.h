@@ -2,6 +2,8 @@
 #ifndef HALOLAB_SIM_MPI_SIGNATURE_H
 #define HALOLAB_SIM_MPI_SIGNATURE_H
 
+#include "sim/mpi/variables.h"
+
 #include <mpi.h>
 #include <stdbool.h>
 #include <stdint.h>
@@ -28,6 +30,8 @@ typedef struct {
 } Signature;
 
 Signature signature_of(MPI_Datatype type);
+// All zero, unless it is a predefined type of numbers.
+NumberType number_type_in(MPI_Datatype type);
 
 // The names of the first two that differ, or NULL in both.
 typedef struct {

@@ -3,7 +3,9 @@
 
 #include "sim/runtime/api/for_libraries.h"
 #include "sim/trace/trace.h"
+#include "support/text.h"
 
+#include <inttypes.h>
 #include <mpi.h>
 
 static int level = MPI_THREAD_MULTIPLE;
@@ -29,6 +31,15 @@ static bool is_surely_main(void) {
 void thread_level_note(const char *call) {
     if (level == MPI_THREAD_SERIALIZED || (level < MPI_THREAD_SERIALIZED && !is_surely_main()))
         halolab_sim_note(call);
+}
+
+void thread_level_note_collective(const char *call, uint64_t communicator) {
+    if (level != MPI_THREAD_MULTIPLE || !halolab_sim_has_several_threads() ||
+        equal(call, "MPI_Comm_create_group")) // which has tags
+        return;
+    char *note = format_string("%s" ON_COMMUNICATOR "%" PRIx64, call, communicator);
+    halolab_sim_note(note);
+    free(note);
 }
 
 int MPI_Query_thread(int *provided) {

@@ -4,10 +4,14 @@
 #ifndef HALOLAB_SIM_MPI_THREAD_LEVEL_H
 #define HALOLAB_SIM_MPI_THREAD_LEVEL_H
 
+#include <stdint.h>
+
 // For the thread that has just started MPI. Returns the level that the program gets.
 int thread_level_start(int required, int possible);
 
 // For each call that communicates, before it waits.
 void thread_level_note(const char *call);
+// No level lets two threads be in collectives of one communicator.
+void thread_level_note_collective(const char *call, uint64_t communicator);
 
 #endif

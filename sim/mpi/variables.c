@@ -12,6 +12,7 @@ typedef struct {
     const char *name;
     int64_t location;
     uint64_t size;
+    NumberType type;
     const DebugEntry *function, *scope; // NULL for a static one
 } Variable;
 
@@ -37,11 +38,23 @@ static uint64_t size_of(const DebugEntry *type) {
     return 0;
 }
 
+// Arrays, typedefs and qualifiers have no size of their own.
+static NumberType number_type_of(const DebugEntry *type) {
+    for (int links = 0; type && !type->size && links < MOST_LINKS; links++)
+        type = at(type->type);
+    if (!type || type->tag != TAG_BASIC_TYPE ||
+        (type->encoding != ENCODING_REAL && type->encoding != ENCODING_SIGNED &&
+         type->encoding != ENCODING_UNSIGNED))
+        return (NumberType){0};
+    return (NumberType){type->name, (unsigned)type->size, type->encoding == ENCODING_REAL};
+}
+
 static void add_variable(const DebugEntry *entry) {
     Variable variable = {.location = entry->location};
     const DebugEntry *said = entry;
     for (int links = 0; said && links < MOST_LINKS; links++, said = at(said->original)) {
         variable.name = variable.name ? variable.name : said->name;
+        variable.type = variable.size ? variable.type : number_type_of(at(said->type));
         variable.size = variable.size ? variable.size : size_of(at(said->type));
     }
     bool in_frame = entry->whereabouts == LIES_IN_FRAME;
@@ -108,13 +121,15 @@ static bool covers(const DebugEntry *scope, uintptr_t code) {
 
 // Variables of different blocks may share their bytes, and the compiler may have merged the blocks'
 // calls. So any one that holds the whole span acquits it.
-HostObject variable_overrun_by(HostBytes span) {
+Holder variable_holding(HostBytes span) {
     static once_flag once = ONCE_FLAG_INIT;
     Frame frame = {.sought = (uintptr_t)span.start};
     bool is_static = is_in_image(frame.sought);
     if (!is_static && frame.sought - (uintptr_t)&frame < MOST_STACK_BYTES)
         _Unwind_Backtrace(climb, &frame);
-    HostObject found = {0};
+    Holder found = {0};
+    size_t candidates = 0;
+    bool is_held = false;
     if (!is_static && !(frame.top && is_in_image(frame.code)))
         return found;
     call_once(&once, read_variables);
@@ -123,10 +138,15 @@ HostObject variable_overrun_by(HostBytes span) {
         if (frame.sought - start >= variable->size || is_static != !variable->function ||
             (!is_static && !covers(variable->function, frame.code)))
             continue;
-        if (span.bytes <= start + variable->size - frame.sought)
-            return (HostObject){0};
-        if (is_static || covers(variable->scope, frame.code))
-            found = (HostObject){{(void *)start, variable->size}, .name = variable->name};
+        bool is_in_scope = is_static || covers(variable->scope, frame.code);
+        is_held |= span.bytes <= start + variable->size - frame.sought;
+        candidates++;
+        if (is_in_scope)
+            found = (Holder){{{(void *)start, variable->size}, .name = variable->name},
+                             variable->name,
+                             variable->type};
     }
-    return found;
+    if (!is_held)
+        return (Holder){.overrun = found.overrun};
+    return candidates == 1 ? (Holder){.name = found.name, .type = found.type} : (Holder){0};
 }

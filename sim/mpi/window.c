@@ -95,7 +95,7 @@ static void require_one_node(const char *call, const Members *members) {
 static void require_memory(const char *call, HostBytes memory) {
     if (halolab_sim_bytes(call, memory, memory.bytes) != memory.start || memory.bytes == 0)
         return;
-    HostObject object = object_overrun_by(memory);
+    HostObject object = object_holding(memory).overrun;
     if (object.bytes.start)
         halolab_sim_report_overrun(call, memory, memory.bytes, &object);
 }

@@ -247,6 +247,8 @@ typedef struct {
 #define LEVEL_SINGLE "MPI_THREAD_SINGLE"
 #define LEVEL_FUNNELED "MPI_THREAD_FUNNELED"
 #define LEVEL_SERIALIZED "MPI_THREAD_SERIALIZED"
+// At that level itself, a collective's note has its name, these words and a number.
+#define ON_COMMUNICATOR " on communicator "
 
 enum {
     NO_TEAM = -1,       // in place of an OpenMP thread number

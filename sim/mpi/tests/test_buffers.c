@@ -33,6 +33,11 @@ static const Scenario scenarios[] = {
      " error mismatched-types @wider @wider; error mismatched-types @same @same;"
      " error mismatched-types @third @third",
      {"takes MPI_DOUBLE from rank 0, which sends MPI_FLOAT"}},
+    {"variables_types",
+     1,
+     " error mismatched-types @narrower; error mismatched-types @shorter",
+     {"MPI_FLOAT for the variable `real`, which holds double"}},
+    {"one_status_for_two", 1, " error out-of-bounds @statuses", {"the variable `status`"}},
     {"long_structs", 1, " error mismatched-types @last @last", {"a long struct"}},
     {"freed_sends", 2, " error race @freed @reused", {"MPI_Request_free does not complete"}},
     {"full_attached_buffer", 1, " error mpi-error @full @oldest", {"2 messages"}},

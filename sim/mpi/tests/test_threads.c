@@ -32,6 +32,8 @@ static const struct {
      "rank 0: thread 0 may be in MPI_Recv while thread 1 is in MPI_Send"},
     {"serialized polls", WRONG " @swap @poll @init", "while thread 1 is in MPI_Iprobe"},
     {"multiple far_apart", "", "0 errors"},
+    {"multiple one_communicator", WRONG " @both @both", "on one communicator at once"},
+    {"multiple two_communicators", "", "0 errors"},
     {"multiple shared_results", " error race @found @found; error race @own @own", "a variable"},
 };
 

@@ -81,7 +81,8 @@ ALWAYS_INLINE void check_access(Warp *warp, const Op *op, AccessKind kind, u64 a
                                 u32 stride, int first, int lanes) {
     Block *block = warp->block;
     AccessHistory *history = address >= WINDOWS ? &block->history : warp->grid->history;
-    if (kind >= ACCESS_STRONG_READ && (block->sync.has_knowledge || warp->grid->signals.count))
+    if (kind == ACCESS_STRONG_WRITE ||
+        (kind >= ACCESS_STRONG_READ && (block->sync.has_knowledge || warp->grid->signals.count)))
         for (int i = 0; i < (stride ? lanes : 1); i++)
             sync_signal(warp, (stride ? 1U << i : ALL_LANES >> (LANES - lanes)) << first, kind,
                         address + (u64)i * stride, width);

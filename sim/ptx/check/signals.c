@@ -38,21 +38,36 @@ static void release_at(const Warp *warp, u32 lanes, Scope scope, Knowledge *sign
         add_covered(warp, lanes, cover, &signal->covered[cover]);
 }
 
+// Loads are over by the end of a barrier, so a store needs no fence to say so. CUB's algorithms
+// that work in place rely on that.
+static void release_reads(const Warp *warp, Knowledge *signal) {
+    add_reads_before_barrier(warp->block, &signal->covered[COVER_READS]);
+    vector_clock_join(&signal->past, signal->covered[COVER_READS]);
+}
+
 // Any strong read acquires, fence or no fence, as in NVIDIA's own examples.
 void sync_signal(Warp *warp, u32 lanes, AccessKind kind, u64 address, u64 length) {
     NumberMap *own = &warp->block->sync.signals;
     NumberMap *tables[] = {own, space_of(address) == SPACE_SHARED ? own : &warp->grid->signals};
+    warp->sees_signal = false;
     for (int scope = SCOPE_BLOCK; scope <= SCOPE_GRID; scope++) {
-        bool releases = !only_reads(kind) && any_has_covered(warp, lanes, scope);
+        bool tells_of_reads =
+            kind == ACCESS_STRONG_WRITE && tables[scope] != own && warp->block->sync.last_barrier;
+        bool releases =
+            tells_of_reads || (!only_reads(kind) && any_has_covered(warp, lanes, scope));
         if (!releases && (only_writes(kind) || tables[scope]->count == 0))
             continue;
         for (u64 word = address & ~3ULL; word < address + length; word += 4) {
             Knowledge *signal =
                 releases ? signal_at(tables[scope], word) : number_map_get(tables[scope], word);
-            if (signal && !only_writes(kind))
+            if (signal && !only_writes(kind)) {
                 sync_depart(warp, lanes, signal);
+                warp->sees_signal = true;
+            }
             if (releases)
                 release_at(warp, lanes, (Scope)scope, signal);
+            if (tells_of_reads)
+                release_reads(warp, signal);
         }
     }
 }

@@ -144,6 +144,10 @@ void add_covered(const Warp *warp, u32 lanes, int cover, VectorClock **clock) {
     }
 }
 
+void add_reads_before_barrier(const Block *block, VectorClock **clock) {
+    vector_clock_raise(clock, key_of(block->number, SLOT_BLOCK, true), block->sync.last_barrier);
+}
+
 bool is_covered(const Warp *warp, int lane, int cover, const AccessRecord *access) {
     const LaneGroup *group = group_of(&warp->sync.groups, lane);
     return (meetings_with(warp, access) && access->lanes == 1U << lane &&

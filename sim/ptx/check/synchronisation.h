@@ -32,6 +32,7 @@ static inline VectorClock *past_of(const Warp *warp, int lane) {
 // What the lanes know to have been covered by a fence of some Scope, or by cover_of a Settling.
 bool any_has_covered(const Warp *warp, u32 lanes, int cover);
 void add_covered(const Warp *warp, u32 lanes, int cover, VectorClock **clock);
+void add_reads_before_barrier(const Block *block, VectorClock **clock);
 // For the access of one lane.
 bool is_covered(const Warp *warp, int lane, int cover, const AccessRecord *access);
 

@@ -60,6 +60,9 @@ void taint_lanes(Warp *warp, const Op *op, const uint8_t *bytes, size_t stride, 
                  int lanes);
 void taint_atomic(Warp *warp, const Op *op, int lane, const uint8_t *bytes, bool keeps_old);
 
+// The mark for what a shuffle gets from a lane that takes no part in it.
+Mark taint_absent_lane(Warp *warp, const Op *op, int lane, int source);
+
 // For an access by a warp that is not tainted.
 bool loads_new_local(const Warp *warp, bool store, const uint8_t *bytes, size_t length);
 

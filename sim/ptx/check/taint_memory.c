@@ -107,6 +107,16 @@ Mark taint_load(Warp *warp, const Op *op, int lane, const uint8_t *bytes, size_t
     return mark;
 }
 
+Mark taint_absent_lane(Warp *warp, const Op *op, int lane, int source) {
+    const PtxHost *host = &warp->grid->launch->host;
+    if (!warp->grid->follows_values)
+        return 0;
+    if (!warp->tainted)
+        taint_block(warp);
+    PtxThread where = describe_thread(warp, op, lane);
+    return host->absent_lane_read(host->context, &where, source);
+}
+
 void taint_store(Warp *warp, const Op *op, int lane, const uint8_t *bytes, size_t size, Mark mark) {
     PtxRegion *region = region_of(op, bytes);
     Mark *marks = region ? NULL : own_marks(warp, bytes);

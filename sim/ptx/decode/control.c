@@ -87,7 +87,10 @@ void decode_stack(Decoder *decoder, Instruction *instruction) {
 }
 
 static const Op *run_trap(HANDLER) {
-    stop_launch(warp, op, first_lane(warp->active), PTX_TRAP, "executes a trap");
+    stop_launch(warp, op, first_lane(warp->active), PTX_TRAP, "executes a trap%s",
+                warp->grid->lacks_workspace
+                    ? ", as a grid's sync() does unless cudaLaunchCooperativeKernel has launched it"
+                    : "");
 }
 
 void decode_trap(Decoder *decoder, UNUSED Instruction *instruction) {

@@ -1,5 +1,4 @@
 // Loads, stores, atomics and address conversions.
-#include "sim/ptx/check/synchronisation.h"
 #include "sim/ptx/decode/decode.h"
 #include "sim/ptx/exec/access.h"
 #include "sim/ptx/exec/atomic.h"
@@ -12,11 +11,6 @@ static void emit_poll(Decoder *decoder, const Address *address) {
     op->in[0] = address->base;
     op->size = has_wide_addresses(address->space) ? sizeof(u64) : sizeof(u32);
     op->count = 1;
-}
-
-static const Op *run_fence(HANDLER) {
-    sync_fence(warp, (Scope)op->value);
-    return op + 1;
 }
 
 static void emit_fence(Decoder *decoder, Hints hints) {

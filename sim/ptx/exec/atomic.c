@@ -99,6 +99,7 @@ const Op *run_atomic(HANDLER) {
             handoff_update(warp, op, lane, bytes);
         set_lane(out, wide, lane, old);
     }
+    warp->sees_signal &= atomic->combine != compare_and_swap && atomic->combine != exchange;
     bool combined = !TYPES[atomic->type].is_float && tally.count > 0;
     if (!warp->repeats)
         warp->grid->outcome->counts.atomics += combined ? 1 : tally.count;

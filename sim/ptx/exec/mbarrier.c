@@ -1,6 +1,7 @@
 #include "sim/ptx/exec/mbarrier.h"
 
 #include "sim/ptx/check/pending_copies.h"
+#include "sim/ptx/check/race_check.h"
 #include "sim/ptx/check/signals.h"
 #include "sim/ptx/exec/access.h"
 
@@ -50,10 +51,18 @@ void mbarrier_deliver(Warp *warp, const Op *op, int lane, u32 address, u32 bytes
     settle(warp, state, address);
 }
 
+// Setting one up counts as a plain write, and each arrival as a read.
+static void check_set_up(Warp *warp, const Op *op, int lane, const MbarrierState *fresh) {
+    const uint8_t *bytes = (const uint8_t *)state_of(warp, op, lane);
+    if ((uintptr_t)bytes - (uintptr_t)warp->block->shared < warp->grid->watched_shared_bytes)
+        check_piece(warp, op, lane, bytes, (const uint8_t *)fresh, sizeof *fresh);
+}
+
 const Op *run_mbarrier_update(HANDLER) {
     MbarrierAction action = (MbarrierAction)op->count;
     for (u32 left = action == MBARRIER_INIT ? 0 : warp->active, same; left; left &= ~same) {
         same = lanes_with(warp, op, first_lane(left));
+        check_set_up(warp, op, first_lane(left), NULL);
         sync_phase_arrive(warp, same, offset_of(warp, op, first_lane(left)));
     }
     FOR_LANES_IN (lane, warp->active) {
@@ -61,7 +70,9 @@ const Op *run_mbarrier_update(HANDLER) {
         u32 count = INPUT(u32, 1)[lane], bytes = INPUT(u32, 2)[lane];
         set_lane(out, true, lane, state->bits);
         if (action == MBARRIER_INIT) {
-            *state = (MbarrierState){.expected = count, .pending = count};
+            MbarrierState fresh = {.expected = count, .pending = count};
+            check_set_up(warp, op, lane, &fresh);
+            *state = fresh;
             warp->grid->orders_in_part = true;
             continue;
         }

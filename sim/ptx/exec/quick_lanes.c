@@ -31,16 +31,26 @@ static const Op *shuffle(const Op *op, char *registers, const s32 *sources) {
     return op + 1;
 }
 
+static bool name_both_ends(const u32 *masks, const s32 *sources) {
+    u32 common = ALL_LANES, named = 1;
+    FOR_LANES (lane)
+        common &= masks[lane];
+    FOR_LANES_IN (lane, common == ALL_LANES ? 0 : ALL_LANES)
+        named &= masks[lane] >> lane & masks[lane] >> (sources[lane] < 0 ? lane : sources[lane]);
+    return named;
+}
+
 // A whole warp has nobody to wait for. The operands are in the order of warp_collective.h.
 #define SHUFFLE(mode)                                                                              \
     static const Op *run_shuffle_##mode(HANDLER) {                                                 \
-        if (warp->active != ALL_LANES || warp->tainted)                                            \
-            return run_collective(warp, op, registers, out);                                       \
-        sync_meetings(warp, ALL_LANES, INPUT(u32, COLLECTIVE_IN_MEMBERS), 0);                      \
         s32 sources[LANES];                                                                        \
         FOR_LANES (lane)                                                                           \
             sources[lane] =                                                                        \
                 shuffle_source(SHUFFLE_##mode, lane, INPUT(u32, 1)[lane], INPUT(u32, 2)[lane]);    \
+        const u32 *masks = INPUT(u32, COLLECTIVE_IN_MEMBERS);                                      \
+        if (warp->active != ALL_LANES || warp->tainted || !name_both_ends(masks, sources))         \
+            return run_collective(warp, op, registers, out);                                       \
+        sync_meetings(warp, ALL_LANES, masks, 0);                                                  \
         return shuffle(op, registers, sources);                                                    \
     }                                                                                              \
     ENTER_HANDLER("%shfl.sync." #mode ".u32", run_shuffle_##mode)

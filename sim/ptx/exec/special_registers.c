@@ -21,15 +21,23 @@ SPECIAL(lanes_from, ~0ULL << lane)
 SPECIAL(lanes_above, ~1ULL << lane)
 SPECIAL(dynamic_shared_size, warp->grid->launch->dynamic_shared_bytes)
 SPECIAL(total_shared_size, warp->grid->shared_bytes)
-SPECIAL(workspace_half, warp->grid->launch->grid_workspace >> 32 * axis)
+
+static u64 workspace_half(Warp *warp, UNUSED int lane, int axis) {
+    warp->grid->lacks_workspace = !warp->grid->launch->grid_workspace;
+    return warp->grid->launch->grid_workspace >> 32 * axis;
+}
 
 // Each look moves the clock on by a share of the wait so far, so that a kernel that waits for a
 // billion cycles is done in a few thousand looks. A wait for memory starts again at any change.
+// After a day it stops: the kernel will never give up, and may be deadlocked.
 static u64 clock_cycles(Warp *warp, int lane, UNUSED int axis) {
+    const u64 day = 1ULL << 47;
+    if (lane == 0 && warp->polled && warp->progress_at_clock != warp->grid->progress)
+        warp->wait_began = warp->waited_cycles;
+    warp->progress_at_clock = warp->grid->progress;
+    if (warp->waited_cycles - warp->wait_began > day)
+        return warp->wait_began + day;
     if (lane == 0) {
-        if (warp->polled && warp->progress_at_clock != warp->grid->progress)
-            warp->wait_began = warp->waited_cycles;
-        warp->progress_at_clock = warp->grid->progress;
         warp->grid->has_read_clock = true;
         bool stands_still = warp->polled && warp->grid->launch->is_patient;
         if (!stands_still)

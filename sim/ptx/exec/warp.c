@@ -1,5 +1,6 @@
 #include "sim/ptx/exec/warp.h"
 
+#include "sim/ptx/check/synchronisation.h"
 #include "sim/ptx/check/taint.h"
 #include "sim/ptx/exec/barrier.h"
 #include "sim/ptx/exec/frame.h"
@@ -51,7 +52,7 @@ void warp_start(Warp *warp, u32 lanes) {
     warp->barrier = -1;
     warp->loops = warp->answered = 0;
     warp->last_poll.op = NULL;
-    warp->polled = warp->yields = warp->repeats = warp->tainted = false;
+    warp->polled = warp->yields = warp->repeats = warp->tainted = warp->sees_signal = false;
     warp->waited_cycles = warp->wait_began = 0;
     warp->effort = (PtxEffort){0};
     warp->group_count = 1;
@@ -101,7 +102,20 @@ static bool should_give_way(Warp *warp) {
     warp->seen_progress = grid->progress;
     grid->idle_turns = idle ? grid->idle_turns + 1 : 0;
     warp->polled = warp->yields = false;
+    grid->has_waiters |= warp->sees_signal && (idle || yields);
     return idle || yields || warp->loops % (LOOPS_PER_TURN * TURNS_BEFORE_GIVING_WAY) == 0;
+}
+
+// A release follows. If a warp that still waits at a barrier saw that as well, it would be credited
+// with the next round's arrivals. So the waiters look first.
+const Op *run_fence(HANDLER) {
+    Grid *grid = warp->grid;
+    sync_fence(warp, (Scope)op->value);
+    if (!grid->has_waiters || warp->paused_progress == grid->progress)
+        return op + 1;
+    warp->paused_progress = grid->progress;
+    warp->pauses = true;
+    return warp_park(warp, op + 1, GROUP_READY);
 }
 
 static inline void count_segment(Warp *warp, const Op *last) {
@@ -243,10 +257,12 @@ bool warp_run(Warp *warp) {
     if (!warp->groups[0].frame)
         warp->groups[0].frame =
             frame_enter(warp, warp->grid->launch->kernel->function, NULL, warp->alive);
-    while (warp->alive && (run_next_group(warp) || meetings_release(warp) || barrier_arrive(warp)))
+    warp->pauses = false;
+    while (warp->alive && !warp->pauses &&
+           (run_next_group(warp) || meetings_release(warp) || barrier_arrive(warp)))
         continue;
     if (warp->alive)
-        return wake_spinning(warp);
+        return warp->pauses || wake_spinning(warp);
 
     count_warp(warp);
     barrier_warp_left(warp->block, warp->grid);

@@ -107,11 +107,13 @@ const WarpCollective *collective_named(const char *name) {
 // Starts as {0}.
 typedef struct {
     u64 values[LANES], marks[LANES];
+    u32 lanes;
 } Offers;
 
 static void offer_values(const Op *op, const Frame *frame, u32 lanes, Offers *offers) {
     const WarpCollective *collective = op->detail;
     const char *registers = frame->registers;
+    offers->lanes |= lanes;
     FOR_LANES_IN (lane, lanes) {
         offers->values[lane] =
             get_lane(INPUT(u64, COLLECTIVE_IN_VALUE), collective->input == TYPE_u64, lane);
@@ -119,23 +121,36 @@ static void offer_values(const Op *op, const Frame *frame, u32 lanes, Offers *of
     }
 }
 
+static bool is_shuffle(const WarpCollective *collective) {
+    return starts_with(collective->name, "shfl");
+}
+
+// The lane that a shuffle reads is found by shuffling the lanes' numbers.
+static int source_of(const WarpCollective *collective, CollectiveInputs meeting) {
+    u64 numbers[LANES];
+    FOR_LANES (lane)
+        numbers[lane] = (u64)lane;
+    meeting.values = numbers;
+    return (int)collective->combine(&meeting).value;
+}
+
 // A shuffle moves a mark with its value. The others compute from every member's.
 static Mark mark_of_result(const WarpCollective *collective, CollectiveInputs meeting,
                            const Offers *offers) {
     meeting.values = offers->marks;
-    if (starts_with(collective->name, "shfl"))
+    if (is_shuffle(collective))
         return (Mark)collective->combine(&meeting).value;
     Mark mark = (Mark)reduce_max_unsigned(&meeting).value;
     return mark ? mark | MARK_COMPUTED : 0;
 }
 
-static void take_results(const Warp *warp, const Op *op, Frame *frame, u32 lanes,
-                         const Offers *offers) {
+static void take_results(Warp *warp, const Op *op, Frame *frame, u32 lanes, const Offers *offers) {
     const WarpCollective *collective = op->detail;
     char *registers = frame->registers;
     if (!collective->combine)
         return;
     CollectiveInputs meeting = {.values = offers->values};
+    bool may_miss = is_shuffle(collective);
     if (collective->input == TYPE_pred)
         FOR_LANES (lane)
             meeting.true_values |= (u32)(offers->values[lane] != 0) << lane;
@@ -147,8 +162,13 @@ static void take_results(const Warp *warp, const Op *op, Frame *frame, u32 lanes
         CollectiveResult result = collective->combine(&meeting);
         set_lane(registers + op->out[0], false, lane, result.value);
         set_lane(registers + op->out[1], false, lane, result.holds ? UINT32_MAX : 0);
+        int source = may_miss ? source_of(collective, meeting) : lane;
+        Mark undefined = (meeting.members & offers->lanes) >> source & 1
+                             ? 0
+                             : taint_absent_lane(warp, op, lane, source);
         if (warp->tainted) {
-            set_lane_mark(frame, op->out[0], lane, mark_of_result(collective, meeting, offers));
+            set_lane_mark(frame, op->out[0], lane,
+                          undefined ? undefined : mark_of_result(collective, meeting, offers));
             set_lane_mark(frame, op->out[1], lane, 0);
         }
     }
@@ -168,8 +188,14 @@ static bool is_warp_barrier(const Op *op) {
 
 const Op *run_collective(HANDLER) {
     u32 awaited = 0;
-    FOR_LANES_IN (lane, warp->active == warp->alive ? 0 : warp->active)
-        awaited |= INPUT(u32, COLLECTIVE_IN_MEMBERS)[lane];
+    FOR_LANES_IN (lane, warp->active) {
+        u32 mask = INPUT(u32, COLLECTIVE_IN_MEMBERS)[lane];
+        if (!(mask >> lane & 1))
+            stop_launch(warp, op, lane, PTX_TRAP,
+                        "calls a warp function with the mask 0x%08x, which lacks the calling lane",
+                        mask);
+        awaited |= mask;
+    }
     if (awaited & warp->alive & ~warp->active)
         return warp_park(warp, op, GROUP_AT_MEETING);
     sync_meetings(warp, warp->active, INPUT(u32, COLLECTIVE_IN_MEMBERS),

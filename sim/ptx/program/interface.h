@@ -225,6 +225,8 @@ typedef struct {
     // With this, a kernel that uses flags is told of in pieces.
     const PtxFlagHost *flags;
     PtxCallEnd (*library_call)(void *context, PtxLibraryCall *call);
+    // Needed with unwritten_loaded. It gives the mark for a shuffle from a lane that takes no part.
+    Mark (*absent_lane_read)(void *context, const PtxThread *where, int lane);
 } PtxHost;
 
 typedef struct {

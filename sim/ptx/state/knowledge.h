@@ -10,8 +10,8 @@ typedef enum { SCOPE_BLOCK, SCOPE_GRID, SCOPE_SYSTEM, SCOPES } Scope;
 // NVSHMEM's fence and quiet: see sim/trace/completion.h.
 typedef enum { BY_FENCE, BY_QUIET, SETTLINGS } Settling;
 
-// The kinds of call that cover a thread's past: a fence of each Scope, and then each Settling.
-enum { COVERS = SCOPES + SETTLINGS };
+// What covers a thread's past: a fence of each Scope, each Settling, and for its reads a barrier.
+enum { COVER_READS = SCOPES + SETTLINGS, COVERS };
 
 static inline int cover_of(Settling by) {
     return SCOPES + (int)by;

@@ -109,6 +109,7 @@ struct Grid {
     FollowedStores followed[FOLLOWED_ROWS];
     LIST(PtxLine) racing_lines, divergent_lines;
     bool poison_is_data; // a thread has stored the value that unwritten locals have
+    bool has_waiters;    // a warp has waited at a word that this launch releases
     bool origins_reported[MARK_ORIGIN + 1];
     struct Handoff *handoff; // NULL unless the kernel is told of in pieces
 
@@ -116,6 +117,7 @@ struct Grid {
     Block *head, *tail, *spare;
     unsigned next_index[3], waiting, started;
     bool all_started, has_read_clock;
+    bool lacks_workspace; // that a grid's barrier has asked for
     // While it is parked:
     AccessHistory own_history;
     LIST(Frame *) spare_frames; // of each reachable function
@@ -148,7 +150,9 @@ struct Warp {
     unsigned loops;
     bool polled, yields; // it has looked at what others may change; it has nothing better to do
     bool repeats;        // its next access looks again, with nothing changed, and so is free
-    u64 polled_address, seen_progress;
+    bool sees_signal; // it has last looked at a word that this launch releases, and that is no lock
+    bool pauses;      // all its lanes, until the other warps have had a turn
+    u64 polled_address, seen_progress, paused_progress;
     u32 answered; // lanes whose library call has returned, and that wait for the others in it
     Poll last_poll;
     PtxEffort effort, parked_effort;

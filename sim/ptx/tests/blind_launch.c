@@ -76,6 +76,12 @@ static void check_divergence(void *context, const PtxThread *one, const PtxThrea
     check_thread(other);
 }
 
+static Mark mark_absent_lane(void *context, const PtxThread *where, int lane) {
+    (void)context, (void)lane;
+    check_thread(where);
+    return 1;
+}
+
 static Mark mark_unwritten(void *context, const PtxThread *where, uint64_t address) {
     (void)context, (void)address;
     check_thread(where);
@@ -166,7 +172,8 @@ void launch_briefly(const PtxModule *module, const PtxKernel *kernel) {
                             .resident_blocks = BLOCKS,
                             .host = {&memory, find_region, count_bad_access, check_printed,
                                      heap_allocate, heap_free, check_race, check_divergence,
-                                     mark_unwritten, check_use}};
+                                     mark_unwritten, check_use,
+                                     .absent_lane_read = mark_absent_lane}};
         PtxOutcome outcome;
         jumps_left = MOST_JUMPS;
         ptx_run(&launch, &outcome);

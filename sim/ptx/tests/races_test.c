@@ -251,11 +251,26 @@ START_TEST(an_asynchronous_copy_needs_its_wait) {
 }
 END_TEST
 
+#define SET_UP_AND_ARRIVE(between)                                                                 \
+    KERNEL(".shared .align 8 .b64 gate; setp.eq.u32 %p0, %r0, 0;"                                  \
+           "@%p0 mbarrier.init.shared.b64 [gate], 64;" between                                     \
+           "mbarrier.arrive.shared.b64 %rd2, [gate];")
+
+START_TEST(a_barrier_object_must_be_set_up_first) {
+    Rig *rig = rig_create();
+    ck_assert_msg(rig_run(rig, _i ? SET_UP_AND_ARRIVE("") : SET_UP_AND_ARRIVE("bar.sync 0;"), 64),
+                  "%s", rig->error);
+    ck_assert_int_eq(rig->races.count, _i);
+    rig_free(rig);
+}
+END_TEST
+
 Suite *test_suite(void) {
     TCase *tests = tcase_create("random kernels");
     tcase_set_timeout(tests, 60);
     tcase_add_loop_test(tests, agrees_with_the_oracle, 0, 3);
     tcase_add_loop_test(tests, an_asynchronous_copy_needs_its_wait, 0, COUNT_OF(copies));
+    tcase_add_loop_test(tests, a_barrier_object_must_be_set_up_first, 0, 2);
     Suite *suite = suite_create("ptx races");
     suite_add_tcase(suite, tests);
     return suite;

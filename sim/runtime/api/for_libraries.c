@@ -102,6 +102,10 @@ bool halolab_sim_any_thread_may_run(void) {
     return any_thread_may_run();
 }
 
+bool halolab_sim_has_several_threads(void) {
+    return has_several_threads();
+}
+
 enum { MOST_SAMPLED_MESSAGE = 64 << 20 };
 
 // Real MPI would crash here, or corrupt memory.

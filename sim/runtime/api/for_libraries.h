@@ -55,6 +55,7 @@ Stamp halolab_sim_record(const HostCall *call);
 void halolab_sim_note(const char *name);
 // Whether OpenMP could have given the code in hand to another thread.
 bool halolab_sim_any_thread_may_run(void);
+bool halolab_sim_has_several_threads(void);
 
 // Where host code finds a span's bytes. For device memory on a machine whose MPI is not CUDA-aware,
 // or for a span that leaves its buffer, it reports a finding and ends the process. The span holds

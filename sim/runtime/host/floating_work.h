@@ -7,7 +7,8 @@
 #include <stdbool.h>
 
 typedef struct {
-    bool in_task, in_section, in_loop;
+    bool in_task, in_loop;
+    bool in_section; // or in or after a `single`, until the next barrier
     bool task_has_asked, region_has_asked;
 } FloatingWork;
 

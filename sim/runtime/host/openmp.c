@@ -43,6 +43,7 @@ typedef struct {
 
 static _Thread_local Team *team;
 static _Thread_local Sections sections;
+static _Thread_local unsigned singles; // since the last barrier
 
 static int team_size(void) {
     return (int)CALL(omp_get_num_threads, 0);
@@ -91,9 +92,12 @@ static void run_in_team(void *argument) {
     Sections outer_sections = sections;
     sections = (Sections){(unsigned)number + 1, team->section_count};
     FloatingWork outer_work = floating_work;
+    unsigned outer_singles = singles;
+    singles = 0;
     floating_work.region_has_asked = false;
     team->body(team->data);
     floating_work = outer_work;
+    singles = outer_singles;
     tasks_await_all();
     sections = outer_sections;
     if (__atomic_load_n(&team->first_come, __ATOMIC_RELAXED) && notes++ < MOST_NOTES)
@@ -121,6 +125,8 @@ static Word run_team(RealFunction *start, unsigned section_count, Word body, Wor
 
 static Word run_barrier(RealFunction *wait, const void *code) {
     tasks_await_all();
+    singles = 0;
+    floating_work.in_section = false;
     if (team) {
         __atomic_store_n(&team->barrier_code, code, __ATOMIC_RELAXED);
         meeting_arrive(&team->barrier, team_size());
@@ -200,10 +206,13 @@ void GOMP_ordered_end(void) {
 TRIES(omp_test_lock)
 TRIES(omp_test_nest_lock)
 
-// Any thread may take a `single`. Always choosing the last makes runs alike, and shows up code that
-// takes it to be thread 0.
+// Any thread may take a `single`. Choosing the last makes runs alike, and shows up code that takes
+// it to be thread 0. After a `nowait`, the next goes to the thread before.
 bool GOMP_single_start(void) {
-    return (int)CALL(omp_get_thread_num, 0) == team_size() - 1;
+    int size = team_size();
+    bool takes = (int)CALL(omp_get_thread_num, 0) == size - 1 - (int)(singles++ % (unsigned)size);
+    floating_work.in_section |= takes && size > 1;
+    return takes;
 }
 
 static void share_out(void) {

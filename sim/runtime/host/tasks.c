@@ -149,6 +149,17 @@ static void give_back_threads_memory(const void *frame) {
         host_gives_back(NULL, (void *)(uintptr_t)own.variables.offset, own.variables.length);
 }
 
+// A thread-local pointer leads to what belongs to the thread, just as its number does.
+static void run_body(const TaskRequest *request, void *data, Task *task) {
+    Watch *own_watch = watch_start();
+    bool outer = own_watch->has_read_own_pointer;
+    own_watch->own_variables = own.variables;
+    own_watch->has_read_own_pointer = false;
+    request->body(data);
+    task->uses_threads_own |= own_watch->has_read_own_pointer;
+    own_watch->has_read_own_pointer = outer;
+}
+
 // libgomp calls this in place of the body.
 static void run_task(void *data) {
     const TaskRequest *request = own.request;
@@ -172,7 +183,7 @@ static void run_task(void *data) {
     FloatingWork outer = floating_work;
     if (request->deferrable && (int)CALL_REAL(REAL(omp_get_num_threads), 0, 0, 0, 0) > 1)
         floating_work = (FloatingWork){.in_task = true};
-    request->body(data);
+    run_body(request, data, &task);
     floating_work = outer;
     own.running = parent;
     forget_children(&task);

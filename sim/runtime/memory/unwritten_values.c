@@ -111,6 +111,12 @@ static const Memory host_heap = {
     .advice = "malloc and new do not clear memory, though it often holds zeros. Fill all that is "
               "copied, or use calloc."};
 
+static const Memory absent_lane = {
+    "its warp",
+    .advice =
+        "CUDA leaves that value undefined, though it is often 0. Keep every lane in the "
+        "shuffle, with a neutral value if it has no data, or ignore what comes from the others."};
+
 static Memory memory_of(const Allocation *allocation) {
     if (allocation->is_symmetric)
         return (Memory){
@@ -151,17 +157,27 @@ static Mark origin_at(Site line, Site call, const char *actor, Memory memory, ui
     return origin_count;
 }
 
+static Mark origin_in_kernel(const char *kernel, const PtxThread *where, Memory memory,
+                             uint64_t offset) {
+    char actor[sizeof origins->actor];
+    snprintf(actor, sizeof actor, "kernel %s", kernel);
+    return origin_at((Site){.file = where->line.file, .line = where->line.line}, call_site(), actor,
+                     memory, offset);
+}
+
 Mark note_unwritten_load(const char *kernel, const PtxThread *where, uint64_t address) {
     Allocation *allocation = allocation_at((void *)(uintptr_t)address);
     if (allocation && is_host_buffer(allocation))
         host_buffers_settle(allocation);
-    char actor[96];
-    snprintf(actor, sizeof actor, "kernel %s", kernel);
-    return origin_at((Site){.file = where->line.file, .line = where->line.line}, call_site(), actor,
-                     allocation                         ? memory_of(allocation)
-                     : space_of(address) == SPACE_LOCAL ? local_memory
-                                                        : shared_memory,
-                     allocation ? address - allocation->buffer.address : (uint32_t)address);
+    return origin_in_kernel(kernel, where,
+                            allocation                         ? memory_of(allocation)
+                            : space_of(address) == SPACE_LOCAL ? local_memory
+                                                               : shared_memory,
+                            allocation ? address - allocation->buffer.address : (uint32_t)address);
+}
+
+Mark note_absent_lane(const char *kernel, const PtxThread *where, int lane) {
+    return origin_in_kernel(kernel, where, absent_lane, (uint64_t)lane);
 }
 
 // After an error, work that should have written the bytes may not have run.
@@ -169,16 +185,19 @@ static void report_use(Mark mark, const char *outcome, const Location *uses, siz
     if (has_reported_error_besides(UNWRITTEN_VALUE))
         return;
     const UnwrittenOrigin *origin = &origins[mark & MARK_ORIGIN];
-    Finding finding = {
-        .kind = UNWRITTEN_VALUE, .severity = SEVERITY_ERROR, .advice = origin->advice};
-    locate(&finding, origin->line, "the first load");
+    bool is_shuffled = origin->advice == absent_lane.advice;
+    Finding finding = {.kind = is_shuffled ? "undefined-shuffle" : UNWRITTEN_VALUE,
+                       .severity = is_shuffled ? SEVERITY_WARNING : SEVERITY_ERROR,
+                       .advice = origin->advice};
+    locate(&finding, origin->line, is_shuffled ? "the shuffle" : "the first load");
     locate(&finding, origin->call, origin->line.file ? "launched here" : "first read here");
     for (size_t i = 0; i < count; i++)
         if (!same_site(&uses[i].site, &origin->call))
             locate(&finding, uses[i].site, uses[i].note);
     locate(&finding, origin->buffer.site, "allocated here");
-    report(&finding, "%s reads byte %" PRIu64 " of %s, which nothing has written, and the value %s",
-           origin->actor, origin->offset, origin->memory.text, outcome);
+    report(&finding, "%s reads %s %" PRIu64 " of %s, which %s, and the value %s", origin->actor,
+           is_shuffled ? "lane" : "byte", origin->offset, origin->memory.text,
+           is_shuffled ? "takes no part in the shuffle" : "nothing has written", outcome);
 }
 
 void report_unwritten_use(Site launch, Mark mark, const PtxThread *where, PtxUse use) {

@@ -16,6 +16,7 @@ void follow_free(const Allocation *allocation);
 
 // A kernel has loaded such a value, or has used one. The first returns its mark.
 Mark note_unwritten_load(const char *kernel, const PtxThread *where, uint64_t address);
+Mark note_absent_lane(const char *kernel, const PtxThread *where, int lane);
 void report_unwritten_use(Site launch, Mark mark, const PtxThread *where, PtxUse use);
 
 // Some bytes that the call in progress uses. `allocation` is NULL for pageable memory.

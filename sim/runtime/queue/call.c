@@ -31,10 +31,28 @@ long calls_so_far(void) {
     return calls;
 }
 
+// The name as the program wrote it, without the toolkit's suffix (_v2, _ptsz).
+static void note_call(const char *name) {
+    size_t length = starts_with(name, "cuda") ? strcspn(name, "_") : strlen(name);
+    snprintf(this_thread.call, sizeof this_thread.call, "%.*s", (int)length, name);
+}
+
+// MPI's calls come here too, and go on.
+static cudaError_t refuse_host_function(const char *name) {
+    note_call(name);
+    this_thread.site = program_stack();
+    if (!starts_with(name, "cuda"))
+        return fail_quietly(cudaErrorNotPermitted);
+    return refuse(cudaErrorNotPermitted, "call-in-host-function",
+                  "Let the function only note what is to be done, and make the call from one of "
+                  "the program's threads.",
+                  "is called by a stream's host function, which may make no CUDA call");
+}
+
 cudaError_t call_enter(const char *name, ContextUse needs) {
     host_accesses_pause(false);
     if (this_thread.in_callback)
-        return fail_quietly(cudaErrorNotPermitted);
+        return refuse_host_function(name);
     if (forked_after_start())
         return fail_quietly(cudaErrorInitializationError);
     if (this_thread.depth++ == 0) {
@@ -42,9 +60,7 @@ cudaError_t call_enter(const char *name, ContextUse needs) {
         calls++;
         process_start();
         thread_identify();
-        // The name as the program wrote it, without the toolkit's suffix (_v2, _ptsz).
-        size_t length = starts_with(name, "cuda") ? strcspn(name, "_") : strlen(name);
-        snprintf(this_thread.call, sizeof this_thread.call, "%.*s", (int)length, name);
+        note_call(name);
         // By now the stack of a <<<>>> shows the kernel's definition, not its launch.
         this_thread.site = this_thread.chevrons;
         this_thread.chevrons.frame_count = 0;

@@ -154,7 +154,7 @@ void thread_undo_acquire(void) {
 }
 
 static bool is_ignored(void) {
-    return !__atomic_load_n(&several_threads, __ATOMIC_RELAXED) || watch->paused;
+    return !has_several_threads() || watch->paused;
 }
 
 void thread_acquire(const void *address) {
@@ -211,6 +211,10 @@ void meeting_leave(const ThreadMeeting *meeting) {
 bool are_both_attended(const ThreadMeeting *a, const ThreadMeeting *b) {
     HOLD(lock);
     return a->arrivals.count > 0 && b->arrivals.count > 0;
+}
+
+bool has_several_threads(void) {
+    return __atomic_load_n(&several_threads, __ATOMIC_RELAXED);
 }
 
 void expect_several_threads(void) {

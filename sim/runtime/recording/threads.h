@@ -40,6 +40,7 @@ void thread_begin(int team_thread, int pthread);
 void thread_change_id(int id, ThreadPast past);
 // Call it before a second thread starts. Until then, locks and atomics are ignored.
 void expect_several_threads(void);
+bool has_several_threads(void);
 
 // Whoever acquires an address follows all who have released it on this run.
 void thread_release(const void *address);

@@ -88,6 +88,10 @@ static Mark unwritten_loaded(void *context, const PtxThread *where, uint64_t add
     return note_unwritten_load(((Launch *)context)->kernel->name, where, address);
 }
 
+static Mark absent_lane_read(void *context, const PtxThread *where, int lane) {
+    return note_absent_lane(((Launch *)context)->kernel->name, where, lane);
+}
+
 static void unwritten_used(void *context, Mark mark, const PtxThread *where, PtxUse use) {
     report_unwritten_use(((Launch *)context)->site, mark, where, use);
 }
@@ -129,7 +133,7 @@ static void prepare(Run *run) {
         .is_patient = rank_count() > 1,
         .host = {launch, find_region, report_bad_access, print, heap_allocate, heap_free, NULL,
                  NULL, unwritten_loaded, unwritten_used, launch->pieces ? &kernel_flag_host : NULL,
-                 call_library_function}};
+                 call_library_function, absent_lane_read}};
     if (looks_for_races()) {
         run->request.host.race = report_kernel_race;
         run->request.host.divergent_barrier = report_divergent_barrier;

@@ -152,6 +152,11 @@ static void count_call(void *calls) {
     *(int *)calls += host[CELLS - 1] == CELLS - 1;
 }
 
+__global__ void watch_the_clock(volatile int *never) {
+    while (*never == 0 && clock64() >= 0) // @watch
+        continue;
+}
+
 SCENARIO(a_flag_orders_two_gpus) {
     return hand_over(1, {});
 }
@@ -387,6 +392,13 @@ SCENARIO(more_blocks_than_fit_cannot) {
     MUST(cudaDeviceGetAttribute(&multiprocessors, cudaDevAttrMultiProcessorCount, 0));
     meet<<<2 * multiprocessors + 1, 1024>>>((unsigned *)counter); // @launch
     return cudaDeviceSynchronize();                               // @wait
+}
+
+// => 1 : error deadlock @watch @launch @wait
+SCENARIO(a_kernel_that_reads_the_clock_has_a_day_to_give_up) {
+    set_up(0);
+    watch_the_clock<<<1, 1>>>((int *)counter); // @launch
+    return cudaDeviceSynchronize();            // @wait
 }
 
 int main(int count, char **arguments) {

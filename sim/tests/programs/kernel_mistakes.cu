@@ -71,6 +71,10 @@ static int *on_gpu(int device) {
     return memory;
 }
 
+__global__ void meet_half_a_warp(void) {
+    __syncwarp(0xffff); // @mask
+}
+
 // => 1 cudaSuccess: error out-of-bounds @store @launch @allocate
 SCENARIO(just_past_the_end) {
     store<<<1, 1>>>(on_gpu(0), 100); // @launch
@@ -281,6 +285,12 @@ SCENARIO(waiting_for_nobody) {
 SCENARIO(never_waited_for) {
     greet<<<1, 1>>>(); // @launch
     return cudaGetLastError();
+}
+
+// => 1 cudaErrorLaunchFailure: error trap @mask @launch
+SCENARIO(a_mask_lacks_the_caller) {
+    meet_half_a_warp<<<1, 32>>>(); // @launch
+    return cudaDeviceSynchronize();
 }
 
 int main(int count, char **arguments) {

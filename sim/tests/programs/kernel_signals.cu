@@ -246,6 +246,43 @@ __global__ void all_store_and_all_read(const int *in, int *out) {
     }
 }
 
+// The second barrier of each round is missing. A waiter that looked late would see the arrivals of
+// the next round, and so seem to follow that round's stores.
+template <typename Group> __device__ void reverse_in_rounds(Group group) {
+    for (int round = 0; round < 3; round++) {
+        stage[group.thread_rank()] = round; // @next_round
+        group.sync();                       // @barrier
+        partial_sums[group.thread_rank()] +=
+            stage[group.size() - 1 - group.thread_rank()]; // @this_round
+    }
+}
+
+__global__ void reverse_in_grid(void) {
+    reverse_in_rounds(cg::this_grid());
+}
+
+__global__ void reverse_in_tile(void) {
+    __shared__ cg::block_tile_memory<THREADS> scratch;
+    reverse_in_rounds(cg::tiled_partition<THREADS>(cg::this_thread_block(scratch)));
+}
+
+// Each block moves its cells to the front, once the one before has said that all so far have been
+// read.
+__global__ void compact_in_place(bool has_barrier) {
+    volatile int *status = partial_sums;
+    int value = stage[grid_thread()]; // @compacted
+    if (has_barrier)
+        __syncthreads();
+    if (threadIdx.x == 0) {
+        while (blockIdx.x > 0 && status[blockIdx.x - 1] == 0)
+            continue;
+        status[blockIdx.x] = 1;
+    }
+    __syncthreads();
+    if (threadIdx.x == 1)
+        stage[blockIdx.x * blockDim.x / 8 + 1] = value + 1; // @moved
+}
+
 SCENARIO(lanes_meet_on_both_sides_of_a_flag) {
     hand_over_by_one_lane<<<2, 32>>>(BOTH);
     return cudaDeviceSynchronize();
@@ -340,6 +377,35 @@ SCENARIO(tile_barrier) {
 
 SCENARIO(barrier_object) {
     return sums_to(3L * 2 * THREADS, swap_at_barrier_object, 2);
+}
+
+// => 1 cudaSuccess: error kernel-race @next_round @this_round @launch
+SCENARIO(one_grid_barrier_in_a_round_is_too_few) {
+    MUST(cudaLaunchCooperativeKernel((void *)reverse_in_grid, 4, 64, NULL)); // @launch
+    return cudaDeviceSynchronize();
+}
+
+// => 1 cudaSuccess: error kernel-race @next_round @this_round @launch
+SCENARIO(so_is_one_barrier_of_a_wide_tile) {
+    reverse_in_tile<<<1, THREADS>>>(); // @launch
+    return cudaDeviceSynchronize();
+}
+
+// => 1 cudaErrorLaunchFailure: error trap @barrier @launch
+SCENARIO(a_grid_barrier_needs_a_cooperative_launch) {
+    reverse_in_grid<<<2, 32>>>(); // @launch
+    return cudaDeviceSynchronize();
+}
+
+SCENARIO(a_store_after_a_barrier_says_that_loads_are_over) {
+    compact_in_place<<<4, 64>>>(true);
+    return cudaDeviceSynchronize();
+}
+
+// => 1 cudaSuccess: error kernel-race @moved @compacted @launch
+SCENARIO(but_not_without_the_barrier) {
+    compact_in_place<<<4, 64>>>(false); // @launch
+    return cudaDeviceSynchronize();
 }
 
 int main(int count, char **arguments) {

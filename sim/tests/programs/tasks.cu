@@ -46,6 +46,10 @@ static cudaError_t upload_after_host_function(int *from, bool waits) {
     return cudaDeviceSynchronize();
 }
 
+static void CUDART_CB wait_for_gpu(void *error) {
+    *(cudaError_t *)error = cudaDeviceSynchronize(); // @forbidden
+}
+
 // => 1 cudaSuccess: error race @write @read
 SCENARIO(two_tasks) {
     IN_A_TEAM {
@@ -273,6 +277,43 @@ SCENARIO(a_pinned_copy_or_a_wait_does_not) {
     MUST(cudaMallocHost(&pinned, sizeof *pinned));
     MUST(upload_after_host_function(pinned, false));
     return upload_after_host_function(&first, true);
+}
+
+static int *own_cell;
+#pragma omp threadprivate(own_cell)
+
+SCENARIO(tasks_may_use_what_a_threads_own_pointer_leads_to) {
+#pragma omp parallel num_threads(2)
+    {
+        own_cell = (int *)malloc(sizeof(int));
+#pragma omp single
+        for (int i = 0; i < 4; i++) {
+#pragma omp task
+            cells[i] = *own_cell = i;
+        }
+        free(own_cell);
+    }
+    return cudaSuccess;
+}
+
+// => 1 cudaSuccess: error race @one_single @next_single
+SCENARIO(two_singles_may_run_at_once) {
+#pragma omp parallel num_threads(2)
+    {
+#pragma omp single nowait
+        first = 1; // @one_single
+#pragma omp single
+        second = first; // @next_single
+    }
+    return cudaSuccess;
+}
+
+// => 1 cudaErrorNotPermitted: error call-in-host-function @forbidden
+SCENARIO(a_host_function_may_not_call_cuda) {
+    cudaError_t error = cudaSuccess;
+    MUST(cudaLaunchHostFunc(0, wait_for_gpu, &error));
+    MUST(cudaStreamSynchronize(0));
+    return error;
 }
 
 int main(int count, char **arguments) {

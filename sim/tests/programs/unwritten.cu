@@ -163,6 +163,26 @@ static cudaError_t tally_with(int cleared) {
     return cudaMemcpy(host, counts, BYTES, cudaMemcpyDefault); // @tallied
 }
 
+// Twenty lanes have data.
+__global__ void sum_of_twenty(int *sum, bool ignores_others) {
+    enum { WITH_DATA = 20 };
+    int value = 1;
+    if (threadIdx.x >= WITH_DATA)
+        return;
+    for (int distance = 16; distance > 0; distance /= 2) {
+        int other = __shfl_down_sync((1 << WITH_DATA) - 1, value, distance); // @shuffle
+        value += ignores_others && threadIdx.x + distance >= WITH_DATA ? 0 : other;
+    }
+    if (threadIdx.x == 0)
+        *sum = value;
+}
+
+static cudaError_t shuffle_in_part_of_a_warp(bool ignores_others) {
+    int *sum = buffer(0);
+    sum_of_twenty<<<1, 32>>>(sum, ignores_others);                     // @twenty
+    return cudaMemcpy(host, sum, sizeof(int), cudaMemcpyDeviceToHost); // @sum_copied
+}
+
 // => 1 cudaSuccess: error unwritten-value @load @launch @fetch @allocate
 SCENARIO(one_cell_short_for_many_steps) {
     int *a = buffer(N - 1), *b = buffer(0);
@@ -504,6 +524,15 @@ SCENARIO(a_constant_with_a_first_value) {
     MUST(cudaSetDevice(1));
     rescale<<<1, 1>>>(buffer(0)); // @launch
     return cudaSuccess;
+}
+
+// => 0 cudaSuccess: warning undefined-shuffle @shuffle @twenty @sum_copied
+SCENARIO(a_lane_that_takes_no_part_has_no_value) {
+    return shuffle_in_part_of_a_warp(false);
+}
+
+SCENARIO(its_value_may_be_ignored) {
+    return shuffle_in_part_of_a_warp(true);
 }
 
 int main(int count, char **arguments) {

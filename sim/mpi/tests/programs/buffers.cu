@@ -8,6 +8,7 @@
 
 static MPI_Request request;
 static int values[16], results[16];
+alignas(8) static char raw[2][sizeof values];
 
 static __global__ void fill(int *to) {
     to[threadIdx.x] = 1; // @store
@@ -63,7 +64,7 @@ static void operations_differ(void) {
 }
 
 static void types_differ_in_collective(void) {
-    MPI_Bcast(values, 2, rank ? MPI_FLOAT : MPI_INT, 0, WORLD); // @bcast
+    MPI_Bcast(raw[0], 2, rank ? MPI_FLOAT : MPI_INT, 0, WORLD); // @bcast
 }
 
 static MPI_Datatype pair_of(MPI_Datatype first, MPI_Datatype second) {
@@ -76,7 +77,7 @@ static MPI_Datatype pair_of(MPI_Datatype first, MPI_Datatype second) {
 }
 
 #define PASS(count, sent, room, taken)                                                             \
-    MPI_Sendrecv(values, count, sent, 0, 0, results, room, taken, 0, 0, WORLD, MPI_STATUS_IGNORE)
+    MPI_Sendrecv(raw[0], count, sent, 0, 0, raw[1], room, taken, 0, 0, WORLD, MPI_STATUS_IGNORE)
 
 static void types(void) {
     MPI_Datatype mixed = pair_of(MPI_FLOAT, MPI_INT), column;
@@ -244,15 +245,46 @@ static void overlap(void) {
     EXPECT(seconds[1] - seconds[0] > 4e-6); // the latency between nodes
 }
 
+static void variables_types(void) {
+    double real = 1, sum = 0;
+    size_t counts[2][2] = {};
+    unsigned bits = 0;
+    MPI_Allreduce(&real, &sum, 1, MPI_FLOAT, MPI_SUM, WORLD); // @narrower
+    MPI_Bcast(counts[1], 2, MPI_INT, 0, WORLD);               // @shorter
+    MPI_Bcast(&bits, 1, MPI_INT, 0, WORLD);
+    MPI_Bcast(counts, 4, MPI_LONG_LONG, 0, WORLD);
+    MPI_Bcast(&real, sizeof real, MPI_CHAR, 0, WORLD);
+}
+
+static void one_status_for_two(void) {
+    MPI_Request requests[] = {MPI_REQUEST_NULL, MPI_REQUEST_NULL};
+    MPI_Status status;
+    MPI_Waitall(2, requests, &status); // @statuses
+}
+
 int main(int count, char **arguments) {
     run_scenario(count, arguments,
-                 {SCENARIO(early_reuse), SCENARIO(never_waited_for), SCENARIO(never_joined),
-                  SCENARIO(two_forms), SCENARIO(counts_differ), SCENARIO(no_room),
-                  SCENARIO(operations_differ), SCENARIO(types_differ_in_collective),
-                  SCENARIO(types), SCENARIO(past_the_heap), SCENARIO(past_the_stack),
-                  SCENARIO(past_a_static), SCENARIO(within_bounds), SCENARIO(columns),
-                  SCENARIO(overlap), SCENARIO(long_structs), SCENARIO(freed_sends),
-                  SCENARIO(full_attached_buffer), SCENARIO(shared_status)});
+                 {SCENARIO(early_reuse),
+                  SCENARIO(never_waited_for),
+                  SCENARIO(never_joined),
+                  SCENARIO(two_forms),
+                  SCENARIO(counts_differ),
+                  SCENARIO(no_room),
+                  SCENARIO(operations_differ),
+                  SCENARIO(types_differ_in_collective),
+                  SCENARIO(types),
+                  SCENARIO(past_the_heap),
+                  SCENARIO(past_the_stack),
+                  SCENARIO(past_a_static),
+                  SCENARIO(within_bounds),
+                  SCENARIO(columns),
+                  SCENARIO(overlap),
+                  SCENARIO(long_structs),
+                  SCENARIO(freed_sends),
+                  SCENARIO(full_attached_buffer),
+                  SCENARIO(shared_status),
+                  SCENARIO(variables_types),
+                  SCENARIO(one_status_for_two)});
     MPI_Finalize();
 }
 

@@ -166,17 +166,37 @@ static void shared_results(void) {
     }
 }
 
+static void two_collectives(bool are_apart) {
+    MPI_Comm comms[] = {WORLD, WORLD};
+    if (are_apart)
+        MPI_Comm_dup(WORLD, &comms[1]);
+#pragma omp parallel num_threads(2)
+    {
+        usleep(omp_get_thread_num() * NAP_MICROSECONDS);
+        MPI_Barrier(comms[omp_get_thread_num()]); // @both
+    }
+}
+
 static void *run(void *argument) {
     static const struct {
         const char *name;
         void (*run)(void);
-    } scenarios[] = {{"master", in_master},     {"single", in_single},
-                     {"critical", in_critical}, {"far_apart", far_apart},
-                     {"polls", polls},          {"pthread", in_pthread},
-                     {"stuck", stuck},          {"off_main", in_master},
-                     {"task", in_task},         {"section", in_section},
-                     {"chunk", in_chunk},       {"guarded", guarded},
-                     {"two_tasks", two_tasks},  {"shared_results", shared_results}};
+    } scenarios[] = {{"master", in_master},
+                     {"single", in_single},
+                     {"critical", in_critical},
+                     {"far_apart", far_apart},
+                     {"polls", polls},
+                     {"pthread", in_pthread},
+                     {"stuck", stuck},
+                     {"off_main", in_master},
+                     {"task", in_task},
+                     {"section", in_section},
+                     {"chunk", in_chunk},
+                     {"guarded", guarded},
+                     {"two_tasks", two_tasks},
+                     {"shared_results", shared_results},
+                     {"one_communicator", [] { two_collectives(false); }},
+                     {"two_communicators", [] { two_collectives(true); }}};
     static const char *const levels[] = {"single", "funneled", "serialized", "multiple"};
     char **arguments = (char **)argument;
     int asked = MPI_THREAD_SINGLE, provided = asked, told;
