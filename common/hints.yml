@@ -233,6 +233,9 @@ findings:
     - >-
       Clearing the buffer would only hide it. Look for a copy that is too short or lands in the
       wrong place, a launch that covers too little, or a halo that is never filled.
+  call-in-host-function:
+    - A stream's host function runs on a thread of CUDA's own. What does yours call?
+    - Enqueue that work in the stream instead, after the function or in its place.
   unset-constant:
     - Each GPU has its own copy of a `__constant__` variable. Which copies did you set?
     - cudaMemcpyToSymbol sets the current GPU's, so call it inside the loop, after cudaSetDevice.

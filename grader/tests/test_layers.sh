@@ -25,6 +25,7 @@ echo 'void high(void); void low(void) { high(); }' >low/low.c
 echo 'void high(void) {}' >high/high.c
 echo 'halolab_layer(low SOURCES low.c)' >low/CMakeLists.txt
 echo 'halolab_layer(high USES low SOURCES high.c)' >high/CMakeLists.txt
+mkdir -p solutions/tests # as in a checkout
 cat >CMakeLists.txt <<END
 cmake_minimum_required(VERSION 3.22)
 project(Backward C)

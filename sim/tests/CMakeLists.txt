@@ -18,8 +18,12 @@ set(built "${CMAKE_CURRENT_BINARY_DIR}/programs")
 file(GLOB headers CONFIGURE_DEPENDS "${sources}/*.h")
 file(MAKE_DIRECTORY "${built}")
 
-# sim_program(NAME NVCC-ARGUMENTS...) builds programs/NAME.cu as a user would.
+# sim_program(NAME NVCC-ARGUMENTS...) builds programs/NAME.cu as a user would, with C++14's shorter
+# headers unless it asks for others.
 function(sim_program name)
+    if(NOT ARGN MATCHES "-std=")
+        list(APPEND ARGN -std=c++14)
+    endif()
     add_custom_command(OUTPUT "${built}/${name}"
                        COMMAND halolab cc ${ARGN} "${sources}/${name}.cu" -o "${built}/${name}"
                        DEPENDS halolab "${sources}/${name}.cu" ${headers} VERBATIM)
