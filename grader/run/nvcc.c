@@ -22,7 +22,7 @@ enum { OLDEST_ARCHITECTURE = 75 };
     "--wrap=munmap"
 
 // Only with OpenMP, or a program that lacks it would link here and nowhere else.
-#define WATCHED_OPENMP_CALLS "--wrap=omp_get_thread_num"
+#define WATCHED_OPENMP_CALLS "--wrap=omp_get_thread_num,--wrap=pthread_self"
 
 const Limits compiler_limits = {.processor_seconds = 60,
                                 .wall_seconds = 80,

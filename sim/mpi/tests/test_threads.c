@@ -22,6 +22,7 @@ static const struct {
     {"funneled section", WRONG " @section @init", "any thread may call MPI_Barrier here"},
     {"funneled chunk", WRONG " @chunk @init", "any thread may call MPI_Barrier here"},
     {"funneled guarded", "", "0 errors"},
+    {"funneled guarded_by_id", "", "0 errors"},
     {"serialized task", "", "0 errors"},
     {"serialized two_tasks", WRONG " @first_task @second_task @init",
      "one of its tasks is in MPI_Recv"},

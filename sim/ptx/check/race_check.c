@@ -77,12 +77,29 @@ ALWAYS_INLINE bool can_defer(const Warp *warp, const Op *op, const AccessHistory
            byte_set_is_empty(&region->updated) && byte_set_is_empty(&region->system_updated);
 }
 
+// The lanes of one instruction that update one word count as one step. Taken in turn, each would
+// need clocks of its own.
+static void signal_by_atomic(Warp *warp, const Op *op, int lane, u64 address) {
+    u64 own = operand_address(op, warp, lane);
+    u32 same = 0;
+    FOR_LANES_IN (other, warp->active) {
+        if (operand_address(op, warp, other) != own)
+            continue;
+        if (other < lane)
+            return;
+        same |= 1U << other;
+    }
+    sync_signal(warp, same, ACCESS_ATOMIC, address, op->size);
+}
+
 ALWAYS_INLINE void check_access(Warp *warp, const Op *op, AccessKind kind, u64 address, u32 width,
                                 u32 stride, int first, int lanes) {
     Block *block = warp->block;
     AccessHistory *history = address >= WINDOWS ? &block->history : warp->grid->history;
-    if (kind == ACCESS_STRONG_WRITE ||
-        (kind >= ACCESS_STRONG_READ && (block->sync.has_knowledge || warp->grid->signals.count)))
+    bool may_signal = block->sync.has_knowledge || warp->grid->signals.count;
+    if (kind == ACCESS_ATOMIC && may_signal)
+        signal_by_atomic(warp, op, first, address);
+    else if (kind == ACCESS_STRONG_WRITE || (kind >= ACCESS_STRONG_READ && may_signal))
         for (int i = 0; i < (stride ? lanes : 1); i++)
             sync_signal(warp, (stride ? 1U << i : ALL_LANES >> (LANES - lanes)) << first, kind,
                         address + (u64)i * stride, width);

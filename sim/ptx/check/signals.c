@@ -60,14 +60,14 @@ void sync_signal(Warp *warp, u32 lanes, AccessKind kind, u64 address, u64 length
         for (u64 word = address & ~3ULL; word < address + length; word += 4) {
             Knowledge *signal =
                 releases ? signal_at(tables[scope], word) : number_map_get(tables[scope], word);
-            if (signal && !only_writes(kind)) {
-                sync_depart(warp, lanes, signal);
-                warp->sees_signal = true;
-            }
             if (releases)
                 release_at(warp, lanes, (Scope)scope, signal);
             if (tells_of_reads)
                 release_reads(warp, signal);
+            if (signal && !only_writes(kind)) {
+                sync_depart(warp, lanes, signal);
+                warp->sees_signal = true;
+            }
         }
     }
 }

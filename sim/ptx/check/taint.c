@@ -10,7 +10,7 @@ Flow flow_of_form(const char *name) {
         Flow flow;
     } flows[] = {{"mov.", FLOW_MOVE},  {"cvt.", FLOW_MOVE},        {"selp.", FLOW_SELECT},
                  {"and.", FLOW_AND},   {"or.pred", FLOW_OR_TRUTH}, {"or.", FLOW_OR_BITS},
-                 {"bfi.", FLOW_MERGE}, {"prmt.", FLOW_MERGE}};
+                 {"bfi.", FLOW_MERGE}, {"prmt.", FLOW_MERGE},      {"mul.lo.", FLOW_AND}};
     for (size_t i = 0; i < COUNT_OF(flows); i++)
         if (starts_with(name, flows[i].prefix))
             return flows[i].flow;

@@ -81,6 +81,7 @@ const Op *run_atomic(HANDLER) {
     bool wide = op->size == sizeof(u64), wide_address = has_wide_addresses((StateSpace)op->space);
     SectorTally tally;
     tally_start(&tally);
+    warp->may_hold_lock = atomic->combine == compare_and_swap;
     FOR_LANES_IN (lane, warp->active) {
         u64 address = operand_address(op, warp, lane);
         bool global = wide_address && space_of(address) == SPACE_GLOBAL;
@@ -95,6 +96,7 @@ const Op *run_atomic(HANDLER) {
                                   get_lane(INPUT(u64, 2), wide, lane), global);
         memcpy(bytes, &new, op->size);
         warp->grid->progress += new != old;
+        warp->may_hold_lock |= atomic->combine == exchange && old == 0;
         if (new != old && warp->grid->handoff)
             handoff_update(warp, op, lane, bytes);
         set_lane(out, wide, lane, old);

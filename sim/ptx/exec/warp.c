@@ -53,6 +53,7 @@ void warp_start(Warp *warp, u32 lanes) {
     warp->loops = warp->answered = 0;
     warp->last_poll.op = NULL;
     warp->polled = warp->yields = warp->repeats = warp->tainted = warp->sees_signal = false;
+    warp->may_hold_lock = false;
     warp->waited_cycles = warp->wait_began = 0;
     warp->effort = (PtxEffort){0};
     warp->group_count = 1;
@@ -107,11 +108,12 @@ static bool should_give_way(Warp *warp) {
 }
 
 // A release follows. If a warp that still waits at a barrier saw that as well, it would be credited
-// with the next round's arrivals. So the waiters look first.
+// with the next round's arrivals. So the waiters look first, unless they would only pile up at a
+// lock.
 const Op *run_fence(HANDLER) {
     Grid *grid = warp->grid;
     sync_fence(warp, (Scope)op->value);
-    if (!grid->has_waiters || warp->paused_progress == grid->progress)
+    if (!grid->has_waiters || warp->may_hold_lock || warp->paused_progress == grid->progress)
         return op + 1;
     warp->paused_progress = grid->progress;
     warp->pauses = true;

@@ -151,7 +151,8 @@ struct Warp {
     bool polled, yields; // it has looked at what others may change; it has nothing better to do
     bool repeats;        // its next access looks again, with nothing changed, and so is free
     bool sees_signal; // it has last looked at a word that this launch releases, and that is no lock
-    bool pauses;      // all its lanes, until the other warps have had a turn
+    bool may_hold_lock; // by its last atomic
+    bool pauses;        // all its lanes, until the other warps have had a turn
     u64 polled_address, seen_progress, paused_progress;
     u32 answered; // lanes whose library call has returned, and that wait for the others in it
     Poll last_poll;

@@ -220,6 +220,12 @@ int __wrap_omp_get_thread_num(void) {
     return (int)CALL_REAL(REAL(omp_get_thread_num), 0, 0, 0, 0);
 }
 
+pthread_t __wrap_pthread_self(void) {
+    note_question();
+    note_thread_number_asked();
+    return pthread_self();
+}
+
 void GOMP_task_reduction_remap(Word count, Word originals, Word pointers) {
     note_question();
     CALL_REAL(REAL(GOMP_task_reduction_remap), count, originals, pointers, 0);

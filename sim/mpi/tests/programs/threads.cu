@@ -142,6 +142,15 @@ static void guarded(void) {
     { swap(); }
 }
 
+static void guarded_by_id(void) {
+    pthread_t main_thread = pthread_self();
+#pragma omp parallel sections num_threads(TEAM)
+    {
+        if (pthread_equal(pthread_self(), main_thread))
+            poll_once();
+    }
+}
+
 static void two_tasks(void) {
 #pragma omp parallel num_threads(TEAM)
 #pragma omp single
@@ -193,6 +202,7 @@ static void *run(void *argument) {
                      {"section", in_section},
                      {"chunk", in_chunk},
                      {"guarded", guarded},
+                     {"guarded_by_id", guarded_by_id},
                      {"two_tasks", two_tasks},
                      {"shared_results", shared_results},
                      {"one_communicator", [] { two_collectives(false); }},
