@@ -79,12 +79,13 @@ void undo_amendments(Operation *operation, OperationIds met) {
 
 uint32_t amended_meetings(const Amendments *amendments, OperationId id, uint32_t meetings) {
     AmendmentList changes = those_of(&amendments->meetings, id);
-    for (size_t i = 0; i < changes.count && meetings != UINT32_MAX; i++)
-        meetings += changes.items[i].kind == AMEND_MEETS ? 1 : -(meetings > 0);
+    FOR_EACH (change, changes)
+        if (meetings != UINT32_MAX)
+            meetings += change->kind == AMEND_MEETS ? 1 : -(meetings > 0);
     return meetings;
 }
 
 OperationId last_added_meeting(const Amendments *amendments, OperationId id) {
     AmendmentList changes = those_of(&amendments->meetings, id);
-    return changes.count > 0 && LAST(changes).kind == AMEND_MEETS ? LAST(changes).other : 0;
+    return changes.items && LAST(changes).kind == AMEND_MEETS ? LAST(changes).other : 0;
 }

@@ -31,7 +31,7 @@ static u32 digest_of(const VectorClock *node) {
 
 static VectorClock *create(VectorClock contents) {
     contents.owners = 1;
-    if (contents.bit)
+    if (contents.sides[0] && contents.sides[1])
         contents.time = digest_of(contents.sides[0]) + digest_of(contents.sides[1]);
     return memcpy(reallocate(NULL, sizeof contents), &contents, sizeof contents);
 }
