@@ -7,7 +7,6 @@ function(make_quick_compilers)
         find_program(real ${name} PATHS /usr/bin NO_DEFAULT_PATH NO_CACHE)
         configure_file(cmake/quick_compiler.sh.in "${quick_folder}/${name}" @ONLY)
     endforeach()
-    configure_file(cmake/quick_maths.h "${quick_folder}/quick_maths.h" COPYONLY)
 endfunction()
 
 # Another toolkit's headers may not do without those that are left out.
