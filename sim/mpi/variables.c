@@ -146,6 +146,9 @@ Holder variable_holding(HostBytes span) {
                              variable->name,
                              variable->type};
     }
+    // An array of variable length has no entry here, but ends before its function's frame does.
+    if (candidates == 0 && !is_static && span.bytes > frame.top - frame.sought)
+        found.overrun.bytes = (HostBytes){span.start, frame.top - frame.sought};
     if (!is_held)
         return (Holder){.overrun = found.overrun};
     return candidates == 1 ? (Holder){.name = found.name, .type = found.type} : (Holder){0};

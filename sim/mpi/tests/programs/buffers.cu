@@ -256,6 +256,14 @@ static void variables_types(void) {
     MPI_Bcast(&real, sizeof real, MPI_CHAR, 0, WORLD);
 }
 
+static void past_a_variable_length(void) {
+    volatile int length = 64;
+    int cells[length];
+    memset(cells, 0, sizeof cells);
+    MPI_Bcast(cells, length, MPI_INT, 0, WORLD);
+    MPI_Bcast(cells, (int)sizeof cells, MPI_INT, 0, WORLD); // @in_bytes
+}
+
 static void one_status_for_two(void) {
     MPI_Request requests[] = {MPI_REQUEST_NULL, MPI_REQUEST_NULL};
     MPI_Status status;
@@ -284,7 +292,8 @@ int main(int count, char **arguments) {
                   SCENARIO(full_attached_buffer),
                   SCENARIO(shared_status),
                   SCENARIO(variables_types),
-                  SCENARIO(one_status_for_two)});
+                  SCENARIO(one_status_for_two),
+                  SCENARIO(past_a_variable_length)});
     MPI_Finalize();
 }
 
