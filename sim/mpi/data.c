@@ -20,9 +20,9 @@ HostBytes extent_of(const void *buffer, MPI_Datatype type, MPI_Count first, MPI_
                        (size_t)(width + (end - first - 1) * llabs(stride))};
 }
 
-static void check_variables_type(const char *call, NumberType named, const Holder *holder) {
-    NumberType held = holder->type;
-    if (!named.name || !held.name || (named.size == held.size && named.is_real == held.is_real))
+static void check_variables_type(const char *call, MPI_Datatype type, const Holder *holder) {
+    NumberType held = holder->type, named = held.name ? number_type_in(type) : (NumberType){0};
+    if (!named.name || (named.size == held.size && named.is_real == held.is_real))
         return;
     char *message = format_string("%s names %s for the variable `%s`, which holds %s", call,
                                   named.name, holder->name, held.name);
@@ -52,7 +52,7 @@ static Data data_among(const char *call, const void *buffer, MPI_Datatype type, 
     Holder holder = data.host == buffer ? object_holding(span) : (Holder){0};
     if (holder.overrun.bytes.start && (count > 1 || !is_made_of_addresses(type)))
         halolab_sim_report_overrun(call, span, (size_t)(end - first), &holder.overrun);
-    check_variables_type(call, number_type_in(type), &holder);
+    check_variables_type(call, type, &holder);
     return data;
 }
 

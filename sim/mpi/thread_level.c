@@ -1,6 +1,6 @@
 #include "sim/mpi/thread_level.h"
-#include "sim/mpi/results.h"
 
+#include "sim/mpi/results.h"
 #include "sim/runtime/api/for_libraries.h"
 #include "sim/trace/trace.h"
 #include "support/text.h"

@@ -169,8 +169,8 @@ static bool follows_equal_stores(const Piece *piece, const HistoryRow *row) {
     RowBytes bytes = piece->record.bytes & row->written;
     if (known->row_address == piece->row_address && !(bytes & ~known->bytes) &&
         vector_clock_includes(past, known->past)) {
-        vector_clock_copy(&known->past,
-                          past); // the next is then much the same, and quick to compare
+        // The next is then much the same, and quick to compare.
+        vector_clock_copy(&known->past, past);
         return true;
     }
     size_t count = 0;

@@ -2,6 +2,7 @@
 
 #include "sim/ptx/check/handoff.h"
 #include "sim/ptx/check/signals.h"
+#include "sim/ptx/check/synchronisation.h"
 #include "sim/ptx/exec/builtins.h"
 #include "sim/ptx/exec/warp.h"
 
@@ -75,9 +76,9 @@ void ptx_leave_open(const PtxLibraryCall *call, const PtxTransfer *transfer) {
     if (call->warp->grid->handoff && call->warp->grid->checks)
         handoff_open(call->warp, call->op, call->lane, transfer);
     // After a fence or a quiet it is a signal, and a wait may count it without the other blocks'.
-    const LaneGroup *own = group_of(&call->warp->sync.groups, call->lane);
-    if (transfer->kind == OPEN_UPDATE &&
-        (has_covered(own, cover_of(BY_FENCE)) || has_covered(own, cover_of(BY_QUIET))))
+    u32 own = 1U << call->lane;
+    if (transfer->kind == OPEN_UPDATE && (any_has_covered(call->warp, own, cover_of(BY_FENCE)) ||
+                                          any_has_covered(call->warp, own, cover_of(BY_QUIET))))
         ptx_publish(call);
 }
 
