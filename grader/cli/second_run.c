@@ -12,17 +12,10 @@ off_t input_position(void) {
     return isatty(STDIN_FILENO) ? -1 : lseek(STDIN_FILENO, 0, SEEK_CUR);
 }
 
-static bool has_note(const Trace *trace, const char *name) {
-    FOR_EACH (operation, trace->operations)
-        if (operation->kind == OPERATION_NOTE && equal(operation->name, name))
-            return true;
-    return false;
-}
-
 bool wants_second_run(const Trace *first, off_t input) {
-    if (!has_note(first, LOCK_PASSED))
+    if (!trace_has_note(first, LOCK_PASSED))
         return false;
-    bool repeatable = input >= 0 || !has_note(first, READ_INPUT);
+    bool repeatable = input >= 0 || !trace_has_note(first, READ_INPUT);
     fprintf(stderr, "halolab: a lock passed between threads, %s\n",
             repeatable
                 ? "so the program runs again, silently, with their order reversed. --once "

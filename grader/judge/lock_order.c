@@ -3,13 +3,6 @@
 #include "grader/system/digest.h"
 #include "grader/system/tree.h"
 
-static bool passed_a_lock(const Trial *trial) {
-    FOR_EACH (operation, trial->trace.operations)
-        if (operation->kind == OPERATION_NOTE && equal(operation->name, LOCK_PASSED))
-            return true;
-    return false;
-}
-
 static Trial run_again(const Trial *trial, const char *lock_order) {
     Trial again = trial_like(trial);
     again.no_reruns = trial->no_reruns;
@@ -52,7 +45,8 @@ static bool blame_the_lock(Trial *trial) {
 }
 
 void try_other_lock_order(Trial *trial, const ProblemKind *problem) {
-    if (!trial_completed(trial) || trial_is_sampled(trial) || !passed_a_lock(trial))
+    if (!trial_completed(trial) || trial_is_sampled(trial) ||
+        !trace_has_note(&trial->trace, LOCK_PASSED))
         return;
     Trial contrary = run_again(trial, LOCKS_CONTRARY);
     bool first_is_right = right_share(problem, trial) == 1;

@@ -21,6 +21,11 @@ static bool is_repeat(const Findings *findings, const PlacedFinding *placed) {
     return false;
 }
 
+// Thrust waits for its copies at once, and a program has no say in how it makes them.
+static bool is_thrusts_own(const PlacedFinding *placed) {
+    return placed->lines[0].by_thrust && equal(placed->finding->kind, "pageable-async-copy");
+}
+
 // When one rank crashes or hangs, the others end or wait because of it.
 static int importance(const Finding *finding) {
     bool follows = equal(finding->kind, "still-waiting") || equal(finding->kind, "early-exit");
@@ -36,7 +41,7 @@ Findings findings_of(const Trace *trace) {
             PlacedFinding placed = {.finding = finding};
             for (int i = 0; i < finding->location_count; i++)
                 placed.lines[i] = source_line(trace, &finding->locations[i].site);
-            if (!is_repeat(&findings, &placed))
+            if (!is_repeat(&findings, &placed) && !is_thrusts_own(&placed))
                 PUSH(findings, placed);
         }
     }

@@ -71,7 +71,7 @@ static int add_todo(Text *text, const Trial *trial) {
         todo = quoted ? format_string("%.*s", (int)strlen(quoted) - 2, quoted + 1) : NULL;
     } else if (end_of_file) {
         *end_of_file = '\0';
-        line = (SourceLine){file + 1, (int)strtol(note.bytes, NULL, 10)};
+        line = (SourceLine){file + 1, .line = (int)strtol(note.bytes, NULL, 10)};
         todo = format_string("%.*s", (int)strcspn(end_of_file + 1, "\n"), end_of_file + 1);
     }
     int step = todo ? (int)strtol(todo + strcspn(todo, "0123456789:"), NULL, 10) : -1;

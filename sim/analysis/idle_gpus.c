@@ -10,7 +10,7 @@ enum { FEWEST_ROUNDS = 3 };
 
 typedef unsigned GpuSet;
 
-// One thread of the program's.
+// One thread of the program's, or all those of a rank.
 typedef struct {
     const Operation *first, *latest; // kernels
     GpuSet gpus;
@@ -93,7 +93,7 @@ static void note_launch(Launcher *launcher, const Operation *kernel) {
     const Operation *latest = launcher->latest;
     if (latest && latest->device != kernel->device) {
         launcher->switches++;
-        if (launcher->wait && !reads_result_of(kernel, latest)) {
+        if (launcher->wait && kernel->called >= latest->end && !reads_result_of(kernel, latest)) {
             launcher->turns++;
             launcher->turn_wait = launcher->wait;
             launcher->turn_kernel = latest;
@@ -105,14 +105,15 @@ static void note_launch(Launcher *launcher, const Operation *kernel) {
     launcher->wait = NULL;
 }
 
-static Table find_launchers(const Trace *trace) {
+static Table find_launchers(const Trace *trace, bool whole_ranks) {
     Table launchers = {0};
     FOR_EACH (operation, trace->operations) {
         if (operation->kind != OPERATION_KERNEL && operation->kind != OPERATION_COPY &&
             operation->kind != OPERATION_WAIT)
             continue;
         Lane caller = caller_of(operation);
-        Launcher *launcher = TABLE_AT(&launchers, caller, Launcher);
+        Launcher *launcher = whole_ranks ? TABLE_AT(&launchers, operation->rank, Launcher)
+                                         : TABLE_AT(&launchers, caller, Launcher);
         if (operation->kind == OPERATION_KERNEL && operation->device != HOST)
             note_launch(launcher, operation);
         else if (launcher->latest && !launcher->wait &&
@@ -122,21 +123,31 @@ static Table find_launchers(const Trace *trace) {
     return launchers;
 }
 
-static void warn_of_turns(Trace *trace, const Launcher *launcher) {
+static bool warn_of_turns(Trace *trace, const Launcher *launcher, const char *advice) {
     int gpus = __builtin_popcount(launcher->gpus);
     if (gpus < 2 || launcher->turns < FEWEST_ROUNDS * gpus - 1 ||
         launcher->turns < launcher->switches * 0.8)
-        return;
+        return false;
     const Operation *wait = launcher->turn_wait;
     warn(trace, "gpus-take-turns",
          arena_format(&trace->strings,
                       "%s%d GPUs work one after another, because %s waits for each before the next "
                       "is given its kernel",
                       name_rank(trace, wait).text, gpus, wait->name),
-         "Launch on every GPU in one loop, and wait or copy back in a second. Or use "
-         "cudaMemcpyAsync with pinned memory.",
-         (Location){wait->site, "this waits"},
+         advice, (Location){wait->site, "this waits"},
          (Location){launcher->turn_kernel->site, "for the kernel that is launched here"});
+    return true;
+}
+
+static void find_turns_at_a_lock(Trace *trace) {
+    if (!trace_has_note(trace, LOCK_PASSED))
+        return;
+    Table ranks = find_launchers(trace, true);
+    FOR_EACH (rank, ranks.values)
+        warn_of_turns(trace, *rank,
+                      "A thread that waits for its GPU inside a lock or a `critical` holds up the "
+                      "others. CUDA's calls need no lock.");
+    table_free(&ranks);
 }
 
 // Those on one node that launch on one GPU and no other.
@@ -167,8 +178,9 @@ static Crowd crowd_on(const Table *launchers, int node, int gpu) {
 static void warn_of_crowd(Trace *trace, Crowd crowd, GpuSet all, GpuSet chosen, GpuSet busy) {
     int ranks = __builtin_popcountll(crowd.ranks), idle = __builtin_popcount(all & ~busy);
     bool by_ranks = ranks > 1 && chosen != all;
-    bool by_threads = ranks == 1 && crowd.threads > 1 && __builtin_popcount(busy) == 1 &&
-                      idle > 0 && (chosen != busy || crowd.threads == idle + 1);
+    bool by_threads =
+        ranks == 1 && crowd.threads > 1 && idle > 0 &&
+        (crowd.threads == idle + 1 || (__builtin_popcount(busy) == 1 && chosen != busy));
     if (!crowd.kernel || (!by_ranks && !by_threads))
         return;
     warn(trace, "crowded-gpu",
@@ -201,10 +213,15 @@ void find_idle_gpus(Trace *trace, const Machine *machine) {
     FOR_EACH (finding, trace->findings)
         if (finding->severity >= SEVERITY_ERROR)
             return;
-    Table launchers = find_launchers(trace);
+    Table launchers = find_launchers(trace, false);
     if (!find_remote_kernel(trace))
         find_crowds(trace, machine, &launchers);
+    bool takes_turns = false;
     FOR_EACH (launcher, launchers.values)
-        warn_of_turns(trace, *launcher);
+        takes_turns |= warn_of_turns(trace, *launcher,
+                                     "Launch on every GPU in one loop, and wait or copy back in a "
+                                     "second. Or use cudaMemcpyAsync with pinned memory.");
+    if (!takes_turns)
+        find_turns_at_a_lock(trace);
     table_free(&launchers);
 }

@@ -12,6 +12,10 @@ static bool is_blocking_copy(const Operation *operation) {
            !strstr(operation->name, "Async");
 }
 
+static bool uses_flags(const Operation *operation) {
+    return operation->job && !operation->is_whole && !operation->library;
+}
+
 static bool in_same_thread(const Operation *a, const Operation *b) {
     return a->thread == b->thread && a->site.process == b->site.process;
 }
@@ -51,10 +55,7 @@ bool spans_a_return(const Race *race) {
 }
 
 bool leaves_locks_out(const Trace *trace) {
-    FOR_EACH (operation, trace->operations)
-        if (operation->kind == OPERATION_NOTE && equal(operation->name, LOCKS_LEFT_OUT))
-            return true;
-    return false;
+    return trace_has_note(trace, LOCKS_LEFT_OUT);
 }
 
 // A rule of CUDA's that the program seems to have relied on, and that does not hold.
@@ -289,6 +290,9 @@ const char *race_advice(Trace *trace, const Race *race) {
         text_add(&text, "%s", for_nvshmem);
     else
         add_cure(&text, trace, race);
+    if (!for_nvshmem && uses_flags(race->first.operation) && uses_flags(race->second.operation))
+        text_add(&text, " A flag orders them only if a fence of wide enough scope comes before it "
+                        "is set, and an acquire or a fence follows a relaxed read of it.");
     const char *advice = arena_format(&trace->strings, "%s", text_string(&text));
     text_free(&text);
     return advice;

@@ -57,7 +57,9 @@ static SourceLine first_user_line(FILE *output) {
         *colon = '\0';
         long line = strtol(colon + 1, NULL, 10);
         if (line > 0 && is_users_path(text))
-            found = (SourceLine){real_path(text), (int)line};
+            found = (SourceLine){real_path(text), (int)line, found.by_thrust};
+        else
+            found.by_thrust |= strstr(text, "/thrust/") || strstr(text, "/cub/");
     }
     return found;
 }
@@ -96,11 +98,14 @@ static SourceLine line_in_object(const char *object, uint64_t offset) {
 }
 
 SourceLine source_line(const Trace *trace, const Site *site) {
-    SourceLine line = {site->file, site->line};
+    SourceLine line = {.file = site->file, .line = site->line};
+    bool by_thrust = false;
     for (int i = 0; i < site->frame_count && !line.file; i++)
         FOR_EACH (object, trace->objects)
             if (object->process == site->process && site->frames[i] >= object->start &&
-                site->frames[i] < object->end)
+                site->frames[i] < object->end) {
                 line = line_in_object(object->path, site->frames[i] - object->bias);
+                by_thrust = line.by_thrust |= by_thrust;
+            }
     return line;
 }

@@ -7,6 +7,7 @@
 typedef struct {
     const char *file; // NULL if unknown; valid as long as the trace and the process
     int line;
+    bool by_thrust; // or by CUB: the line has only called that
 } SourceLine;
 
 // The innermost frame that is not the toolchain's. The program's file must still exist.

@@ -27,10 +27,7 @@ const Operation *walk_operation(const Walk *walk, OperationId id) {
 }
 
 bool walk_order_is_unknown(const Walk *walk) {
-    FOR_EACH (operation, walk->trace->operations)
-        if (operation->kind == OPERATION_NOTE && equal(operation->name, UNKNOWN_ORDER))
-            return true;
-    return walk->replay.order_is_unknown;
+    return trace_has_note(walk->trace, UNKNOWN_ORDER) || walk->replay.order_is_unknown;
 }
 
 bool walk_awaits(void *walk, OperationId id) {

@@ -21,6 +21,7 @@ enum {
     AT_TYPE = 0x49,
     AT_RANGES = 0x55,
     OP_ADDRESS = 0x03,
+    OP_LOAD = 0x06,
     OP_FROM_FRAME = 0x91,
 };
 
@@ -149,6 +150,9 @@ static void locate(DebugEntry *entry, Bytes expression) {
         (int64_t)(operation == OP_ADDRESS ? fixed(&expression, 8) : leb128(&expression, true));
     if (expression.at == expression.end && (operation == OP_ADDRESS || operation == OP_FROM_FRAME))
         entry->whereabouts = operation == OP_ADDRESS ? LIES_AT_ADDRESS : LIES_IN_FRAME;
+    else if (operation == OP_FROM_FRAME && fixed(&expression, 1) == OP_LOAD &&
+             expression.at == expression.end)
+        entry->whereabouts = TOLD_IN_FRAME;
 }
 
 static void add_ranges(Reader *reader, Bytes list) {
@@ -181,7 +185,7 @@ static void read_attributes(Reader *reader, DebugEntry *entry, Bytes layout) {
             entry->size = value.number + (name == AT_UPPER_BOUND);
         else if (name == AT_ENCODING && value.class == CONSTANT)
             entry->encoding = (uint8_t)value.number;
-        else if (name == AT_LOCATION && value.class == BLOCK)
+        else if ((name == AT_LOCATION || name == AT_UPPER_BOUND) && value.class == BLOCK)
             locate(entry, value.block);
         else if (name == AT_LOW_PC)
             low = value.number;

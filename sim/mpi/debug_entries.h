@@ -19,7 +19,9 @@ enum {
 
 enum { ENCODING_REAL = 0x04, ENCODING_SIGNED = 0x05, ENCODING_UNSIGNED = 0x07 };
 
-typedef enum { LIES_UNKNOWN, LIES_AT_ADDRESS, LIES_IN_FRAME } Whereabouts;
+// Without optimisation, a word of the frame holds the address of an array of variable length, and
+// another the last index of each such axis.
+typedef enum { LIES_UNKNOWN, LIES_AT_ADDRESS, LIES_IN_FRAME, TOLD_IN_FRAME } Whereabouts;
 
 // Entries refer to each other by offset, and 0 is none. Addresses are the file's, before loading.
 typedef struct {

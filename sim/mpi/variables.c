@@ -14,6 +14,7 @@ typedef struct {
     uint64_t size;
     NumberType type;
     const DebugEntry *function, *scope; // NULL for a static one
+    const DebugEntry *varying;          // the type of an array of variable length
 } Variable;
 
 static DebugEntries debug;
@@ -24,7 +25,17 @@ static const DebugEntry *at(uint32_t offset) {
     return debug_entry_at(&debug, offset);
 }
 
-static uint64_t size_of(const DebugEntry *type) {
+static uint64_t word_in_frame(uintptr_t top, int64_t location) {
+    return *(const uint64_t *)(top + (uintptr_t)location);
+}
+
+static uint64_t length_of(const DebugEntry *axis, uintptr_t top) {
+    return top && axis->whereabouts == TOLD_IN_FRAME ? word_in_frame(top, axis->location) + 1
+                                                     : axis->size;
+}
+
+// With the top of its frame, or 0.
+static uint64_t size_of(const DebugEntry *type, uintptr_t top) {
     uint64_t elements = 1;
     for (int links = 0; type && links < MOST_LINKS; links++, type = at(type->type)) {
         if (type->size > 0)
@@ -33,7 +44,7 @@ static uint64_t size_of(const DebugEntry *type) {
         for (;
              type->tag == TAG_ARRAY && axis <= &LAST(debug.entries) && axis->parent == type->offset;
              axis++)
-            elements *= axis->size;
+            elements *= length_of(axis, top);
     }
     return 0;
 }
@@ -55,15 +66,18 @@ static void add_variable(const DebugEntry *entry) {
     for (int links = 0; said && links < MOST_LINKS; links++, said = at(said->original)) {
         variable.name = variable.name ? variable.name : said->name;
         variable.type = variable.size ? variable.type : number_type_of(at(said->type));
-        variable.size = variable.size ? variable.size : size_of(at(said->type));
+        variable.size = variable.size ? variable.size : size_of(at(said->type), 0);
     }
-    bool in_frame = entry->whereabouts == LIES_IN_FRAME;
+    variable.varying = entry->whereabouts == TOLD_IN_FRAME ? at(entry->type) : NULL;
+    bool in_frame = entry->whereabouts != LIES_AT_ADDRESS;
     for (const DebugEntry *outer = at(entry->parent); in_frame && outer && !variable.function;
          outer = at(outer->parent)) {
         variable.scope = variable.scope || !outer->range_count ? variable.scope : outer;
         variable.function = outer->tag == TAG_FUNCTION ? outer : NULL;
     }
-    if (variable.name && variable.size > 0 && (!in_frame || (variable.function && variable.scope)))
+    bool has_size = entry->whereabouts == TOLD_IN_FRAME ? variable.varying && !variable.size
+                                                        : variable.size > 0;
+    if (variable.name && has_size && (!in_frame || (variable.function && variable.scope)))
         PUSH(variables, variable);
 }
 
@@ -119,6 +133,16 @@ static bool covers(const DebugEntry *scope, uintptr_t code) {
     return false;
 }
 
+// An array of variable length whose declaration is still to come has whatever was in the frame.
+static HostBytes bytes_of(const Variable *variable, uintptr_t base) {
+    if (!variable->varying)
+        return (HostBytes){(void *)(base + (uintptr_t)variable->location), variable->size};
+    uint64_t start = word_in_frame(base, variable->location),
+             size = size_of(variable->varying, base);
+    bool is_in_frame = start < base && base - start < MOST_STACK_BYTES && size <= base - start;
+    return (HostBytes){(void *)start, is_in_frame ? size : 0};
+}
+
 // Variables of different blocks may share their bytes, and the compiler may have merged the blocks'
 // calls. So any one that holds the whole span acquits it.
 Holder variable_holding(HostBytes span) {
@@ -133,22 +157,26 @@ Holder variable_holding(HostBytes span) {
     if (!is_static && !(frame.top && is_in_image(frame.code)))
         return found;
     call_once(&once, read_variables);
+    uintptr_t ceiling = frame.top;
     FOR_EACH (variable, variables) {
-        uintptr_t start = (is_static ? bias : frame.top) + (uintptr_t)variable->location;
-        if (frame.sought - start >= variable->size || is_static != !variable->function ||
+        if (is_static != !variable->function ||
             (!is_static && !covers(variable->function, frame.code)))
             continue;
-        bool is_in_scope = is_static || covers(variable->scope, frame.code);
-        is_held |= span.bytes <= start + variable->size - frame.sought;
+        HostBytes bytes = bytes_of(variable, is_static ? bias : frame.top);
+        uintptr_t start = (uintptr_t)bytes.start;
+        if (!variable->varying && start > frame.sought && start < ceiling)
+            ceiling = start;
+        if (frame.sought - start >= bytes.bytes)
+            continue;
+        is_held |= span.bytes <= start + bytes.bytes - frame.sought;
         candidates++;
-        if (is_in_scope)
-            found = (Holder){{{(void *)start, variable->size}, .name = variable->name},
-                             variable->name,
-                             variable->type};
+        if (is_static || covers(variable->scope, frame.code))
+            found = (Holder){{bytes, .name = variable->name}, variable->name, variable->type};
     }
-    // An array of variable length has no entry here, but ends before its function's frame does.
-    if (candidates == 0 && !is_static && span.bytes > frame.top - frame.sought)
-        found.overrun.bytes = (HostBytes){span.start, frame.top - frame.sought};
+    // An optimiser keeps no record of an array of variable length, but it ends before the next
+    // variable of its frame begins.
+    if (candidates == 0 && !is_static && span.bytes > ceiling - frame.sought)
+        found.overrun.bytes = (HostBytes){span.start, ceiling - frame.sought};
     if (!is_held)
         return (Holder){.overrun = found.overrun};
     return candidates == 1 ? (Holder){.name = found.name, .type = found.type} : (Holder){0};

@@ -34,6 +34,7 @@ endfunction()
 sim_program(correct -Xcompiler -fopenmp)
 sim_program(devices -Xcompiler -fopenmp)
 sim_program(flags -std=c++17)
+sim_program(floating_work -Xcompiler -fopenmp)
 sim_program(graphs -Xcompiler -fopenmp)
 sim_program(host_mistakes -Xcompiler -fopenmp)
 sim_program(kernel_mistakes)
@@ -83,8 +84,8 @@ sim_test(projects projects)
 sim_test(trace trace)
 sim_test(oracle oracle)
 sim_test(graph_oracle graph_oracle)
-foreach(program correct devices graphs host_mistakes kernel_mistakes kernel_patterns kernel_races
-                kernel_signals races tasks thread_races unwritten)
+foreach(program correct devices floating_work graphs host_mistakes kernel_mistakes kernel_patterns
+                kernel_races kernel_signals races tasks thread_races unwritten)
     sim_test(${program} findings)
 endforeach()
 

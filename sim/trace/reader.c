@@ -187,6 +187,13 @@ char *traces_read(Traces *traces, const char *folder) {
     return error;
 }
 
+bool trace_has_note(const Trace *trace, const char *name) {
+    FOR_EACH (operation, trace->operations)
+        if (operation->kind == OPERATION_NOTE && equal(operation->name, name))
+            return true;
+    return false;
+}
+
 void trace_free(Trace *trace) {
     FOR_EACH (operation, trace->operations)
         operation_free(operation);

@@ -46,6 +46,8 @@ OperationReader *operation_reader_open(const char *path, Arena *strings);
 bool operation_reader_next(OperationReader *reader, Operation *operation);
 void operation_reader_close(OperationReader *reader);
 
+bool trace_has_note(const Trace *trace, const char *name);
+
 void traces_free(Traces *traces);
 void trace_free(Trace *trace);
 

@@ -1,5 +1,5 @@
-// Follows values from register to register, but not through memory, in a function whose registers
-// are still numbers. The result has an entry for each, and the caller frees it.
+// Follows values from register to register, in a function whose registers are still numbers. The
+// result has an entry for each, and the caller frees it.
 #ifndef HALOLAB_SIM_PTX_CHECK_DERIVED_REGISTERS_H
 #define HALOLAB_SIM_PTX_CHECK_DERIVED_REGISTERS_H
 
@@ -10,6 +10,10 @@ bool *registers_derived_from(const Function *function, size_t register_count, Op
                              const void *detail);
 // Those whose values go into the decision of a jump.
 bool *registers_that_steer(const Function *function, size_t register_count);
+// Likewise, or into an address, a choice between values, or an atomic other than an addition.
+bool *registers_that_guide(const Function *function, size_t register_count);
+// Those whose values go into anything but other registers.
+bool *registers_that_matter(const Function *function, size_t register_count);
 
 bool gives_any(const Op *op, const bool *registers);
 

@@ -11,7 +11,7 @@ void handoff_end_block(Grid *grid, const Block *block) {
             !block->sync.has_fenced && !grid->handoff->blocks.items[block->number].has_released;
 }
 
-static void acquire(Warp *warp, u32 lanes, PtxFlag flag) {
+static void acquire(Warp *warp, u32 lanes, PtxFlag flag, bool glimpses) {
     Handoff *handoff = warp->grid->handoff;
     const PtxHost *host = &warp->grid->launch->host;
     u64 address = flag.region->base + flag.offset;
@@ -28,7 +28,7 @@ static void acquire(Warp *warp, u32 lanes, PtxFlag flag) {
     handoff->latest_news.items[place - 1] = piece > latest ? piece : latest;
     Knowledge news = {0};
     vector_clock_raise(&news.past, key_of_news(place - 1), piece);
-    sync_depart(warp, lanes, &news);
+    sync_depart(warp, lanes, &news, glimpses);
     knowledge_clear(&news);
 }
 
@@ -97,7 +97,7 @@ void handoff_access(Warp *warp, const Op *op, const StridedAccess *access) {
     u32 lanes = (u32)((1ULL << access->lanes) - 1) << access->first;
     for (int i = 0; i < flags && op->acquires; i++)
         acquire(warp, access->stride ? 1U << (access->first + i) : lanes,
-                (PtxFlag){region, offset + (u64)i * access->stride, op->size, NULL});
+                (PtxFlag){region, offset + (u64)i * access->stride, op->size, NULL}, op->glimpses);
     bool write = !only_reads(access->kind);
     PtxTouch touch = {region,
                       offset,
@@ -112,7 +112,8 @@ void handoff_access(Warp *warp, const Op *op, const StridedAccess *access) {
         check_open_transfers(warp, access, alike, touch.atomic);
     }
     log_access(warp,
-               (Entry){touch, .lanes = lanes, .first = access->first, .stride = access->stride});
+               (Entry){touch, .lanes = lanes, .first = access->first, .stride = access->stride,
+                       .is_plain_load = !op->strong && access->kind == ACCESS_READ});
     for (int i = 0; i < flags && write && op->role != ROLE_ATOMIC; i++)
         release(warp, access->stride ? 1U << (access->first + i) : lanes, op,
                 (PtxFlag){region, offset + (u64)i * access->stride, op->size, NULL});
@@ -126,7 +127,7 @@ void handoff_update(Warp *warp, const Op *op, int lane, const uint8_t *bytes) {
 }
 
 void handoff_acquire(Warp *warp, int lane, PtxFlag flag) {
-    acquire(warp, 1U << lane, flag);
+    acquire(warp, 1U << lane, flag, false);
     PtxTouch touch = {flag.region, flag.offset, flag.size, false, true, true, false};
     log_access(warp, (Entry){touch, .lanes = 1U << lane, .first = (u8)lane});
 }

@@ -123,6 +123,6 @@ void log_access(Warp *warp, Entry entry) {
     for (u32 left = entry.lanes; left; left &= ~entry.lanes) {
         const LaneGroup *group = group_of(&warp->sync.groups, first_lane(left));
         entry.lanes = left & group->lanes;
-        log_entry(warp, entry, group->knowledge.past);
+        log_entry(warp, entry, past_for(&group->knowledge, entry.is_plain_load));
     }
 }

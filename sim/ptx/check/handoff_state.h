@@ -18,6 +18,7 @@ typedef struct {
     Audience *audience;
     u32 time, lanes; // those that are in no piece yet
     u8 warp, first, stride;
+    bool is_plain_load;
     // A flag's write goes into its own release, but stays until a fence covers it, since it may be
     // data for a later one. This is the piece that then has to be followed.
     PtxPiece released_in;

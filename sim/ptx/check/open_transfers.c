@@ -32,8 +32,8 @@ static RowBytes bytes_in_row(u64 row, u64 start, u64 end) {
 }
 
 static bool follows_call(const Warp *warp, int lane, const OpenRecord *record) {
-    return precedes_warp(warp, &record->call) ||
-           !unordered_lanes(warp, lane, &record->call, record->call.lanes);
+    return precedes_warp(warp, &record->call, false) ||
+           !unordered_lanes(warp, lane, &record->call, record->call.lanes, false);
 }
 
 static void report(const Warp *warp, int lane, const PtxLine *line, bool write,

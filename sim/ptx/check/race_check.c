@@ -4,19 +4,24 @@
 #include "sim/ptx/check/pending_copies.h"
 #include "sim/ptx/check/race_compare.h"
 #include "sim/ptx/check/signals.h"
+#include "sim/ptx/check/synchronisation.h"
 
 enum { MOST_DEFERRED_BY_BLOCK = 1 << 15 };
 
 ALWAYS_INLINE bool has_traits_that_race(const AccessHistory *history) {
-    return history->has_narrow || history->count_kinds == (1 << ACCESS_READ | 1 << ACCESS_ATOMIC);
+    return history->has_narrow || history->read_traits & history->write_traits;
 }
 
-ALWAYS_INLINE bool may_race_by_traits(const AccessHistory *history, const HistoryRow *row,
-                                      const StridedAccess *access) {
-    if (!has_traits_that_race(history))
-        return false;
-    return access->kind == ACCESS_READ ? row->newest[LIST_STRONG]
-                                       : history->has_narrow || row->newest[LIST_READS];
+// The bytes of the row at which the access may race.
+ALWAYS_INLINE RowBytes contested_bytes(const AccessHistory *history, const HistoryRow *row,
+                                       AccessKind kind) {
+    bool by_traits = has_traits_that_race(history);
+    RowBytes bytes = row->bytes[LIST_WRITES];
+    if (is_data_write(kind) || (by_traits && kind != ACCESS_READ))
+        bytes |= row->bytes[LIST_READS];
+    if (is_data_write(kind) || (by_traits && (kind == ACCESS_READ || history->has_narrow)))
+        bytes |= row->bytes[LIST_STRONG];
+    return bytes;
 }
 
 // Inlined for each kind of access, and again for single lanes, which stay within a row.
@@ -40,8 +45,7 @@ ALWAYS_INLINE void check_rows(Warp *warp, AccessHistory *history, const StridedA
             .traits = access->traits};
         HistoryRow *row = row_address >= WINDOWS ? shared_row(history, (u32)row_address / ROW_BYTES)
                                                  : global_row(history, row_address / ROW_BYTES);
-        bool meets_any = is_data_write(access->kind) || may_race_by_traits(history, row, access);
-        if ((meets_any ? row->written | row->used : row->written) & record.bytes) {
+        if (contested_bytes(history, row, access->kind) & record.bytes) {
             Piece piece = {warp, history, access->address, length, row_address, {0}};
             copy_record(&piece.record, &record);
             compare_with_row(&piece, row);
@@ -77,9 +81,12 @@ ALWAYS_INLINE bool can_defer(const Warp *warp, const Op *op, const AccessHistory
            byte_set_is_empty(&region->updated) && byte_set_is_empty(&region->system_updated);
 }
 
-// The lanes of one instruction that update one word count as one step. Taken in turn, each would
-// need clocks of its own.
+// Lanes that update one word in one instruction follow only those before them. That gives each a
+// clock of its own, so they go as one where it makes no difference.
 static void signal_by_atomic(Warp *warp, const Op *op, int lane, u64 address) {
+    if (!op->result_unused && (any_has_covered(warp, warp->active, SCOPE_BLOCK) ||
+                               any_has_covered(warp, warp->active, SCOPE_GRID)))
+        return sync_signal(warp, op, 1U << lane, ACCESS_ATOMIC, address, op->size);
     u64 own = operand_address(op, warp, lane);
     u32 same = 0;
     FOR_LANES_IN (other, warp->active) {
@@ -89,7 +96,15 @@ static void signal_by_atomic(Warp *warp, const Op *op, int lane, u64 address) {
             return;
         same |= 1U << other;
     }
-    sync_signal(warp, same, ACCESS_ATOMIC, address, op->size);
+    sync_signal(warp, op, same, ACCESS_ATOMIC, address, op->size);
+}
+
+// An algorithm that works in place, such as thrust::unique, stores the values that stay where they
+// are, while another block may be reading them.
+ALWAYS_INLINE bool is_librarys_idle_store(const Warp *warp, const StridedAccess *access) {
+    return !access->line->file && access->address < WINDOWS &&
+           memcmp(warp->grid->before_store, warp->grid->after_store,
+                  access->width + (size_t)(access->lanes - 1) * access->stride) == 0;
 }
 
 ALWAYS_INLINE void check_access(Warp *warp, const Op *op, AccessKind kind, u64 address, u32 width,
@@ -101,7 +116,7 @@ ALWAYS_INLINE void check_access(Warp *warp, const Op *op, AccessKind kind, u64 a
         signal_by_atomic(warp, op, first, address);
     else if (kind == ACCESS_STRONG_WRITE || (kind >= ACCESS_STRONG_READ && may_signal))
         for (int i = 0; i < (stride ? lanes : 1); i++)
-            sync_signal(warp, (stride ? 1U << i : ALL_LANES >> (LANES - lanes)) << first, kind,
+            sync_signal(warp, op, (stride ? 1U << i : ALL_LANES >> (LANES - lanes)) << first, kind,
                         address + (u64)i * stride, width);
     StridedAccess access = {
         address,    user_line(warp, op), block->number, block->sync.time, (u8)width,
@@ -109,12 +124,14 @@ ALWAYS_INLINE void check_access(Warp *warp, const Op *op, AccessKind kind, u64 a
         op->traits};
     if (warp->grid->handoff && address < WINDOWS)
         handoff_access(warp, op, &access);
-    if (!warp->grid->checks)
+    if (!warp->grid->checks || (kind == ACCESS_WRITE && is_librarys_idle_store(warp, &access)))
         return;
     if (address >= WINDOWS && block->copies && only_reads(kind))
         check_pending_copies(warp, &access);
-    if ((kind == ACCESS_READ || kind == ACCESS_ATOMIC) && op->traits & TRAIT_COUNT)
-        history->count_kinds |= (u8)(1 << kind);
+    if (kind == ACCESS_READ)
+        history->read_traits |= op->traits;
+    else if (kind == ACCESS_ATOMIC || kind == ACCESS_STRONG_WRITE)
+        history->write_traits |= op->traits;
     if (kind >= ACCESS_STRONG_READ && op->traits & TRAIT_NARROW && address < WINDOWS)
         history->has_narrow = true;
     if (can_defer(warp, op, history, &access)) {
@@ -136,6 +153,8 @@ ALWAYS_INLINE void check_run(Warp *warp, const Op *op, AccessKind plain, AccessK
     u32 width = (u32)op->size * op->count;
     if (op->strong && op->as_data && address >= WINDOWS)
         strong = plain == ACCESS_WRITE ? ACCESS_VOLATILE_WRITE : ACCESS_READ;
+    else if (op->strong && op->traits & TRAIT_DATA && plain == ACCESS_READ && address < WINDOWS)
+        strong = ACCESS_READ;
     if (op->strong)
         check_access(warp, op, strong, address, width, stride, first, lanes);
     else if (lanes == 1)

@@ -4,8 +4,8 @@
 // This file finds races between the threads of a launch, in shared and global memory.
 //
 // A plain write races with another thread's access to the same bytes, unless synchronisation.h
-// orders the two or both store the same value. A few other pairs race too: see TRAIT_COUNT and
-// TRAIT_NARROW. Each line that writes is reported once.
+// orders the two or both store the same value. A few other pairs race too: see the traits in
+// program.h. Each line that writes is reported once.
 #ifndef HALOLAB_SIM_PTX_CHECK_RACE_CHECK_H
 #define HALOLAB_SIM_PTX_CHECK_RACE_CHECK_H
 

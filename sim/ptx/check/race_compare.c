@@ -6,19 +6,25 @@ typedef struct {
     int byte, lane, earlier_lane;
 } Clash;
 
+static bool is_plain_load(const AccessRecord *record) {
+    return record->kind == ACCESS_READ && !(record->traits & TRAIT_FRESH);
+}
+
 // Finds one of `bytes` that two threads used in no order.
 static bool find_clash(const Piece *piece, const AccessRecord *earlier, RowBytes bytes,
                        Clash *clash) {
     const AccessRecord *later = &piece->record;
-    bool one_lane_a_byte = !(later->lanes & (later->lanes - 1));
-    if ((one_lane_a_byte && same_threads(earlier, later)) || precedes_warp(piece->warp, earlier))
+    bool one_lane_a_byte = !(later->lanes & (later->lanes - 1)), plain_load = is_plain_load(later);
+    if ((one_lane_a_byte && same_threads(earlier, later)) ||
+        precedes_warp(piece->warp, earlier, plain_load))
         return false;
     // Accesses are aligned, so neither changes lanes within so many bytes.
     int step = __builtin_ctz(earlier->stride | later->stride | ROW_BYTES);
     while (bytes) {
         int byte = first_byte(bytes);
         FOR_LANES_IN (lane, lanes_at(later, byte)) {
-            u32 others = unordered_lanes(piece->warp, lane, earlier, lanes_at(earlier, byte));
+            u32 others =
+                unordered_lanes(piece->warp, lane, earlier, lanes_at(earlier, byte), plain_load);
             if (others) {
                 *clash = (Clash){byte, lane, first_lane(others)};
                 return true;
@@ -72,6 +78,8 @@ static void report(const Piece *piece, const AccessRecord *earlier, Clash clash,
                          describe_racer(grid, later, clash.lane)};
     bool later_writes =
         cause == PTX_PLAIN_WRITE ? !is_data_write(earlier->kind) : only_reads(earlier->kind);
+    if (!unordered_lanes(piece->warp, clash.lane, earlier, 1U << clash.earlier_lane, false))
+        cause = PTX_NOT_ACQUIRED;
     u64 address = piece->row_address + (u64)clash.byte;
     bool shared = space_of(address) == SPACE_SHARED;
     PtxRace race = {.writer = racers[later_writes],
@@ -88,12 +96,19 @@ static bool may_race(AccessKind a, AccessKind b) {
     return a == ACCESS_WRITE || b == ACCESS_WRITE || a == ACCESS_READ || b == ACCESS_READ || a == b;
 }
 
+// CUB has its threads store what they have no use for in one spare slot. Where no line of the
+// program's leads to either store, the shared memory is the library's own business.
+static bool are_librarys_own_stores(const Piece *piece, const AccessRecord *earlier) {
+    return space_of(piece->address) == SPACE_SHARED && earlier->kind == ACCESS_WRITE &&
+           piece->record.kind == ACCESS_WRITE && !earlier->line->file && !piece->record.line->file;
+}
+
 // Returns false if the two are in no order, but store the same.
 static bool compare(const Piece *piece, const AccessRecord *earlier, RowBytes bytes) {
     const Grid *grid = piece->warp->grid;
     Clash clash;
     if (is_reported(grid, earlier) || is_reported(grid, &piece->record) ||
-        !find_clash(piece, earlier, bytes, &clash))
+        are_librarys_own_stores(piece, earlier) || !find_clash(piece, earlier, bytes, &clash))
         return true;
     if (only_writes(earlier->kind) && only_writes(piece->record.kind) &&
         !find_clash(piece, earlier, changed_bytes(piece, bytes), &clash))
@@ -102,13 +117,13 @@ static bool compare(const Piece *piece, const AccessRecord *earlier, RowBytes by
     return true;
 }
 
-static bool is_poll_of(const AccessRecord *record, const AccessRecord *store) {
-    return store->kind == ACCESS_VOLATILE_WRITE &&
-           (record->kind == ACCESS_STRONG_READ || record->kind == ACCESS_ATOMIC);
+static bool is_flag_access_after(const AccessRecord *record, const AccessRecord *store) {
+    return store->kind == ACCESS_VOLATILE_WRITE && record->kind >= ACCESS_STRONG_READ &&
+           record->kind <= ACCESS_ATOMIC;
 }
 
-// A plain write takes the place of what came before it. A volatile one was a flag's if it is
-// polled.
+// A plain write takes the place of what came before it. A volatile one was a flag's if a strong
+// access follows.
 static void compare_with_list(const Piece *piece, u32 *link) {
     RowBytes observed = 0;
     while (*link) {
@@ -118,7 +133,7 @@ static void compare_with_list(const Piece *piece, u32 *link) {
             continue;
         }
         RowBytes kept = unobserved_bytes(earlier, &observed), common = kept & piece->record.bytes;
-        if (is_poll_of(&piece->record, earlier) ||
+        if (is_flag_access_after(&piece->record, earlier) ||
             (common && may_race(earlier->kind, piece->record.kind) &&
              compare(piece, earlier, common) && is_data_write(piece->record.kind)))
             kept &= ~common;
@@ -129,16 +144,26 @@ static void compare_with_list(const Piece *piece, u32 *link) {
 static bool race_by_traits(const AccessRecord *a, const AccessRecord *b, PtxRaceCause cause) {
     if (only_reads(a->kind) && only_reads(b->kind))
         return false;
-    return cause == PTX_COUNT_READ ? a->traits & b->traits & TRAIT_COUNT
-                                   : (a->traits | b->traits) & TRAIT_NARROW && a->block != b->block;
+    if (cause == PTX_NARROW_SCOPE)
+        return (a->traits | b->traits) & TRAIT_NARROW && a->block != b->block;
+    return a->traits & b->traits & (cause == PTX_COUNT_READ ? TRAIT_COUNT : TRAIT_DATA);
 }
 
-static void compare_traits(const Piece *piece, u32 newest, PtxRaceCause cause) {
+// A word that is polled is a flag, and its own message. Its readers need no other order.
+static RowBytes without_polled(const Piece *piece, const HistoryRow *row, RowBytes bytes) {
+    RowBytes polled = 0;
+    const AccessRecord *records = piece->history->records.items;
+    for (u32 at = row->newest[LIST_STRONG]; at && bytes & ~polled; at = records[at].older)
+        unobserved_bytes(&records[at], &polled);
+    return bytes & ~polled;
+}
+
+static void compare_traits(const Piece *piece, u32 newest, PtxRaceCause cause, RowBytes bytes) {
     RowBytes observed = 0;
     const AccessRecord *records = piece->history->records.items;
-    for (const AccessRecord *earlier = records + newest; earlier != records;
+    for (const AccessRecord *earlier = records + newest; bytes && earlier != records;
          earlier = records + earlier->older) {
-        RowBytes common = unobserved_bytes(earlier, &observed) & piece->record.bytes;
+        RowBytes common = unobserved_bytes(earlier, &observed) & bytes;
         Clash clash;
         if (common && race_by_traits(earlier, &piece->record, cause) &&
             find_clash(piece, earlier, common, &clash))
@@ -164,9 +189,9 @@ static bool follows_equal_stores(const Piece *piece, const HistoryRow *row) {
     if (groups->count != 1 || piece->history != piece->warp->grid->history ||
         is_data_write(piece->record.kind))
         return false;
-    VectorClock *past = groups->items[0].knowledge.past;
+    VectorClock *past = past_for(&groups->items[0].knowledge, is_plain_load(&piece->record));
     FollowedStores *known = followed_in_row(piece);
-    RowBytes bytes = piece->record.bytes & row->written;
+    RowBytes bytes = piece->record.bytes & row->bytes[LIST_WRITES];
     if (known->row_address == piece->row_address && !(bytes & ~known->bytes) &&
         vector_clock_includes(past, known->past)) {
         // The next is then much the same, and quick to compare.
@@ -185,22 +210,36 @@ static bool follows_equal_stores(const Piece *piece, const HistoryRow *row) {
     return true;
 }
 
+static void compare_by_traits(const Piece *piece, const HistoryRow *row) {
+    const AccessHistory *history = piece->history;
+    RowBytes bytes = piece->record.bytes;
+    AccessKind kind = piece->record.kind;
+    RowList list = kind == ACCESS_READ ? LIST_STRONG : LIST_READS;
+    u32 others = row->newest[list];
+    u8 traits = row->bytes[list] & bytes
+                    ? piece->record.traits & history->read_traits & history->write_traits
+                    : 0;
+    if (traits & TRAIT_COUNT && (kind == ACCESS_READ || kind == ACCESS_ATOMIC))
+        compare_traits(piece, others, PTX_COUNT_READ, bytes);
+    if (traits & TRAIT_DATA && (kind == ACCESS_READ || kind == ACCESS_STRONG_WRITE) &&
+        !stores_what_was_there(piece))
+        compare_traits(piece, others, PTX_DATA_READ, without_polled(piece, row, bytes));
+    if (history->has_narrow && kind >= ACCESS_STRONG_READ)
+        compare_traits(piece, row->newest[LIST_STRONG], PTX_NARROW_SCOPE, bytes);
+}
+
 void compare_with_row(const Piece *piece, HistoryRow *row) {
     RowBytes bytes = piece->record.bytes;
     AccessKind kind = piece->record.kind;
     if (is_data_write(kind) && followed_in_row(piece)->row_address == piece->row_address)
         followed_in_row(piece)->bytes &= ~bytes;
-    if (piece->record.traits & TRAIT_COUNT && (kind == ACCESS_READ || kind == ACCESS_ATOMIC))
-        compare_traits(piece, row->newest[kind == ACCESS_READ ? LIST_STRONG : LIST_READS],
-                       PTX_COUNT_READ);
-    if (piece->history->has_narrow && kind >= ACCESS_STRONG_READ)
-        compare_traits(piece, row->newest[LIST_STRONG], PTX_NARROW_SCOPE);
+    compare_by_traits(piece, row);
     // First, or a strong store between two equal plain ones would put the blame on those.
-    if (piece->record.kind == ACCESS_WRITE && (row->used & bytes))
+    if (piece->record.kind == ACCESS_WRITE && (row->bytes[LIST_STRONG] & bytes))
         compare_with_list(piece, &row->newest[LIST_STRONG]);
-    if ((row->written & bytes) && !stores_what_was_there(piece) &&
+    if ((row->bytes[LIST_WRITES] & bytes) && !stores_what_was_there(piece) &&
         !follows_equal_stores(piece, row))
         compare_with_list(piece, &row->newest[LIST_WRITES]);
-    if (is_data_write(piece->record.kind) && (row->used & bytes))
+    if (is_data_write(piece->record.kind) && (row->bytes[LIST_READS] & bytes))
         compare_with_list(piece, &row->newest[LIST_READS]);
 }

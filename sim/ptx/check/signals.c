@@ -29,11 +29,13 @@ void sync_phase_complete(Warp *warp, u32 address) {
 }
 
 void sync_phase_depart(Warp *warp, u32 lanes, u32 address) {
-    sync_depart(warp, lanes, phase_at(warp, address, true));
+    sync_depart(warp, lanes, phase_at(warp, address, true), false);
 }
 
 static void release_at(const Warp *warp, u32 lanes, Scope scope, Knowledge *signal) {
     add_covered(warp, lanes, (int)scope, &signal->past);
+    if (lanes >> (LANES - 1))
+        fold_lanes(warp, &signal->past);
     for (int cover = SCOPES; cover < COVERS; cover++)
         add_covered(warp, lanes, cover, &signal->covered[cover]);
 }
@@ -45,17 +47,19 @@ static void release_reads(const Warp *warp, Knowledge *signal) {
     vector_clock_join(&signal->past, signal->covered[COVER_READS]);
 }
 
-// Any strong read acquires, fence or no fence, as in NVIDIA's own examples.
-void sync_signal(Warp *warp, u32 lanes, AccessKind kind, u64 address, u64 length) {
+// A volatile read, or one of CUDA's atomic functions, acquires with no fence, as in NVIDIA's own
+// examples.
+void sync_signal(Warp *warp, const Op *op, u32 lanes, AccessKind kind, u64 address, u64 length) {
     NumberMap *own = &warp->block->sync.signals;
     NumberMap *tables[] = {own, space_of(address) == SPACE_SHARED ? own : &warp->grid->signals};
+    bool reads = !only_writes(kind) && !op->result_unused;
     warp->sees_signal = false;
     for (int scope = SCOPE_BLOCK; scope <= SCOPE_GRID; scope++) {
         bool tells_of_reads =
             kind == ACCESS_STRONG_WRITE && tables[scope] != own && warp->block->sync.last_barrier;
         bool releases =
             tells_of_reads || (!only_reads(kind) && any_has_covered(warp, lanes, scope));
-        if (!releases && (only_writes(kind) || tables[scope]->count == 0))
+        if (!releases && (!reads || tables[scope]->count == 0))
             continue;
         for (u64 word = address & ~3ULL; word < address + length; word += 4) {
             Knowledge *signal =
@@ -64,8 +68,8 @@ void sync_signal(Warp *warp, u32 lanes, AccessKind kind, u64 address, u64 length
                 release_at(warp, lanes, (Scope)scope, signal);
             if (tells_of_reads)
                 release_reads(warp, signal);
-            if (signal && !only_writes(kind)) {
-                sync_depart(warp, lanes, signal);
+            if (signal && reads) {
+                sync_depart(warp, lanes, signal, op->glimpses);
                 warp->sees_signal = true;
             }
         }

@@ -5,7 +5,7 @@
 #include "sim/ptx/state/state.h"
 
 // A strong access by each of the lanes, to the same bytes at a generic address.
-void sync_signal(Warp *warp, u32 lanes, AccessKind kind, u64 address, u64 length);
+void sync_signal(Warp *warp, const Op *op, u32 lanes, AccessKind kind, u64 address, u64 length);
 
 // For an mbarrier, at an address in shared memory.
 void sync_phase_arrive(Warp *warp, u32 lanes, u32 address);

@@ -27,20 +27,22 @@ static const MeetingTimes *meetings_with(const Warp *warp, const AccessRecord *e
     return only_reads(earlier->kind) ? &warp->sync.for_reads : &warp->sync.for_writes;
 }
 
-bool precedes_warp(const Warp *warp, const AccessRecord *earlier) {
+bool precedes_warp(const Warp *warp, const AccessRecord *earlier, bool plain_load) {
     const MeetingTimes *meetings = meetings_with(warp, earlier);
     if ((earlier->block == warp->block->number && earlier->time < warp->block->sync.last_barrier) ||
         (meetings && earlier->time < meetings->all))
         return true;
     FOR_EACH (group, warp->sync.groups)
-        if (group->lanes & warp->alive && !has_whole_warp(group->knowledge.past, earlier))
+        if (group->lanes & warp->alive &&
+            !has_whole_warp(past_for(&group->knowledge, plain_load), earlier))
             return false;
     return warp->sync.groups.count > 0;
 }
 
-u32 unordered_lanes(const Warp *warp, int lane, const AccessRecord *earlier, u32 theirs) {
+u32 unordered_lanes(const Warp *warp, int lane, const AccessRecord *earlier, u32 theirs,
+                    bool plain_load) {
     const MeetingTimes *meetings = meetings_with(warp, earlier);
-    const VectorClock *past = past_of(warp, lane);
+    const VectorClock *past = past_for(&group_of(&warp->sync.groups, lane)->knowledge, plain_load);
     if (has_whole_warp(past, earlier))
         return 0;
     u32 unordered = 0;
@@ -144,6 +146,17 @@ void add_covered(const Warp *warp, u32 lanes, int cover, VectorClock **clock) {
     }
 }
 
+void fold_lanes(const Warp *warp, VectorClock **clock) {
+    u64 first = key_of(warp->block->number, warp->index * LANES, false);
+    u32 time = vector_clock_time(*clock, first);
+    FOR_LANES_IN (lane, ~warp->sync.absent)
+        if (!time || vector_clock_time(*clock, first + 2 * (u64)lane) != time ||
+            vector_clock_time(*clock, first + 2 * (u64)lane + 1) > time)
+            return;
+    vector_clock_remove(clock, first, 2 * (u64)LANES);
+    add_own_accesses(warp, ALL_LANES, time, clock);
+}
+
 void add_reads_before_barrier(const Block *block, VectorClock **clock) {
     vector_clock_raise(clock, key_of(block->number, SLOT_BLOCK, true), block->sync.last_barrier);
 }
@@ -159,8 +172,7 @@ static void add_knowledge(const Warp *warp, u32 lanes, Knowledge *all) {
     FOR_EACH (group, warp->sync.groups) {
         if (!(group->lanes & lanes))
             continue;
-        if (memcmp(all, &group->knowledge, sizeof *all) != 0)
-            knowledge_join(all, &group->knowledge);
+        knowledge_join(all, &group->knowledge);
         for (int cover = 0; cover < COVERS; cover++)
             add_own_covered(warp, group, lanes, cover, &all->covered[cover]);
     }
@@ -224,15 +236,28 @@ void sync_arrive(Warp *warp, u32 lanes, Knowledge *barrier) {
     add_met(warp, is_whole(warp, lanes) ? 0 : lanes, &own);
     add_own_accesses(warp, lanes, ++warp->block->sync.time, &own);
     add_knowledge(warp, lanes, barrier);
-    add_clock(&barrier->past, own);
+    knowledge_join(barrier, &(Knowledge){.past = own});
+    vector_clock_copy(&own, NULL);
     warp->block->sync.has_knowledge = true;
 }
 
-void sync_depart(Warp *warp, u32 lanes, const Knowledge *barrier) {
+void sync_depart(Warp *warp, u32 lanes, const Knowledge *barrier, bool glimpses) {
     warp->block->sync.has_knowledge = true;
     while (lanes) {
         LaneGroup *group = group_take(&warp->sync.groups, &lanes);
-        knowledge_join(&group->knowledge, barrier);
+        (glimpses ? knowledge_glimpse : knowledge_join)(&group->knowledge, barrier);
+        group_give_back(&warp->sync.groups, group);
+    }
+}
+
+void sync_acquire_glimpsed(Warp *warp) {
+    u32 lanes = 0;
+    FOR_EACH (group, warp->sync.groups)
+        lanes |= group->knowledge.has_glimpsed ? group->lanes : 0;
+    lanes &= is_whole(warp, warp->active) ? ALL_LANES : warp->active;
+    while (lanes) {
+        LaneGroup *group = group_take(&warp->sync.groups, &lanes);
+        knowledge_acquire(&group->knowledge);
         group_give_back(&warp->sync.groups, group);
     }
 }
@@ -331,4 +356,5 @@ void sync_free(Grid *grid) {
     signals_clear(&grid->signals);
     for (int row = 0; row < FOLLOWED_ROWS; row++)
         vector_clock_copy(&grid->followed[row].past, NULL);
+    vector_clocks_forget_joins();
 }

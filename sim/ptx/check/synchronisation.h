@@ -9,9 +9,10 @@
 #include "sim/ptx/state/state.h"
 
 // Of the lanes `theirs` of an earlier access, those that are not sure to come before `lane`.
-u32 unordered_lanes(const Warp *warp, int lane, const AccessRecord *earlier, u32 theirs);
+u32 unordered_lanes(const Warp *warp, int lane, const AccessRecord *earlier, u32 theirs,
+                    bool plain_load);
 // Whether it comes before every lane of the warp, by a barrier or by what the warp has acquired.
-bool precedes_warp(const Warp *warp, const AccessRecord *earlier);
+bool precedes_warp(const Warp *warp, const AccessRecord *earlier, bool plain_load);
 
 // The lanes meet those that their masks name. The ones at a __syncwarp order their writes too.
 void sync_meetings(Warp *warp, u32 lanes, const u32 *masks, u32 at_barriers);
@@ -19,9 +20,10 @@ void sync_whole_block(Block *block, const Grid *grid);
 
 // Any other barrier collects what its threads know as they arrive, and tells those that waited.
 void sync_arrive(Warp *warp, u32 lanes, Knowledge *barrier);
-void sync_depart(Warp *warp, u32 lanes, const Knowledge *barrier);
+void sync_depart(Warp *warp, u32 lanes, const Knowledge *barrier, bool glimpses);
 
 // By the running lanes.
+void sync_acquire_glimpsed(Warp *warp);
 void sync_fence(Warp *warp, Scope scope);
 void sync_settle(Warp *warp, Settling by);
 
@@ -32,6 +34,9 @@ static inline VectorClock *past_of(const Warp *warp, int lane) {
 // What the lanes know to have been covered by a fence of some Scope, or by cover_of a Settling.
 bool any_has_covered(const Warp *warp, u32 lanes, int cover);
 void add_covered(const Warp *warp, u32 lanes, int cover, VectorClock **clock);
+// If the clock has one time for all of the warp's lanes, it keeps that as the warp's. It is then
+// smaller.
+void fold_lanes(const Warp *warp, VectorClock **clock);
 void add_reads_before_barrier(const Block *block, VectorClock **clock);
 // For the access of one lane.
 bool is_covered(const Warp *warp, int lane, int cover, const AccessRecord *access);

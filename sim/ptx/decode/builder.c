@@ -48,6 +48,9 @@ Reg compute_list(Decoder *decoder, const char *name, const Reg *inputs) {
     Op *op = emit_value(decoder, form->run, is_wide(form->result));
     op->pure = true;
     op->flow = (uint8_t)flow_of_form(name);
+    op->role = starts_with(name, "selp.")                               ? ROLE_SELECT
+               : starts_with(name, "min.") || starts_with(name, "max.") ? ROLE_EXTREME
+                                                                        : ROLE_OTHER;
     memcpy(op->in, inputs, COUNT_OF(form->inputs) * sizeof *inputs);
     return op->out[0];
 }

@@ -1,6 +1,7 @@
 // Reads a function's body: scopes, declarations, labels, source lines and instructions.
 #include "sim/ptx/decode/decode.h"
 #include "sim/ptx/check/counter_reads.h"
+#include "sim/ptx/check/hint_reads.h"
 #include "sim/ptx/check/polls.h"
 #include "sim/ptx/check/skipped_barrier.h"
 
@@ -272,6 +273,7 @@ static void decode_body(Decoder *decoder) {
         find_store_targets(function, decoder->wide.items, decoder->wide.count);
     find_written_tables(function, decoder->wide.count);
     find_counter_reads(function, decoder->wide.count);
+    find_data_reads(function, decoder->wide.count);
     find_volatile_data(function, decoder->wide.count);
     optimise_function(function, decoder->wide.items, decoder->wide.count);
     if (function->is_kernel)

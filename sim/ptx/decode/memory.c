@@ -58,6 +58,7 @@ static Handler *access_handler(bool store, StateSpace space, size_t size, size_t
 void decode_load_store(Decoder *decoder, Instruction *instruction) {
     bool store = equal(instruction->opcode, "st"), is_volatile = take(instruction, "volatile");
     bool acquires = has_modifier(instruction, "acquire");
+    bool glimpses = !store && has_modifier(instruction, "relaxed");
     bool only_a_hint = has_modifier(instruction, "cg") || has_modifier(instruction, "cv");
     Hints hints = take_hints(instruction);
     hints.strong |= is_volatile;
@@ -82,8 +83,11 @@ void decode_load_store(Decoder *decoder, Instruction *instruction) {
     if (op->pure)
         op->site->parameter_offset = find_symbol(decoder, place->name)->offset + (size_t)op->value;
     op->strong = hints.strong;
-    op->is_volatile = is_volatile;
-    op->traits = hints.strong && hints.block_only ? TRAIT_NARROW : 0;
+    op->is_volatile = is_volatile || only_a_hint;
+    op->glimpses = glimpses;
+    op->traits = !hints.strong
+                     ? 0
+                     : (hints.block_only ? TRAIT_NARROW : 0) | (store ? TRAIT_DATA : TRAIT_FRESH);
     op->on_flag =
         hints.strong && !only_a_hint && !hints.block_only && has_wide_addresses(address.space);
     op->system_wide = hints.system_wide || is_volatile;
@@ -95,6 +99,8 @@ void decode_load_store(Decoder *decoder, Instruction *instruction) {
             regs[i] = compute(decoder, typed(decoder, "cvt.s32", type), regs[i]);
         assign(decoder, &values[i], type, regs[i]);
     }
+    if (acquires)
+        emit(decoder, run_acquire);
 }
 
 // Sums of floats, extremes, and the compare-and-swap that stands in for those, gather a result.
@@ -111,11 +117,19 @@ static bool counts(const Atomic *atomic, const Operand *value) {
            starts_with(atomic->name, ".dec");
 }
 
+// cuda::atomic names the operation first, and then the order that the program asked for. The
+// compiler may call an atomicCAS relaxed too, but the other way round.
+static bool declines_to_acquire(const Instruction *instruction) {
+    return has_modifier(instruction, "release") ||
+           (has_modifier(instruction, "relaxed") && !equal(instruction->modifiers[0], "relaxed"));
+}
+
 // atom d, [a], b[, c] and red [a], b. Each element of a vector is an atomic of its own.
 void decode_atomic(Decoder *decoder, Instruction *instruction) {
     bool has_result = equal(instruction->opcode, "atom");
     const Operand *operands = instruction->operands + has_result;
     bool acquires = has_modifier(instruction, "acquire") || has_modifier(instruction, "acq_rel");
+    bool glimpses = declines_to_acquire(instruction);
     Hints hints = take_hints(instruction);
     StateSpace space = take_space(instruction);
     size_t count = take_vector(instruction);
@@ -143,6 +157,7 @@ void decode_atomic(Decoder *decoder, Instruction *instruction) {
         op->system_wide = hints.system_wide;
         op->on_flag = !hints.block_only && has_wide_addresses(address.space);
         op->acquires = acquires;
+        op->glimpses = glimpses;
         op->signals = may_signal(atomic);
         op->traits = (counts(atomic, &operands[1]) ? TRAIT_COUNT : 0) |
                      (hints.block_only ? TRAIT_NARROW : 0);
@@ -151,6 +166,8 @@ void decode_atomic(Decoder *decoder, Instruction *instruction) {
     for (size_t element = 0; has_result && element < count; element++)
         assign(decoder, elements(decoder, instruction->operands, count) + element, atomic->type,
                old[element]);
+    if (acquires)
+        emit(decoder, run_acquire);
 }
 
 void decode_address_conversion(Decoder *decoder, Instruction *instruction) {
@@ -190,6 +207,8 @@ void decode_space_test(Decoder *decoder, Instruction *instruction) {
 }
 
 void decode_fence(Decoder *decoder, Instruction *instruction) {
+    if (!has_modifier(instruction, "release"))
+        emit(decoder, run_acquire);
     emit_fence(decoder, take_hints(instruction));
     instruction->modifier_count = 0;
     emit(decoder, run_note_poll);

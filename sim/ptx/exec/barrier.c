@@ -71,7 +71,7 @@ static void release_if_complete(Block *block, Grid *grid, int number) {
         resume(warp, barrier);
         waited++;
         if (barrier->knowledge.past)
-            sync_depart(warp, ALL_LANES, &barrier->knowledge);
+            sync_depart(warp, ALL_LANES, &barrier->knowledge, false);
     }
     if (grid->follows_order && (!barrier->expected_warps || waited == grid->warps_per_block))
         sync_whole_block(block, grid);

@@ -62,8 +62,8 @@ void call_library(Warp *warp, const Op *op, const char *name, u32 lanes) {
 void ptx_acquire(const PtxLibraryCall *call, PtxFlag flag) {
     if (!call->warp->grid->handoff)
         return;
-    sync_signal(call->warp, 1U << call->lane, ACCESS_STRONG_READ, flag.region->base + flag.offset,
-                flag.size);
+    sync_signal(call->warp, call->op, 1U << call->lane, ACCESS_STRONG_READ,
+                flag.region->base + flag.offset, flag.size);
     handoff_acquire(call->warp, call->lane, flag);
 }
 

@@ -120,6 +120,12 @@ const Op *run_fence(HANDLER) {
     return warp_park(warp, op + 1, GROUP_READY);
 }
 
+const Op *run_acquire(HANDLER) {
+    if (warp->block->sync.has_knowledge)
+        sync_acquire_glimpsed(warp);
+    return op + 1;
+}
+
 static inline void count_segment(Warp *warp, const Op *last) {
 #pragma GCC unroll 8
     for (int kind = 0; kind < PTX_EFFORT_KINDS; kind++)

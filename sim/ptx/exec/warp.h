@@ -11,6 +11,6 @@ bool warp_run(Warp *warp);
 // Sets the running lanes aside, at `op`. Returns NULL, for a handler to return.
 const Op *warp_park(Warp *warp, const Op *op, GroupState state);
 void warp_add_group(Warp *warp, Group group);
-Handler run_jump, run_jump_to_exit, run_exit, run_note_poll, run_fence;
+Handler run_jump, run_jump_to_exit, run_exit, run_note_poll, run_fence, run_acquire;
 
 #endif

@@ -105,7 +105,14 @@ typedef struct {
     bool write, atomic;
 } PtxRacer;
 
-typedef enum { PTX_PLAIN_WRITE, PTX_COUNT_READ, PTX_NARROW_SCOPE, PTX_COPY_PENDING } PtxRaceCause;
+typedef enum {
+    PTX_PLAIN_WRITE,
+    PTX_NOT_ACQUIRED,
+    PTX_COUNT_READ,
+    PTX_DATA_READ,
+    PTX_NARROW_SCOPE,
+    PTX_COPY_PENDING
+} PtxRaceCause;
 
 // A write, and another access to the same byte.
 typedef struct {

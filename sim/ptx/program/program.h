@@ -158,6 +158,8 @@ typedef enum __attribute__((packed)) {
     ROLE_ATOMIC,
     ROLE_BARRIER,
     ROLE_CALL,
+    ROLE_EXTREME,   // gives the least or the greatest of its inputs
+    ROLE_SELECT,    // gives its first or second input, as the third says
     ROLE_LEAVE,     // the function, or the kernel
     ROLE_SYMBOL,    // gives the address of the Symbol in `detail`
     ROLE_WORKSPACE, // gives a half of the address of the grid's barrier
@@ -167,6 +169,8 @@ typedef enum __attribute__((packed)) {
 enum {
     TRAIT_COUNT = 1,  // an atomic addition, or a plain read that races with those
     TRAIT_NARROW = 2, // a strong access whose scope is its block
+    TRAIT_DATA = 4,   // a strong store, or a read that races with those: see check/hint_reads.h
+    TRAIT_FRESH = 8,  // a strong read, which no cache answers, even where it races as a plain one
 };
 
 // While a function is decoded, `in` and `out` number its registers from 1. Afterwards they are
@@ -178,12 +182,14 @@ struct Op {
     bool pure : 1;        // the result depends only on the inputs and the launch
     bool fills_lanes : 1; // writes inactive lanes too, so the scheduler must blend the result in
     bool wide_result : 1;
-    bool ends_block : 1;  // other lanes may run before the next operation does
-    bool jumps : 1;       // `value` is the index of an operation
-    bool strong : 1;      // a load or store that is meant for other threads to see
-    bool system_wide : 1; // a strong access whose scope includes other GPUs and the host
-    bool is_volatile : 1;
-    bool is_fence : 1; // of a wider scope than the block
+    bool ends_block : 1;    // other lanes may run before the next operation does
+    bool jumps : 1;         // `value` is the index of an operation
+    bool strong : 1;        // a load or store that is meant for other threads to see
+    bool system_wide : 1;   // a strong access whose scope includes other GPUs and the host
+    bool is_volatile : 1;   // or else strong only by a hint for the caches
+    bool result_unused : 1; // of an atomic, which therefore acquires nothing
+    bool glimpses : 1;      // a read that the program has told not to acquire
+    bool is_fence : 1;      // of a wider scope than the block
     // See check/flag_accesses.h. At first the decoder says only that an access may be these.
     bool on_flag : 1, acquires : 1, signals : 1;
     bool as_data : 1; // in shared memory it races, though it is strong: see check/polls.h

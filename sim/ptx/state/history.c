@@ -116,7 +116,7 @@ void history_clear(AccessHistory *history) {
     history->credit = 0;
     history->deferred.count = 0;
     history->has_writes = history->has_narrow = false;
-    history->count_kinds = 0;
+    history->read_traits = history->write_traits = 0;
     if (history->pages.count)
         number_map_clear(&history->pages, NULL);
     if (history->first_row < history->end_row)

@@ -50,7 +50,7 @@ typedef struct {
 typedef enum { LIST_READS, LIST_WRITES, LIST_STRONG, LISTS } RowList;
 
 typedef struct {
-    RowBytes written, used; // at most these, by plain writes and by the rest
+    RowBytes bytes[LISTS]; // each list has at most these
     u32 newest[LISTS];
     u8 added[LISTS];
 } HistoryRow;
@@ -71,11 +71,11 @@ typedef struct {
     u32 spare;
     // Accesses that are sure to race with nothing so far. Most never need to go into rows.
     LIST(StridedAccess) deferred;
-    bool has_writes; // plain ones
-    u8 count_kinds;  // a bit for each kind that it has with TRAIT_COUNT
-    bool has_narrow; // accesses, to global memory
-    bool forgot;     // earlier accesses, to keep within a limit on memory
-    s64 credit;      // how many records history_drop_repeats may go through
+    bool has_writes;              // plain ones
+    u8 read_traits, write_traits; // of its plain reads, and of its strong writes
+    bool has_narrow;              // accesses, to global memory
+    bool forgot;                  // earlier accesses, to keep within a limit on memory
+    s64 credit;                   // how many records history_drop_repeats may go through
     LIST(HistoryRow) rows;
     size_t first_row, end_row; // those in use lie between
     NumberMap pages;           // for global memory: where in `rows` each page ends
@@ -140,7 +140,7 @@ history_add(AccessHistory *history, HistoryRow *row, const AccessRecord *record)
     RowList list = record->kind == ACCESS_READ   ? LIST_READS
                    : is_data_write(record->kind) ? LIST_WRITES
                                                  : LIST_STRONG;
-    *(list == LIST_WRITES ? &row->written : &row->used) |= record->bytes;
+    row->bytes[list] |= record->bytes;
     u32 older = row->newest[list];
     if (older) {
         AccessRecord *last = &history->records.items[older];

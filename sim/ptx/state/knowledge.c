@@ -1,14 +1,40 @@
 #include "sim/ptx/state/knowledge.h"
 
-void knowledge_join(Knowledge *knowledge, const Knowledge *other) {
+static void keep_acquired(Knowledge *knowledge) {
+    if (!knowledge->has_glimpsed)
+        vector_clock_copy(&knowledge->acquired, knowledge->past);
+    knowledge->has_glimpsed = true;
+}
+
+static void join_unacquired(Knowledge *knowledge, const Knowledge *other) {
     vector_clock_join(&knowledge->past, other->past);
     for (int cover = 0; cover < COVERS; cover++)
-        if (other->covered[cover])
+        if (other->covered[cover] != knowledge->covered[cover])
             vector_clock_join(&knowledge->covered[cover], other->covered[cover]);
+}
+
+void knowledge_join(Knowledge *knowledge, const Knowledge *other) {
+    if (other->has_glimpsed)
+        keep_acquired(knowledge);
+    if (knowledge->has_glimpsed)
+        vector_clock_join(&knowledge->acquired, past_for(other, true));
+    join_unacquired(knowledge, other);
+}
+
+void knowledge_glimpse(Knowledge *knowledge, const Knowledge *other) {
+    keep_acquired(knowledge);
+    join_unacquired(knowledge, other);
+}
+
+void knowledge_acquire(Knowledge *knowledge) {
+    vector_clock_copy(&knowledge->acquired, NULL);
+    knowledge->has_glimpsed = false;
 }
 
 void knowledge_copy(Knowledge *knowledge, const Knowledge *other) {
     vector_clock_copy(&knowledge->past, other->past);
+    vector_clock_copy(&knowledge->acquired, other->acquired);
+    knowledge->has_glimpsed = other->has_glimpsed;
     for (int cover = 0; cover < COVERS; cover++)
         vector_clock_copy(&knowledge->covered[cover], other->covered[cover]);
 }
@@ -36,7 +62,9 @@ LaneGroup *group_take(LaneGroups *groups, u32 *lanes) {
 
 static bool know_the_same(const LaneGroup *a, const LaneGroup *b) {
     bool same = memcmp(a->own_until, b->own_until, sizeof a->own_until) == 0 &&
-                vector_clocks_equal(a->knowledge.past, b->knowledge.past);
+                a->knowledge.has_glimpsed == b->knowledge.has_glimpsed &&
+                vector_clocks_equal(a->knowledge.past, b->knowledge.past) &&
+                vector_clocks_equal(a->knowledge.acquired, b->knowledge.acquired);
     for (int cover = 0; cover < COVERS && same; cover++)
         same = vector_clocks_equal(a->knowledge.covered[cover], b->knowledge.covered[cover]);
     return same;

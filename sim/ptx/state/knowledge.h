@@ -20,7 +20,15 @@ static inline int cover_of(Settling by) {
 typedef struct {
     VectorClock *past;            // the accesses that come before its next
     VectorClock *covered[COVERS]; // those that it knows such a call to have covered
+    // After a relaxed read, and until a fence, a plain load may still find an old value in a cache.
+    // It then follows only `acquired`, which is a part of `past`.
+    VectorClock *acquired;
+    bool has_glimpsed;
 } Knowledge;
+
+static inline VectorClock *past_for(const Knowledge *knowledge, bool plain_load) {
+    return plain_load && knowledge->has_glimpsed ? knowledge->acquired : knowledge->past;
+}
 
 // Lanes of a warp that know the same, apart from their own accesses.
 typedef struct {
@@ -53,6 +61,9 @@ typedef struct {
 } BlockSync;
 
 void knowledge_join(Knowledge *knowledge, const Knowledge *other);
+// The same, as a relaxed read does it, and what a fence makes of that.
+void knowledge_glimpse(Knowledge *knowledge, const Knowledge *other);
+void knowledge_acquire(Knowledge *knowledge);
 void knowledge_copy(Knowledge *knowledge, const Knowledge *other);
 void knowledge_clear(Knowledge *knowledge);
 

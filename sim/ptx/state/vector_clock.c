@@ -56,6 +56,49 @@ static VectorClock *with_sides(VectorClock *a, VectorClock *b, VectorClock *side
     return share(same);
 }
 
+static VectorClock *joined(VectorClock *a, VectorClock *b);
+
+static VectorClock *joined_sides(VectorClock *a, VectorClock *b) {
+    VectorClock *sides[] = {joined(a->sides[0], b->sides[0]), joined(a->sides[1], b->sides[1])};
+    return with_sides(a, b, sides);
+}
+
+// Threads that pass through one counter in turn each join much the same two clocks, which may
+// differ everywhere. So the joins of large branches are remembered, with a share in each node.
+enum { REMEMBERED_BITS = 12, LEAST_REMEMBERED_BIT = 64 };
+
+typedef struct {
+    VectorClock *a, *b, *result;
+} Join;
+
+static Join remembered[1 << REMEMBERED_BITS];
+static bool remembers_any;
+
+static void replace_join(Join *slot, Join join) {
+    Join old = *slot;
+    *slot = (Join){share(join.a), share(join.b), share(join.result)};
+    drop(old.a);
+    drop(old.b);
+    drop(old.result);
+}
+
+static VectorClock *joined_or_remembered(VectorClock *a, VectorClock *b) {
+    u64 digest = ((uintptr_t)a * 31 + (uintptr_t)b) * 0x9e3779b97f4a7c15U;
+    Join *slot = &remembered[digest >> (64 - REMEMBERED_BITS)];
+    if (slot->a == a && slot->b == b)
+        return share(slot->result);
+    VectorClock *result = joined_sides(a, b);
+    replace_join(slot, (Join){a, b, result});
+    remembers_any = true;
+    return result;
+}
+
+void vector_clocks_forget_joins(void) {
+    for (size_t i = 0; remembers_any && i < COUNT_OF(remembered); i++)
+        replace_join(&remembered[i], (Join){0});
+    remembers_any = false;
+}
+
 // Where the two agree it takes the nodes of `a`.
 static VectorClock *joined(VectorClock *a, VectorClock *b) {
     if (a == b || !a || !b)
@@ -64,9 +107,9 @@ static VectorClock *joined(VectorClock *a, VectorClock *b) {
     if (a->bit == b->bit && a->key == b->key) {
         if (!a->bit)
             return share(a->time >= b->time ? a : b);
-        for (int side = 0; side < 2; side++)
-            sides[side] = joined(a->sides[side], b->sides[side]);
-        return with_sides(a, b, sides);
+        bool differs_widely = a->bit >= LEAST_REMEMBERED_BIT && a->sides[0] != b->sides[0] &&
+                              a->sides[1] != b->sides[1];
+        return differs_widely ? joined_or_remembered(a, b) : joined_sides(a, b);
     }
     if (spans(a, b) || spans(b, a)) {
         VectorClock *outer = a->bit > b->bit ? a : b, *inner = outer == a ? b : a;
@@ -120,6 +163,22 @@ void vector_clock_raise(VectorClock **clock, u64 key, u32 time) {
     VectorClock *leaf = create((VectorClock){.key = key, .time = time});
     vector_clock_join(clock, leaf);
     drop(leaf);
+}
+
+static VectorClock *without(VectorClock *node, u64 first, u64 count) {
+    if (!node || node->bit < count)
+        return node && node->key - first < count ? NULL : share(node);
+    bool side = first & node->bit;
+    VectorClock *sides[2];
+    sides[side] = without(node->sides[side], first, count);
+    sides[!side] = share(node->sides[!side]);
+    return sides[side] ? with_sides(node, node, sides) : sides[!side];
+}
+
+void vector_clock_remove(VectorClock **clock, u64 first, u64 count) {
+    VectorClock *old = *clock;
+    *clock = without(old, first, count);
+    drop(old);
 }
 
 void vector_clock_copy(VectorClock **clock, VectorClock *other) {

@@ -23,7 +23,13 @@ bool vector_clock_includes(VectorClock *clock, VectorClock *part);
 void vector_clock_raise(VectorClock **clock, u64 key, u32 time);
 void vector_clock_join(VectorClock **clock, VectorClock *other);
 
+// Takes out the keys of such a range.
+void vector_clock_remove(VectorClock **clock, u64 first, u64 count);
+
 // Makes `*clock` a copy of `other`. Copying NULL frees it.
 void vector_clock_copy(VectorClock **clock, VectorClock *other);
+
+// Frees what is kept to make joins quick.
+void vector_clocks_forget_joins(void);
 
 #endif

@@ -19,7 +19,8 @@ typedef struct {
 typedef LIST(Use) Uses;
 
 static Step steps[STEPS];
-static Clocks before[STEPS];
+// The second is for plain loads, which gain nothing by a relaxed wait until a fence follows.
+static Clocks before[STEPS][2];
 static Uses uses[SPACES][MEMORY_BYTES]; // global memory, then each block's shared memory
 
 // As the steps go on: all that each thread follows, the part of that which a shuffle passes on, and
@@ -28,7 +29,7 @@ typedef struct {
     Clocks past, acquired, fenced;
 } Known;
 
-static Known known;
+static Known known, known_to_loads;
 
 static bool has_lane(u32 lanes, u32 thread) {
     return lanes >> thread % LANES & 1;
@@ -59,44 +60,57 @@ static void learn(Clocks *clocks, u32 to, const Clocks *other, u32 from, u8 mask
     }
 }
 
-static void follow_meeting(const Step *step) {
+static void follow_meeting(Known *now, const Step *step) {
     static Known told;
-    told = known;
+    told = *now;
     for (u32 pair = 0; pair < THREADS * THREADS; pair++) {
         u32 to = pair / THREADS, from = pair % THREADS;
         if (!tells(step, from, to))
             continue;
-        learn(&known.past, to, &told.past, from, step->kind == STEP_SHUFFLE ? 0 : 0xff);
-        learn(&known.acquired, to, step->kind == STEP_NAMED_BARRIER ? &told.past : &told.acquired,
+        learn(&now->past, to, &told.past, from, step->kind == STEP_SHUFFLE ? 0 : 0xff);
+        learn(&now->acquired, to, step->kind == STEP_NAMED_BARRIER ? &told.past : &told.acquired,
               from, 0xff);
-        learn(&known.fenced, to, &told.fenced, from, 0xff);
+        learn(&now->fenced, to, &told.fenced, from, 0xff);
     }
 }
 
 static void follow_signal(const Step *step) {
-    FOR_LANES_IN (lane, step->lanes)
-        learn(&known.fenced, step->from * LANES + lane, &known.past, step->from * LANES + lane,
-              0xff);
-    FOR_LANES_IN (lane, step->waiters)
-        learn(&known.acquired, step->to * LANES + lane, &known.fenced,
-              step->from * LANES + step->setter, 0xff);
+    u32 setter = step->from * LANES + step->setter;
+    FOR_LANES_IN (lane, step->lanes) {
+        u32 thread = step->from * LANES + lane;
+        learn(&known.fenced, thread, &known.past, thread, 0xff);
+        learn(&known_to_loads.acquired, thread, &known.acquired, thread, 0xff);
+    }
+    FOR_LANES_IN (lane, step->waiters) {
+        u32 thread = step->to * LANES + lane;
+        learn(&known.acquired, thread, &known.fenced, setter, 0xff);
+        if (step->wait == WAIT_VOLATILE)
+            learn(&known_to_loads.acquired, thread, &known.fenced, setter, 0xff);
+        if (step->wait == WAIT_ACQUIRING)
+            learn(&known_to_loads.acquired, thread, &known.acquired, thread, 0xff);
+    }
+}
+
+static void begin_step(Known *now, u32 index, Clocks *preceding) {
+    const Step *step = &steps[index];
+    for (u32 thread = 0; thread < THREADS; thread++)
+        learn(&now->past, thread, &now->acquired, thread, 0xff);
+    *preceding = now->past;
+    for (u32 thread = 0; thread < THREADS; thread++) {
+        memset(preceding->steps[thread][thread], STEPS, 2);
+        memset(now->past.steps[thread][thread], (int)index, 2);
+    }
+    if (step->kind == STEP_NAMED_BARRIER || (step->kind == STEP_SIGNAL && step->meets_first))
+        follow_meeting(now, &(Step){STEP_SIGNAL, .from = step->from});
+    if (step->kind != STEP_SIGNAL && step->kind != STEP_ACCESS)
+        follow_meeting(now, step);
 }
 
 static void follow_step(u32 index) {
-    const Step *step = &steps[index];
-    before[index] = known.past;
-    for (u32 thread = 0; thread < THREADS; thread++) {
-        memset(before[index].steps[thread][thread], STEPS, 2);
-        memset(known.past.steps[thread][thread], (int)index, 2);
-    }
-    if (step->kind == STEP_NAMED_BARRIER || (step->kind == STEP_SIGNAL && step->meets_first))
-        follow_meeting(&(Step){STEP_SIGNAL, .from = step->from});
-    if (step->kind == STEP_SIGNAL)
-        follow_signal(step);
-    else if (step->kind != STEP_ACCESS)
-        follow_meeting(step);
-    for (u32 thread = 0; thread < THREADS; thread++)
-        learn(&known.past, thread, &known.acquired, thread, 0xff);
+    begin_step(&known, index, &before[index][0]);
+    begin_step(&known_to_loads, index, &before[index][1]);
+    if (steps[index].kind == STEP_SIGNAL)
+        follow_signal(&steps[index]);
 }
 
 static Uses *uses_of(bool shared, u32 thread, u64 byte) {
@@ -107,7 +121,7 @@ static void follow_kernel(void) {
     for (int space = 0; space < SPACES; space++)
         for (int byte = 0; byte < MEMORY_BYTES; byte++)
             uses[space][byte].count = 0;
-    memset(&known, 0, sizeof known);
+    known = known_to_loads = (Known){0};
     for (u32 index = 0; index < STEPS; index++) {
         const Step *step = &steps[index];
         follow_step(index);
@@ -130,7 +144,8 @@ static u8 value_of(Use use) {
 }
 
 static bool precedes(Use a, Use b) {
-    return a.step < before[b.step].steps[b.thread][a.thread][only_reads(kind_of(a))];
+    bool plain_load = kind_of(b) == ACCESS_READ && !steps[b.step].is_volatile;
+    return a.step < before[b.step][plain_load].steps[b.thread][a.thread][only_reads(kind_of(a))];
 }
 
 static bool is_race(Use writer, Use other) {
@@ -138,6 +153,8 @@ static bool is_race(Use writer, Use other) {
         return false;
     if (kind_of(writer) == ACCESS_ATOMIC)
         return kind_of(other) == ACCESS_READ && !steps[other.step].is_volatile;
+    if (kind_of(writer) == ACCESS_STRONG_WRITE)
+        return kind_of(other) == ACCESS_READ;
     return kind_of(writer) == ACCESS_WRITE &&
            !(steps[writer.step].is_volatile && kind_of(other) >= ACCESS_STRONG_READ) &&
            !(only_writes(kind_of(other)) && value_of(writer) == value_of(other));
@@ -153,7 +170,7 @@ static bool may_pass(const Uses *all, const Use *use) {
             only_writes(mine) && only_writes(theirs) && value_of(*use) == value_of(*other);
         bool observed =
             (mine >= ACCESS_STRONG_WRITE || (only_writes(mine) && steps[use->step].is_volatile)) &&
-            (theirs == ACCESS_STRONG_READ || theirs == ACCESS_ATOMIC);
+            theirs >= ACCESS_STRONG_READ && (theirs != ACCESS_STRONG_WRITE || mine == ACCESS_WRITE);
         if (other != use && (repeats || observed))
             return true;
     }
@@ -265,12 +282,41 @@ START_TEST(a_barrier_object_must_be_set_up_first) {
 }
 END_TEST
 
+#define STORE_THE_THREAD ".shared .align 4 .b32 spare; st.shared.u32 [spare], %r0;"
+
+START_TEST(a_library_may_have_a_spare_slot) {
+    Rig *rig = rig_create();
+    ck_assert_msg(
+        rig_run(rig, _i ? KERNEL("\n.loc 1 7 0\n" STORE_THE_THREAD) : KERNEL(STORE_THE_THREAD), 2),
+        "%s", rig->error);
+    ck_assert_int_eq(rig->races.count, _i);
+    rig_free(rig);
+}
+END_TEST
+
+#define STORE_AND_READ(value)                                                                      \
+    "mov.u32 %r1, " value "; st.global.u32 [%rd1], %r1; ld.global.u32 %r2, [%rd1];"
+
+START_TEST(a_library_may_store_what_is_there) {
+    static const char *const texts[] = {
+        KERNEL("ld.global.u32 %r3, [%rd1+8];" STORE_AND_READ("%r3")),
+        KERNEL(STORE_AND_READ("12345")),
+        KERNEL("\n.loc 1 7 0\nld.global.u32 %r3, [%rd1+8];" STORE_AND_READ("%r3"))};
+    Rig *rig = rig_create();
+    ck_assert_msg(rig_run(rig, texts[_i], 2), "%s", rig->error);
+    ck_assert_int_eq(rig->races.count, _i > 0);
+    rig_free(rig);
+}
+END_TEST
+
 Suite *test_suite(void) {
     TCase *tests = tcase_create("random kernels");
     tcase_set_timeout(tests, 60);
     tcase_add_loop_test(tests, agrees_with_the_oracle, 0, 3);
     tcase_add_loop_test(tests, an_asynchronous_copy_needs_its_wait, 0, COUNT_OF(copies));
     tcase_add_loop_test(tests, a_barrier_object_must_be_set_up_first, 0, 2);
+    tcase_add_loop_test(tests, a_library_may_have_a_spare_slot, 0, 2);
+    tcase_add_loop_test(tests, a_library_may_store_what_is_there, 0, 3);
     Suite *suite = suite_create("ptx races");
     suite_add_tcase(suite, tests);
     return suite;

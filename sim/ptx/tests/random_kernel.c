@@ -10,7 +10,8 @@ static void draw_access(u64 *seed, Step *step, u32 centre) {
     step->access =
         (AccessKind)PICK(seed, ACCESS_READ, ACCESS_READ, ACCESS_READ, ACCESS_WRITE, ACCESS_WRITE,
                          ACCESS_WRITE, ACCESS_STRONG_READ, ACCESS_STRONG_WRITE, ACCESS_ATOMIC);
-    step->is_volatile = step->shared && step->access <= ACCESS_WRITE && random_below(seed, 3) == 0;
+    step->is_volatile =
+        step->access <= (step->shared ? ACCESS_WRITE : ACCESS_READ) && random_below(seed, 3) == 0;
     step->width = step->access == ACCESS_ATOMIC ? 4 : PICK(seed, 1, 2, 4, 4, 4, 8, 16);
     step->stride = step->width * PICK(seed, 0, 1, 1, 1, 1, 2);
     step->offset = (96 / step->width + random_below(seed, 4)) * step->width;
@@ -34,6 +35,7 @@ void draw_steps(u64 *seed, Step steps[STEPS]) {
         step->waiters =
             PICK(seed, ALL_LANES, ALL_LANES, 0xffff, 0xffff0000, 0x00010001, 0x00220022);
         step->meets_first = random_below(seed, 3) == 0;
+        step->wait = PICK(seed, WAIT_VOLATILE, WAIT_RELAXED, WAIT_RELAXED, WAIT_ACQUIRING);
         step->in_halves = random_below(seed, 2);
         u32 among = step->kind == STEP_SIGNAL ? THREADS / LANES : BLOCK_WARPS;
         step->to =
@@ -58,6 +60,7 @@ static void add_access(Text *text, const Step *step, u32 index) {
     const char *strong = step->is_volatile                   ? ".volatile"
                          : step->access < ACCESS_STRONG_READ ? ""
                          : step->shared                      ? ".relaxed.cta"
+                         : only_reads(step->access)          ? ".relaxed.gpu"
                                                              : ".volatile";
     static const char *const types[] = {"u8", "u16", "u32", "v2.u32", "v4.u32"};
     const char *type = types[__builtin_ctz(step->width)];
@@ -79,6 +82,7 @@ static void choose_lanes(Text *text, u32 warp, u32 lanes) {
 }
 
 static void add_signal(Text *text, const Step *step, u32 index) {
+    static const char *const waits[] = {"volatile", "relaxed.gpu", "acquire.gpu"};
     if (step->meets_first)
         text_add(text, "@%%p1 bar.warp.sync -1;");
     choose_lanes(text, step->from, step->lanes);
@@ -87,9 +91,9 @@ static void add_signal(Text *text, const Step *step, u32 index) {
     text_add(text, "@%%p0 st.volatile.global.u32 [%%rd0+%u], 1;", 4 * index);
     choose_lanes(text, step->to, step->waiters);
     text_add(text,
-             "@!%%p0 bra done%u; spin%u: ld.volatile.global.u32 %%r2, [%%rd0+%u];"
+             "@!%%p0 bra done%u; spin%u: ld.%s.global.u32 %%r2, [%%rd0+%u];"
              "setp.eq.u32 %%p0, %%r2, 0; @%%p0 bra spin%u; done%u:",
-             index, index, 4 * index, index, index);
+             index, index, waits[step->wait], 4 * index, index, index);
 }
 
 static void add_step(Text *text, const Step *step, u32 index) {

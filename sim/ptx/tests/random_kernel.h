@@ -27,10 +27,11 @@ typedef struct {
     StepKind kind;
     AccessKind access;
     bool shared, same_value;
-    bool is_volatile; // in shared memory, where it is otherwise plain
+    bool is_volatile; // and otherwise plain
     u32 first, count, offset, stride, width;
     u32 lanes, from, to, setter, waiters;
     bool meets_first; // warp `from`, before its fence
+    enum { WAIT_VOLATILE, WAIT_RELAXED, WAIT_ACQUIRING } wait;
     bool in_halves;
 } Step;
 

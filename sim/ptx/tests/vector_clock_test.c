@@ -15,7 +15,7 @@ START_TEST(agrees_with_arrays) {
     for (u32 step = 0; step < STEPS; step++) {
         u32 to = random_below(&seed, CLOCKS), from = random_below(&seed, CLOCKS);
         u32 key = random_below(&seed, KEYS), time = random_below(&seed, step + 1);
-        u32 action = random_below(&seed, 10);
+        u32 action = random_below(&seed, 11);
         if (action < 6) {
             vector_clock_raise(&clocks[to], keys[key], time);
             times[to][key] = time > times[to][key] ? time : times[to][key];
@@ -23,6 +23,10 @@ START_TEST(agrees_with_arrays) {
             vector_clock_join(&clocks[to], clocks[from]);
             for (int k = 0; k < KEYS; k++)
                 times[to][k] = times[from][k] > times[to][k] ? times[from][k] : times[to][k];
+        } else if (action == 10) {
+            vector_clock_remove(&clocks[to], keys[key] / 16 * 16, 16);
+            for (int k = 0; k < KEYS; k++)
+                times[to][k] = keys[k] / 16 == keys[key] / 16 ? 0 : times[to][k];
         } else {
             vector_clock_copy(&clocks[to], action == 8 ? clocks[from] : NULL);
             for (int k = 0; k < KEYS; k++)
@@ -40,6 +44,7 @@ START_TEST(agrees_with_arrays) {
     }
     for (int clock = 0; clock < CLOCKS; clock++)
         vector_clock_copy(&clocks[clock], NULL);
+    vector_clocks_forget_joins();
 }
 END_TEST
 

@@ -1,6 +1,7 @@
 // Choosing, configuring, waiting for and resetting devices, and access between them.
 #include "sim/runtime/api/api.h"
 #include "sim/runtime/graph/capture.h"
+#include "sim/runtime/host/task_gpus.h"
 #include "sim/runtime/recording/threads.h"
 #include "sim/runtime/work/reset.h"
 
@@ -15,6 +16,7 @@ API cudaError_t cudaGetDeviceCount(int *count) {
 
 API cudaError_t cudaGetDevice(int *device) {
     ENTER(NO_CONTEXT);
+    this_thread.knows_gpu = true;
     GIVE(device, this_thread.device);
 }
 
@@ -22,6 +24,7 @@ API cudaError_t cudaSetDevice(int device) {
     ENTER(NO_CONTEXT);
     TRY(check_device(device));
     this_thread.device = device;
+    this_thread.knows_gpu = true;
     return current_device()->context.open ? cudaSuccess : device_open(current_device());
 }
 
@@ -108,7 +111,8 @@ API cudaError_t cudaDeviceSetSharedMemConfig(enum cudaSharedMemConfig config) {
 API cudaError_t cudaDeviceSynchronize(void) {
     ENTER(USES_CONTEXT);
     TRY(check_device_wait(current_device()));
-    wait_for_device(current_device(), true);
+    if (wait_for_device(current_device(), true))
+        note_wait_for_current_gpu();
     return device_reveal_fault(current_device());
 }
 

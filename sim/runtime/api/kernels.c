@@ -1,6 +1,7 @@
 // Launching kernels, and asking about them.
 #include "sim/runtime/api/api.h"
 
+#include "sim/runtime/host/task_gpus.h"
 #include "sim/runtime/recording/host_accesses.h"
 #include "sim/runtime/work/launch.h"
 
@@ -11,20 +12,28 @@
 // PTX has no registers to count; this is typical, and sets no limit on occupancy.
 enum { REGISTERS = 32 };
 
+static cudaError_t launch(Stream *stream, const void *function, LaunchShape shape,
+                          void **arguments) {
+    TRY(enqueue_kernel(stream, function, shape, arguments));
+    GET_KERNEL(function);
+    note_launch_on_current_gpu(stream, kernel, arguments);
+    return cudaSuccess;
+}
+
 API cudaError_t cudaLaunchKernel(const void *func, dim3 gridDim, dim3 blockDim, void **args,
                                  size_t sharedMem, cudaStream_t handle) {
     if (this_thread.chevrons.frame_count > 0)
         host_accesses_forget_stub(func);
     ENTER(USES_CONTEXT);
     GET_STREAM(handle);
-    return enqueue_kernel(stream, func, (LaunchShape){gridDim, blockDim, sharedMem, false}, args);
+    return launch(stream, func, (LaunchShape){gridDim, blockDim, sharedMem, false}, args);
 }
 
 API cudaError_t cudaLaunchCooperativeKernel(const void *func, dim3 gridDim, dim3 blockDim,
                                             void **args, size_t sharedMem, cudaStream_t handle) {
     ENTER(USES_CONTEXT);
     GET_STREAM(handle);
-    return enqueue_kernel(stream, func, (LaunchShape){gridDim, blockDim, sharedMem, true}, args);
+    return launch(stream, func, (LaunchShape){gridDim, blockDim, sharedMem, true}, args);
 }
 
 API cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t *config, const void *func,
@@ -41,7 +50,7 @@ API cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t *config, const void
             stop_at_call(NULL, "thread block clusters");
         // The other attributes are hints, or allow an overlap that need not happen.
     }
-    return enqueue_kernel(stream, func, shape, args);
+    return launch(stream, func, shape, args);
 }
 
 API cudaError_t cudaFuncGetAttributes(struct cudaFuncAttributes *attr, const void *func) {

@@ -16,6 +16,7 @@ API cudaError_t cudaDeviceGetStreamPriorityRange(int *leastPriority, int *greate
 API cudaError_t cudaStreamCreateWithPriority(cudaStream_t *pStream, unsigned flags, int priority) {
     ENTER(USES_CONTEXT);
     VALID(flags <= cudaStreamNonBlocking);
+    this_thread.knows_gpu = true;
     GIVE(pStream,
          stream_create(current_device(), flags != cudaStreamNonBlocking, clamp_priority(priority)));
 }

@@ -19,6 +19,8 @@ typedef struct {
 typedef struct {
     int id; // from 1; 0 until the thread's first call
     int device;
+    bool knows_gpu; // it has set it, asked for it or made something there, since its task began
+    void (*before_call_with_context)(void); // or NULL
     cudaError_t last_error;
     Moment now;                          // its latest wait, and its clock
     cudaStream_t own_streams[MOST_GPUS]; // cudaStreamPerThread, on each device

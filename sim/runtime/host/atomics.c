@@ -3,6 +3,7 @@
 // counters would otherwise put threads in an order that is only luck.
 #include "sim/runtime/base/own_lock.h"
 #include "sim/runtime/host/gpu_flags.h"
+#include "sim/runtime/host/held_tasks.h"
 #include "sim/runtime/host/interpose.h"
 #include "sim/runtime/recording/host_accesses.h"
 #include "sim/runtime/recording/threads.h"
@@ -20,6 +21,7 @@ static void after_load(const void *code, const void *at, size_t size, int order)
     thread_acquire(at);
     last_loaded = acquires(order) ? NULL : at;
     host_access(code, at, size, USE_ATOMIC_READ);
+    note_poll_beside_held_tasks();
 }
 
 static void before_store(const void *code, const void *at, size_t size) {
@@ -30,6 +32,8 @@ static void before_store(const void *code, const void *at, size_t size) {
 }
 
 static void before_update(const void *code, const void *at, size_t size, int order) {
+    if (at != last_loaded)
+        note_poll_beside_held_tasks();
     if (at == last_loaded) // an update of a float is a load, and then a compare-and-swap
         thread_undo_acquire();
     last_loaded = NULL;

@@ -10,6 +10,7 @@ typedef struct {
     bool in_task, in_loop;
     bool in_section; // or in or after a `single`, until the next barrier
     bool task_has_asked, region_has_asked;
+    long calls_before_task; // as this_thread counts them
 } FloatingWork;
 
 // Save it and put it back round a task or a parallel region.

@@ -3,6 +3,7 @@
 #include "sim/ptx/bytes/host_poison.h"
 #include "sim/runtime/host/interpose.h"
 #include "sim/runtime/memory/address_map.h"
+#include "sim/runtime/memory/backing.h"
 #include "sim/runtime/memory/host_buffers.h"
 #include "sim/runtime/memory/unwritten_on_host.h"
 #include "sim/runtime/memory/unwritten_values.h"
@@ -25,12 +26,7 @@ void __tsan_func_entry(const void *caller) {
 }
 
 void __tsan_func_exit(void) {
-    if (watch->depth == 0)
-        return;
-    watch->depth--;
-    if (watch->depth == 0 &&
-        unwritten_on_host_exists()) // main's variables will soon be overwritten
-        thread_record_pending();
+    watch->depth -= watch->depth > 0;
 }
 
 // Looking costs as much as a CUDA call, so each instruction gets only so many looks. Memory from
@@ -51,12 +47,22 @@ __attribute__((noinline, cold)) static void check_poisoned_read(const void *code
         follow_host_read(allocation, address, size, call_site());
 }
 
+// At once, since the program may overwrite the bytes before its next call. The record either
+// reports them, or shows that the program had written that value.
+__attribute__((noinline, cold)) static void check_arrived_read(const void *address, size_t size) {
+    if (!watch->paused && this_thread.depth == 0 && unwritten_on_host_holds(address, size))
+        thread_record_pending();
+}
+
 // A wider read may take padding along.
 #define ACCESSES(size)                                                                             \
     void __tsan_read##size(const void *address) {                                                  \
         if ((size) <= sizeof(double) && is_in_poisoned_word(address))                              \
             check_poisoned_read(CALLER, address, size);                                            \
         host_access(CALLER, address, size, USE_READ);                                              \
+        if ((size) <= sizeof(double) && *(const uint8_t *)address == POISON &&                     \
+            unwritten_on_host_exists())                                                            \
+            check_arrived_read(address, size);                                                     \
     }                                                                                              \
     void __tsan_write##size(const void *address) {                                                 \
         host_access(CALLER, address, size, USE_WRITE);                                             \

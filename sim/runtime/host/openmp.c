@@ -2,8 +2,10 @@
 // into calls to these functions, and each passes its call on.
 #include "sim/runtime/base/finding.h"
 #include "sim/runtime/base/own_lock.h"
+#include "sim/runtime/host/dealing.h"
 #include "sim/runtime/host/floating_work.h"
-#include "sim/runtime/host/interpose.h"
+#include "sim/runtime/host/held_tasks.h"
+#include "sim/runtime/host/task_gpus.h"
 #include "sim/runtime/host/tasks.h"
 #include "sim/runtime/host/turns.h"
 #include "sim/runtime/queue/call.h"
@@ -26,7 +28,8 @@ typedef struct {
     void (*body)(void *);
     void *data;
     bool nested;
-    unsigned section_count; // for `parallel sections`
+    Deal deal; // of a `parallel for` or `parallel sections`
+    TeamGpus gpus;
     int outer_thread;
     bool first_come; // its threads take work as they become free
     ThreadMeeting fork, barrier, join;
@@ -37,12 +40,8 @@ typedef struct {
     char cancelled, copied, post; // addresses to release and acquire
 } Team;
 
-typedef struct {
-    unsigned next, count; // they are numbered from 1
-} Sections;
-
 static _Thread_local Team *team;
-static _Thread_local Sections sections;
+static _Thread_local Deal deal;
 static _Thread_local unsigned singles; // since the last barrier
 
 static int team_size(void) {
@@ -89,17 +88,18 @@ static void run_in_team(void *argument) {
     }
     if (number > 0)
         this_thread.team_thread = team->nested ? team->outer_thread : number;
-    Sections outer_sections = sections;
-    sections = (Sections){(unsigned)number + 1, team->section_count};
+    Deal outer_deal = deal;
+    deal = team->deal;
     FloatingWork outer_work = floating_work;
     unsigned outer_singles = singles;
     singles = 0;
     floating_work.region_has_asked = false;
     team->body(team->data);
+    tasks_await_all();
+    team_gpus_arrive(&team->gpus, team_size());
     floating_work = outer_work;
     singles = outer_singles;
-    tasks_await_all();
-    sections = outer_sections;
+    deal = outer_deal;
     if (__atomic_load_n(&team->first_come, __ATOMIC_RELAXED) && notes++ < MOST_NOTES)
         thread_note(SHARED_WORK);
     meeting_arrive(&team->join, team_size());
@@ -108,14 +108,14 @@ static void run_in_team(void *argument) {
     team = outer;
 }
 
-static Word run_team(RealFunction *start, unsigned section_count, Word body, Word data,
-                     LATER_PARAMETERS) {
+static Word run_team(RealFunction *start, Deal work, Word body, Word data, LATER_PARAMETERS) {
     Team started = {.body = (void (*)(void *))body,
                     .data = (void *)data,
-                    .section_count = section_count,
+                    .deal = work,
                     .nested = team != NULL,
                     .outer_thread = this_thread.team_thread,
                     .pthread = this_thread.pthread};
+    run_all_held_tasks();
     expect_several_threads();
     meeting_arrive(&started.fork, 1);
     Word result = start((Word)run_in_team, (Word)&started, LATER_ARGUMENTS);
@@ -128,6 +128,7 @@ static Word run_barrier(RealFunction *wait, const void *code) {
     singles = 0;
     floating_work.in_section = false;
     if (team) {
+        team_gpus_arrive(&team->gpus, team_size());
         __atomic_store_n(&team->barrier_code, code, __ATOMIC_RELAXED);
         meeting_arrive(&team->barrier, team_size());
         refuse_split_team();
@@ -143,7 +144,7 @@ static Word run_barrier(RealFunction *wait, const void *code) {
 
 #define FORKS(name)                                                                                \
     Word name(Word body, Word data, LATER_PARAMETERS) {                                            \
-        return run_team(REAL(name), 0, body, data, LATER_ARGUMENTS);                               \
+        return run_team(REAL(name), (Deal){0}, body, data, LATER_ARGUMENTS);                       \
     }
 
 FORKS(GOMP_parallel)
@@ -165,6 +166,7 @@ IS_BARRIER(GOMP_sections_end)
 // `lock` is the argument, or for a construct without one any address of its own.
 #define LOCK_PAIR(take, release, lock)                                                             \
     void take(void *argument) {                                                                    \
+        note_poll_beside_held_tasks();                                                             \
         lock_await_turn(lock);                                                                     \
         CALL(take, argument);                                                                      \
         lock_note_taken(lock);                                                                     \
@@ -197,6 +199,7 @@ void GOMP_ordered_end(void) {
 
 #define TRIES(name)                                                                                \
     int name(void *lock) {                                                                         \
+        note_poll_beside_held_tasks();                                                             \
         int taken = (int)CALL(name, lock);                                                         \
         if (taken)                                                                                 \
             lock_note_taken(lock);                                                                 \
@@ -220,54 +223,84 @@ static void share_out(void) {
         __atomic_store_n(&team->first_come, true, __ATOMIC_RELAXED);
 }
 
-// libgomp returns a bool, which says whether there is one.
-static Word take_chunk(Word result) {
-    floating_work.in_loop = (uint8_t)result && team_size() > 1;
-    return result;
+static bool deal_to_this_thread(Word *start, Word *end) {
+    share_out();
+    return deal_next(&deal, (unsigned)CALL(omp_get_thread_num, 0), (Word)team_size(), start, end);
 }
 
-// Loops and sections that could go to whichever thread is free are dealt out in turn. That is one
-// of the orders allowed, is the same on every run, and lets no thread take them all.
-#define NEXT(name, real, take)                                                                     \
-    Word name(Word a, Word b) {                                                                    \
-        share_out();                                                                               \
-        return take(CALL_REAL(REAL(real), a, b, 0, 0));                                            \
-    }
-#define NEXTS(name, take)                                                                          \
-    NEXT(GOMP_loop_##name##_next, GOMP_loop_runtime_next, take)                                    \
-    NEXT(GOMP_loop_ull_##name##_next, GOMP_loop_ull_runtime_next, take)
+// A loop with a task reduction or a doacross begins by another call, and is left to libgomp.
+static bool next_chunk(RealFunction *real, Word *start, Word *end) {
+    share_out();
+    bool has_one =
+        deal.chunk ? deal_to_this_thread(start, end) : (uint8_t)CALL_REAL(real, start, end, 0, 0);
+    floating_work.in_loop = has_one && team_size() > 1;
+    return has_one;
+}
+
+static Deal signed_loop(long start, long end, long step, long chunk) {
+    return deal_of_loop(step > 0, step > 0 ? start >= end : start <= end, (Word)start, (Word)end,
+                        (Word)step, (Word)chunk);
+}
+
+// libgomp is told of a static loop, since it will be told of the end.
 #define DEALS(name)                                                                                \
-    NEXTS(name, take_chunk)                                                                        \
-    Word GOMP_loop_##name##_start(Word a, Word b, LATER_PARAMETERS) {                              \
-        return take_chunk(REAL(GOMP_loop_static_start)(a, b, LATER_ARGUMENTS));                    \
+    bool GOMP_loop_##name##_next(Word *from, Word *to) {                                           \
+        return next_chunk(REAL(GOMP_loop_runtime_next), from, to);                                 \
     }                                                                                              \
-    Word GOMP_loop_ull_##name##_start(Word a, Word b, LATER_PARAMETERS) {                          \
-        return take_chunk(REAL(GOMP_loop_ull_static_start)(a, b, LATER_ARGUMENTS));                \
+    bool GOMP_loop_ull_##name##_next(Word *from, Word *to) {                                       \
+        return next_chunk(REAL(GOMP_loop_ull_runtime_next), from, to);                             \
+    }                                                                                              \
+    bool GOMP_loop_##name##_start(long start, long end, long step, long chunk, Word *from,         \
+                                  Word *to) {                                                      \
+        REAL(GOMP_loop_static_start)(0, 0, 1, 0, (Word)from, (Word)to, 0, 0, 0, 0, 0, 0);          \
+        deal = signed_loop(start, end, step, chunk);                                               \
+        return GOMP_loop_##name##_next(from, to);                                                  \
+    }                                                                                              \
+    bool GOMP_loop_ull_##name##_start(bool rises, Word start, Word end, Word step, Word chunk,     \
+                                      Word *from, Word *to) {                                      \
+        REAL(GOMP_loop_static_start)(0, 0, 1, 0, (Word)from, (Word)to, 0, 0, 0, 0, 0, 0);          \
+        deal = deal_of_loop(rises, rises ? start >= end : start <= end, start, end, step, chunk);  \
+        return GOMP_loop_ull_##name##_next(from, to);                                              \
     }                                                                                              \
     Word GOMP_parallel_loop_##name(Word body, Word data, LATER_PARAMETERS) {                       \
-        return run_team(REAL(GOMP_parallel_loop_static), 0, body, data, LATER_ARGUMENTS);          \
+        return run_team(REAL(GOMP_parallel_loop_static),                                           \
+                        signed_loop((long)d, (long)e, (long)f, (long)g), body, data,               \
+                        LATER_ARGUMENTS);                                                          \
     }
 
 DEALS(dynamic)
 DEALS(guided)
 DEALS(nonmonotonic_dynamic)
 DEALS(nonmonotonic_guided)
-NEXTS(runtime, (Word))
-NEXTS(nonmonotonic_runtime, (Word))
-NEXTS(maybe_nonmonotonic_runtime, (Word))
+
+#define NEXT(name, real)                                                                           \
+    Word name(Word from, Word to) {                                                                \
+        share_out();                                                                               \
+        return CALL_REAL(REAL(real), from, to, 0, 0);                                              \
+    }
+#define LEAVES_TO_LIBGOMP(name)                                                                    \
+    NEXT(GOMP_loop_##name##_next, GOMP_loop_runtime_next)                                          \
+    NEXT(GOMP_loop_ull_##name##_next, GOMP_loop_ull_runtime_next)
+
+LEAVES_TO_LIBGOMP(runtime)
+LEAVES_TO_LIBGOMP(nonmonotonic_runtime)
+LEAVES_TO_LIBGOMP(maybe_nonmonotonic_runtime)
+
+// They are numbered from 1.
+static Deal sections_of(unsigned count) {
+    return signed_loop(1, 1L + count, 1, 1);
+}
 
 unsigned GOMP_sections_next(void) {
-    share_out();
-    unsigned section = sections.next;
-    sections.next += (unsigned)team_size();
-    floating_work.in_section = section <= sections.count && team_size() > 1;
-    return section <= sections.count ? section : 0;
+    Word section = 0, end = 0;
+    floating_work.in_section = deal_to_this_thread(&section, &end) && team_size() > 1;
+    return (unsigned)section;
 }
 
 #define STARTS_SECTIONS(name)                                                                      \
-    unsigned name(Word count, Word b, Word c) {                                                    \
+    unsigned name(unsigned count, Word b, Word c) {                                                \
         CALL_REAL(REAL(name), count, b, c, 0);                                                     \
-        sections = (Sections){(unsigned)CALL(omp_get_thread_num, 0) + 1, (unsigned)count};         \
+        deal = sections_of(count);                                                                 \
         return GOMP_sections_next();                                                               \
     }
 
@@ -275,7 +308,8 @@ STARTS_SECTIONS(GOMP_sections_start)
 STARTS_SECTIONS(GOMP_sections2_start)
 
 Word GOMP_parallel_sections(Word body, Word data, LATER_PARAMETERS) {
-    return run_team(REAL(GOMP_parallel_sections), (unsigned)d, body, data, LATER_ARGUMENTS);
+    return run_team(REAL(GOMP_parallel_sections), sections_of((unsigned)d), body, data,
+                    LATER_ARGUMENTS);
 }
 
 bool team_takes_task(void) {
@@ -286,8 +320,10 @@ bool team_takes_task(void) {
 // The rarer ways to wait. Each follows all of its kind that the team has released so far.
 #define ORDERS(name, address, releases, acquires)                                                  \
     Word name(Word a, Word b, LATER_PARAMETERS) {                                                  \
-        if ((releases) && (acquires))                                                              \
+        if ((releases) && (acquires)) {                                                            \
             tasks_await_all();                                                                     \
+            deal = (Deal){0};                                                                      \
+        }                                                                                          \
         if (team && (releases))                                                                    \
             thread_release(&team->address);                                                        \
         turns_set_blocked(acquires);                                                               \

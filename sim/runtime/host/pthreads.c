@@ -2,6 +2,7 @@
 // threads, mutexes, futures and local statics come through here too.
 #include "sim/runtime/base/call_stack.h"
 #include "sim/runtime/base/own_lock.h"
+#include "sim/runtime/host/held_tasks.h"
 #include "sim/runtime/host/interpose.h"
 #include "sim/runtime/host/turns.h"
 #include "sim/runtime/queue/polling.h"
@@ -71,11 +72,21 @@ static int after_try(int result) {
     return result;
 }
 
+// A wait for a condition may end with no signal.
+static int wake_after_held_tasks(Word mutex) {
+    CALL_REAL(LIBC(pthread_mutex_unlock), mutex, 0, 0, 0);
+    run_all_held_tasks();
+    int result = (int)CALL_REAL(LIBC(pthread_mutex_lock), mutex, 0, 0, 0);
+    lock_note_taken((const void *)mutex);
+    return result;
+}
+
 #define TAKES(name)                                                                                \
     DEFINE(name) {                                                                                 \
         bool programs = is_programs_call(CALLER);                                                  \
         if (!programs)                                                                             \
             return PASS_ON(LIBC(name));                                                            \
+        run_all_held_tasks();                                                                      \
         turns_set_blocked(true);                                                                   \
         int result = after_try(PASS_ON(LIBC(name)));                                               \
         turns_set_blocked(false);                                                                  \
@@ -92,8 +103,10 @@ static int after_try(int result) {
 #define LOCKS(name, in_turn)                                                                       \
     DEFINE(name) {                                                                                 \
         bool programs = is_programs_call(CALLER);                                                  \
-        if (programs)                                                                              \
+        if (programs) {                                                                            \
             note_poll(POLL_BY_LOAD);                                                               \
+            note_poll_beside_held_tasks();                                                         \
+        }                                                                                          \
         if (programs && (in_turn))                                                                 \
             lock_await_turn((const void *)a);                                                      \
         int result = PASS_ON(LIBC(name));                                                          \
@@ -107,6 +120,8 @@ static int after_try(int result) {
         if (!is_programs_call(CALLER))                                                             \
             return PASS_ON(LIBC(name));                                                            \
         lock_note_given((const void *)b);                                                          \
+        if (has_held_tasks() && !thread_has_a_lock())                                              \
+            return wake_after_held_tasks(b);                                                       \
         turns_set_blocked(true);                                                                   \
         int result = after_try(PASS_ON(LIBC(name)));                                               \
         turns_set_blocked(false);                                                                  \
@@ -163,6 +178,7 @@ DEFINE(pthread_barrier_init) {
 DEFINE(pthread_barrier_wait) {
     if (!is_programs_call(CALLER))
         return PASS_ON(LIBC(pthread_barrier_wait));
+    run_all_held_tasks();
     PthreadBarrier *barrier = barrier_at(a);
     meeting_arrive(&barrier->meeting, barrier->threads);
     if (barrier->threads > 0)

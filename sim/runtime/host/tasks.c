@@ -1,6 +1,7 @@
 #include "sim/runtime/host/tasks.h"
 
 #include "sim/runtime/host/floating_work.h"
+#include "sim/runtime/host/held_tasks.h"
 #include "sim/runtime/host/interpose.h"
 #include "sim/runtime/host/task_ids.h"
 #include "sim/runtime/recording/host_accesses.h"
@@ -9,19 +10,26 @@
 
 #include <link.h>
 #include <pthread.h>
+#include <string.h>
 
 #define REAL(name) REAL_IN("libgomp.so.1", name)
 
-enum { DEPEND_IN = 1 }; // in an omp_depend_t
-
 // gcc's flags for a task or a task loop.
-enum { HAS_DEPEND = 1 << 3, MAY_BE_DEFERRED = 1 << 10, HAS_NO_GROUP = 1 << 11 };
+enum {
+    IS_FINAL = 1 << 1,
+    HAS_DEPEND = 1 << 3,
+    MAY_BE_DEFERRED = 1 << 10,
+    HAS_NO_GROUP = 1 << 11,
+    HAS_REDUCTION = 1 << 12,
+    HAS_DETACH = 1 << 13,
+};
 
 typedef struct {
     void (*body)(void *);
     size_t data_bytes;
-    void **depend; // or NULL
+    Dependences dependences;
     bool deferrable;
+    bool is_movable; // a copy of its data's bytes will do for them
 } TaskRequest;
 
 typedef struct {
@@ -34,12 +42,15 @@ typedef LIST(TaskEnd) TaskEnds;
 // The earlier siblings that named one address.
 typedef struct {
     TaskEnds readers, writers;
-} Dependence;
+} Namers;
 
-typedef struct {
+typedef struct Task {
     TaskEnds children;
-    Table dependences;
+    Table namers;
     bool uses_threads_own; // it has asked which thread runs it
+    // What its thread was doing when it began: the task, if any, and its past.
+    struct Task *outer;
+    ThreadPast host;
 } Task;
 
 static _Thread_local struct {
@@ -88,37 +99,31 @@ static void follow(const TaskEnds *ends, OperationId since) {
 }
 
 static void forget_children(Task *task) {
-    FOR_EACH (value, task->dependences.values) {
-        forget(&((Dependence *)*value)->readers);
-        forget(&((Dependence *)*value)->writers);
+    FOR_EACH (value, task->namers.values) {
+        forget(&((Namers *)*value)->readers);
+        forget(&((Namers *)*value)->writers);
     }
-    table_free(&task->dependences);
+    table_free(&task->namers);
     forget(&task->children);
-    *task = (Task){.uses_threads_own = task->uses_threads_own};
+    task->namers = (Table){0};
 }
 
-// Without `end` it visits the siblings that `depend` names; with it, later ones will name the task.
-//
-// The list has its counts and then its addresses, the written ones first. In the longer form those
-// of `mutexinoutset` come next, and pointers to omp_depend_t last. NULL is omp_all_memory.
-static void visit_or_add(Task *parent, void **depend, Visit *visit, const ThreadPast *end) {
-    const Word *counts = (const Word *)depend;
-    bool longer = counts[0] == 0;
-    size_t count = counts[longer], written = longer && count ? counts[2] + counts[3] : counts[1];
-    size_t plain = longer && count ? written + counts[4] : count;
-    for (size_t i = 0; i < count; i++) {
-        void *entry = depend[(longer ? 5 : 2) + i], *all_memory = NULL;
-        void *address = i < plain ? entry : *(void **)entry;
-        bool writes = i < plain ? i < written : ((const Word *)entry)[1] != DEPEND_IN;
-        Dependence *named = TABLE_AT(&parent->dependences, address, Dependence);
-        if (end) {
-            keep(writes ? &named->writers : &named->readers, *end);
-            continue;
-        }
-        visit(&TABLE_AT(&parent->dependences, all_memory, Dependence)->writers, 0);
+// Visits the siblings that a task with these dependences follows.
+static void visit_named(Task *parent, const Dependences *dependences, Visit *visit) {
+    void *all_memory = NULL;
+    FOR_EACH (dependence, *dependences) {
+        Namers *named = TABLE_AT(&parent->namers, dependence->address, Namers);
+        visit(&TABLE_AT(&parent->namers, all_memory, Namers)->writers, 0);
         visit(&named->writers, 0);
-        if (writes)
-            visit(address ? &named->readers : &parent->children, 0);
+        if (dependence->writes)
+            visit(dependence->address ? &named->readers : &parent->children, 0);
+    }
+}
+
+static void add_namer(Task *parent, const Dependences *dependences, ThreadPast end) {
+    FOR_EACH (dependence, *dependences) {
+        Namers *named = TABLE_AT(&parent->namers, dependence->address, Namers);
+        keep(dependence->writes ? &named->writers : &named->readers, end);
     }
 }
 
@@ -131,8 +136,7 @@ static int find_variables(struct dl_phdr_info *program, size_t size, void *unuse
     return 1;
 }
 
-// Tasks that ran on different threads would have different stacks and threadprivate variables.
-static void give_back_threads_memory(const void *frame) {
+static void find_threads_memory(void) {
     pthread_attr_t attributes;
     if (own.stack.count == 0 && pthread_getattr_np(pthread_self(), &attributes) == 0) {
         void *start = NULL;
@@ -142,6 +146,10 @@ static void give_back_threads_memory(const void *frame) {
         own.stack = (ByteRange){(uintptr_t)start, size, 0, 1};
         dl_iterate_phdr(find_variables, NULL);
     }
+}
+
+// Tasks that ran on different threads would have different stacks and threadprivate variables.
+static void give_back_threads_memory(const void *frame) {
     uint64_t unused = (uintptr_t)frame - own.stack.offset;
     if (unused < own.stack.length)
         host_gives_back(NULL, (void *)(uintptr_t)own.stack.offset, unused);
@@ -152,66 +160,126 @@ static void give_back_threads_memory(const void *frame) {
 // A thread-local pointer leads to what belongs to the thread, just as its number does.
 static void run_body(const TaskRequest *request, void *data, Task *task) {
     Watch *own_watch = watch_start();
-    bool outer = own_watch->has_read_own_pointer;
+    bool had_pointer = own_watch->has_read_own_pointer,
+         had_variable = own_watch->has_read_own_variable;
+    bool knew_gpu = this_thread.knows_gpu;
+    FloatingWork outer_work = floating_work;
     own_watch->own_variables = own.variables;
+    if (request->deferrable && (int)CALL_REAL(REAL(omp_get_num_threads), 0, 0, 0, 0) > 1) {
+        floating_work = (FloatingWork){.in_task = true, .calls_before_task = this_thread.calls};
+        own_watch->has_read_own_variable = this_thread.knows_gpu = false;
+    }
     own_watch->has_read_own_pointer = false;
+    own.running = task;
     request->body(data);
+    run_held_tasks(task);
     task->uses_threads_own |= own_watch->has_read_own_pointer;
-    own_watch->has_read_own_pointer = outer;
+    own.running = task->outer;
+    floating_work = outer_work;
+    this_thread.knows_gpu = knew_gpu || (this_thread.knows_gpu && !request->deferrable);
+    own_watch->has_read_own_pointer = had_pointer;
+    own_watch->has_read_own_variable = had_variable;
 }
 
-// libgomp calls this in place of the body.
-static void run_task(void *data) {
-    const TaskRequest *request = own.request;
-    Task task = {0}, *parent = current_task();
-    TaskClock makers_clock = {0};
-    task_clock_join(&makers_clock, &own.clock);
-    if (request->depend)
-        visit_or_add(parent, request->depend, learn_of, NULL);
+static void set_clock(const TaskClock *clock) {
+    own.clock.count = 0;
+    task_clock_join(&own.clock, clock);
+}
+
+// A task, and what it follows. One that runs as it is made has no `made`.
+typedef struct {
+    TaskRequest request;
+    void *data;
+    Task *parent;
+    ThreadPast made;
+    TaskClock clock;
+} MadeTask;
+
+static void run_task(const MadeTask *made) {
+    const TaskRequest *request = &made->request;
+    Task task = {.outer = own.running}, *parent = made->parent, *host = current_task();
+    TaskClock hosts_clock = {0};
+    task_clock_join(&hosts_clock, &own.clock);
+    if (made->made.thread)
+        set_clock(&made->clock);
+    visit_named(parent, &request->dependences, learn_of);
     int slot = request->deferrable ? task_slot_take(&own.clock) : NO_SLOT;
-    ThreadPast maker = {0};
     if (slot != NO_SLOT) {
         int *id = task_slot_id(slot);
         give_back_threads_memory(__builtin_frame_address(0));
-        maker = thread_past();
-        thread_change_id(*id, maker);
+        task.host = thread_past();
+        thread_change_id(*id, made->made.thread ? made->made : task.host);
         *id = this_thread.id;
+    } else {
+        task_clock_join(&own.clock, &hosts_clock);
     }
-    if (request->depend)
-        visit_or_add(parent, request->depend, follow, NULL);
-    own.running = &task;
-    FloatingWork outer = floating_work;
-    if (request->deferrable && (int)CALL_REAL(REAL(omp_get_num_threads), 0, 0, 0, 0) > 1)
-        floating_work = (FloatingWork){.in_task = true};
-    run_body(request, data, &task);
-    floating_work = outer;
-    own.running = parent;
+    visit_named(parent, &request->dependences, follow);
+    run_body(request, made->data, &task);
     forget_children(&task);
     if (slot == NO_SLOT)
-        return (void)LIST_FREE(makers_clock);
+        return (void)LIST_FREE(hosts_clock);
     task_slot_end(slot, &own.clock);
     give_back_threads_memory(__builtin_frame_address(0));
     if (request->data_bytes > 0) // libgomp would have given it a copy
-        host_gives_back(NULL, data, request->data_bytes);
+        host_gives_back(NULL, made->data, request->data_bytes);
     ThreadPast end = thread_past();
     keep(&parent->children, end);
     keep(&own.finished, end);
-    if (request->depend)
-        visit_or_add(parent, request->depend, NULL, &end);
-    parent->uses_threads_own |= task.uses_threads_own;
-    thread_change_id(maker.thread, task.uses_threads_own ? end : maker);
-    if (!task.uses_threads_own) {
-        own.clock.count = 0;
-        task_clock_join(&own.clock, &makers_clock);
-    }
-    LIST_FREE(makers_clock);
+    add_namer(parent, &request->dependences, end);
+    host->uses_threads_own |= task.uses_threads_own;
+    thread_change_id(task.host.thread, task.uses_threads_own ? end : task.host);
+    if (task.uses_threads_own)
+        task_clock_join(&own.clock, &hosts_clock);
+    else
+        set_clock(&hosts_clock);
+    LIST_FREE(hosts_clock);
+}
+
+static void run_held_task(void *state) {
+    MadeTask *held = state;
+    run_task(held);
+    LIST_FREE(held->request.dependences);
+    LIST_FREE(held->clock);
+    free(held->data);
+    free(held);
+}
+
+static void hold_copy(const MadeTask *made) {
+    MadeTask *held = NEW(MadeTask);
+    size_t bytes = made->request.data_bytes;
+    *held = *made;
+    held->data = allocate_aligned(bytes + 1);
+    if (bytes > 0)
+        memcpy(held->data, made->data, bytes);
+    held->request.dependences = (Dependences){0};
+    FOR_EACH (dependence, made->request.dependences)
+        PUSH(held->request.dependences, *dependence);
+    held->made = thread_past();
+    task_clock_join(&held->clock, &own.clock);
+    hold_task((HeldTask){held->parent, &held->request.dependences, run_held_task, held});
+}
+
+// libgomp calls this in place of the body. What a thread-local variable leads to is in order only
+// between tasks that run as they are made.
+static void take_task(void *data) {
+    const TaskRequest *request = own.request;
+    MadeTask made = {*request, data, .parent = current_task()};
+    run_held_tasks_before(made.parent, &request->dependences);
+    find_threads_memory();
+    if (request->deferrable && request->is_movable && tasks_are_held_back() &&
+        own.variables.length == 0)
+        hold_copy(&made);
+    else
+        run_task(&made);
 }
 
 // A task that asks will use what belongs to its thread, and one thread runs tasks one at a time.
 static void note_question(void) {
-    Task *task = own.running;
-    if (task)
+    for (Task *task = own.running; task && !task->uses_threads_own; task = task->outer) {
+        if (task->host.thread)
+            thread_follow(task->host);
         task->uses_threads_own = true;
+    }
 }
 
 int __wrap_omp_get_thread_num(void) {
@@ -233,27 +301,33 @@ void GOMP_task_reduction_remap(Word count, Word originals, Word pointers) {
 
 void GOMP_taskwait(void) {
     CALL_REAL(REAL(GOMP_taskwait), 0, 0, 0, 0);
+    run_held_tasks(current_task());
     follow(&current_task()->children, 0);
 }
 
 void GOMP_taskwait_depend(void **depend) {
     CALL_REAL(REAL(GOMP_taskwait_depend), depend, 0, 0, 0);
-    visit_or_add(current_task(), depend, follow, NULL);
+    Dependences dependences = dependences_read(depend);
+    run_held_tasks_before(current_task(), &dependences);
+    visit_named(current_task(), &dependences, follow);
+    LIST_FREE(dependences);
 }
 
 static void group_start(void) {
+    run_held_tasks(current_task());
     PUSH(own.groups, this_thread.latest);
 }
 
 static void group_end(void) {
+    run_held_tasks(current_task());
     follow(&own.finished, own.groups.items[--own.groups.count]);
     if (own.groups.count == 0)
         LIST_FREE(own.groups);
 }
 
 void GOMP_taskgroup_start(void) {
-    CALL_REAL(REAL(GOMP_taskgroup_start), 0, 0, 0, 0);
     group_start();
+    CALL_REAL(REAL(GOMP_taskgroup_start), 0, 0, 0, 0);
 }
 
 void GOMP_taskgroup_end(void) {
@@ -264,24 +338,30 @@ void GOMP_taskgroup_end(void) {
 void GOMP_task(Word body, Word data, Word copy, Word bytes, Word alignment, bool deferrable,
                unsigned flags, void **depend, Word priority, Word detach) {
     const TaskRequest *outer = own.request;
-    own.request = &(TaskRequest){(void (*)(void *))body, bytes, flags & HAS_DEPEND ? depend : NULL,
-                                 team_takes_task() && deferrable};
+    TaskRequest request = {
+        (void (*)(void *))body, bytes, dependences_read(flags & HAS_DEPEND ? depend : NULL),
+        team_takes_task() && deferrable, !copy && !(flags & (IS_FINAL | HAS_DETACH))};
+    own.request = &request;
     REAL(GOMP_task)
-    ((Word)run_task, data, copy, bytes, alignment, false, flags, (Word)depend, priority, detach, 0,
+    ((Word)take_task, data, copy, bytes, alignment, false, flags, (Word)depend, priority, detach, 0,
      0);
     own.request = outer;
+    LIST_FREE(request.dependences);
 }
 
 #define MAKES_TASKS(name)                                                                          \
     void name(Word body, Word data, Word copy, Word bytes, Word alignment, unsigned flags,         \
               Word tasks, Word priority, Word start, Word end, Word step) {                        \
         const TaskRequest *outer = own.request;                                                    \
-        own.request = &(TaskRequest){(void (*)(void *))body, bytes, NULL,                          \
-                                     team_takes_task() && flags & MAY_BE_DEFERRED};                \
+        own.request = &(TaskRequest){(void (*)(void *))body,                                       \
+                                     bytes,                                                        \
+                                     {0},                                                          \
+                                     team_takes_task() && flags & MAY_BE_DEFERRED,                 \
+                                     !copy && !(flags & (IS_FINAL | HAS_REDUCTION))};              \
         if (!(flags & HAS_NO_GROUP))                                                               \
             group_start();                                                                         \
         REAL(name)                                                                                 \
-        ((Word)run_task, data, copy, bytes, alignment, flags & ~MAY_BE_DEFERRED, tasks, priority,  \
+        ((Word)take_task, data, copy, bytes, alignment, flags & ~MAY_BE_DEFERRED, tasks, priority, \
          start, end, step, 0);                                                                     \
         if (!(flags & HAS_NO_GROUP))                                                               \
             group_end();                                                                           \
@@ -292,6 +372,7 @@ MAKES_TASKS(GOMP_taskloop)
 MAKES_TASKS(GOMP_taskloop_ull)
 
 void tasks_await_all(void) {
+    run_held_tasks(current_task());
     follow(&own.finished, 0);
     if (own.running && own.running != &own.implicit)
         return; // this region is inside a task, whose siblings are still to be waited for

@@ -1,6 +1,6 @@
-// OpenMP's tasks. Each runs at once, in the thread that makes it, as OpenMP allows. But in the
-// trace it is a thread of its own, so only what the program says puts it in order: `depend`,
-// `taskwait`, a task group or a barrier.
+// OpenMP's tasks. Each runs at once, in the thread that makes it, as OpenMP allows, unless
+// held_tasks.h holds it back. But in the trace it is a thread of its own, so only what the program
+// says puts it in order: `depend`, `taskwait`, a task group or a barrier.
 #ifndef HALOLAB_SIM_RUNTIME_HOST_TASKS_H
 #define HALOLAB_SIM_RUNTIME_HOST_TASKS_H
 

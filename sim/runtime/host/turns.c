@@ -41,6 +41,15 @@ static struct {
     bool given_up, noted;
 } all;
 static bool contrary, unordered;
+static _Thread_local int locks_in_hand;
+
+bool locks_are_contrary(void) {
+    return contrary;
+}
+
+bool thread_has_a_lock(void) {
+    return locks_in_hand > 0;
+}
 
 static bool is_counted(void) {
     return this_thread.known && this_thread.pthread != HOST_FUNCTION;
@@ -133,6 +142,7 @@ static bool take(const void *address) {
 
 void lock_note_taken(const void *address) {
     thread_identify();
+    locks_in_hand++;
     if (take(address))
         thread_note(unordered ? LOCKS_LEFT_OUT : LOCK_PASSED);
     if (!unordered)
@@ -140,6 +150,7 @@ void lock_note_taken(const void *address) {
 }
 
 void lock_note_given(const void *address) {
+    locks_in_hand--;
     thread_release(address);
     HOLD(lock);
     LockState *state = all.given_up ? NULL : TABLE_AT(&all.locks, address, LockState);

@@ -17,6 +17,9 @@ void lock_await_turn(const void *lock);
 void lock_note_taken(const void *lock);
 void lock_note_given(const void *lock);
 
+bool locks_are_contrary(void);
+bool thread_has_a_lock(void);
+
 // The rest keep count of the threads that can run. Whoever wakes threads counts them, so that
 // nothing depends on how soon they start.
 void turns_add_threads(int count);

@@ -21,25 +21,21 @@ typedef struct {
 
 static mtx_t lock;
 static Arrival arrivals[MOST_ARRIVALS];
-static int arrival_count;
-
-bool unwritten_on_host_exists(void) {
-    return __atomic_load_n(&arrival_count, __ATOMIC_RELAXED) > 0;
-}
+int unwritten_arrival_count;
 
 static void remove_arrival(Arrival *arrival) {
     LIST_FREE(arrival->ranges);
-    *arrival = arrivals[--arrival_count];
+    *arrival = arrivals[--unwritten_arrival_count];
 }
 
 void unwritten_on_host_add(const void *start, size_t size, Mark mark) {
     HOLD(lock);
-    Arrival *arrival = arrival_count > 0 ? &arrivals[arrival_count - 1] : NULL;
+    Arrival *arrival = unwritten_arrival_count > 0 ? &arrivals[unwritten_arrival_count - 1] : NULL;
     if (!arrival || arrival->mark != mark || arrival->thread != this_thread.id ||
         arrival->call != this_thread.calls) {
-        if (arrival_count == MOST_ARRIVALS)
+        if (unwritten_arrival_count == MOST_ARRIVALS)
             remove_arrival(arrivals);
-        arrival = &arrivals[arrival_count++];
+        arrival = &arrivals[unwritten_arrival_count++];
         *arrival = (Arrival){{0}, mark, call_site(), this_thread.id, this_thread.calls};
     }
     if (arrival->ranges.count < MOST_RANGES)
@@ -59,7 +55,7 @@ void unwritten_on_host_forget(ByteRange range) {
     if (!unwritten_on_host_exists())
         return;
     HOLD(lock);
-    for (int i = arrival_count; i-- > 0;)
+    for (int i = unwritten_arrival_count; i-- > 0;)
         if (first_byte_in(&arrivals[i], range) != NO_BYTE)
             remove_arrival(&arrivals[i]);
 }
@@ -67,7 +63,7 @@ void unwritten_on_host_forget(ByteRange range) {
 // Overwritten bytes are told by their value, unless the program has written that very value.
 void unwritten_on_host_note_write(ByteRange range) {
     HOLD(lock);
-    for (int i = arrival_count; i-- > 0;) {
+    for (int i = unwritten_arrival_count; i-- > 0;) {
         uint64_t start = first_byte_in(&arrivals[i], range),
                  end = range_end(LAST(arrivals[i].ranges));
         end = end < range_end(range) ? end : range_end(range);
@@ -98,7 +94,7 @@ Stretches unwritten_on_host_within(const void *start, size_t size) {
         return found;
     ByteRange whole = {(uintptr_t)start, size, 0, 1};
     HOLD(lock);
-    for (const Arrival *arrival = arrivals; arrival < arrivals + arrival_count; arrival++)
+    for (const Arrival *arrival = arrivals; arrival < arrivals + unwritten_arrival_count; arrival++)
         FOR_EACH (range, arrival->ranges)
             if (first_common_byte(*range, whole) != NO_BYTE)
                 add_pieces(&found, *range, arrival->mark, whole.offset, range_end(whole));
@@ -114,9 +110,19 @@ static bool is_all_poison(const Arrival *arrival, uint64_t byte, size_t size) {
     return true;
 }
 
+bool unwritten_on_host_holds(const void *start, size_t size) {
+    if (!is_poison((uintptr_t)start, (uintptr_t)start + size))
+        return false;
+    HOLD(lock);
+    for (const Arrival *arrival = arrivals; arrival < arrivals + unwritten_arrival_count; arrival++)
+        if (is_all_poison(arrival, (uintptr_t)start, size))
+            return true;
+    return false;
+}
+
 static bool take_read_arrival(const Footprint *footprint, size_t size, Arrival *found) {
     HOLD(lock);
-    for (Arrival *arrival = arrivals; arrival < arrivals + arrival_count; arrival++) {
+    for (Arrival *arrival = arrivals; arrival < arrivals + unwritten_arrival_count; arrival++) {
         FOR_EACH (range, footprint->ranges) {
             uint64_t byte = first_byte_in(arrival, *range);
             if (byte != NO_BYTE && is_all_poison(arrival, byte, size)) {

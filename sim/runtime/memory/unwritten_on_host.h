@@ -16,7 +16,14 @@ void unwritten_on_host_note_write(ByteRange range);
 // With offsets from `start`.
 Stretches unwritten_on_host_within(const void *start, size_t size);
 
-bool unwritten_on_host_exists(void);
+extern int unwritten_arrival_count;
+
+static inline bool unwritten_on_host_exists(void) {
+    return __atomic_load_n(&unwritten_arrival_count, __ATOMIC_RELAXED) > 0;
+}
+
+// Whether all of the bytes are such, as far as the writes that have been noted tell.
+bool unwritten_on_host_holds(const void *start, size_t size);
 // One instruction of host code has read the footprint, `size` bytes at a time.
 void unwritten_on_host_check(const Footprint *footprint, size_t size);
 

@@ -55,6 +55,8 @@ cudaError_t call_enter(const char *name, ContextUse needs) {
         return refuse_host_function(name);
     if (forked_after_start())
         return fail_quietly(cudaErrorInitializationError);
+    if (this_thread.before_call_with_context && needs == USES_CONTEXT && this_thread.depth == 0)
+        this_thread.before_call_with_context();
     if (this_thread.depth++ == 0) {
         mtx_lock(&lock);
         calls++;

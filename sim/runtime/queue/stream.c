@@ -268,11 +268,13 @@ void wait_for_stream(const Stream *stream) {
     finish_wait(&wait);
 }
 
-void wait_for_device(const Device *device, bool promised) {
+bool wait_for_device(const Device *device, bool promised) {
     Operation wait = begin_wait(OPERATION_WAIT, device);
     wait.unpromised = !promised;
     operation_follow_device(&wait, device);
+    bool was_busy = wait.end > this_thread.now.time;
     finish_wait(&wait);
+    return was_busy;
 }
 
 void mark_phase(const char *name) {

@@ -68,7 +68,8 @@ void await_stream(const Stream *stream);
 void wait_for(const Device *device, Moment moment); // for work that this call enqueued
 void wait_for_event(const Event *event);
 void wait_for_stream(const Stream *stream);
-void wait_for_device(const Device *device, bool promised);
+// Returns whether the GPU was still at work.
+bool wait_for_device(const Device *device, bool promised);
 // The same order, for a thread that has learnt of it without waiting.
 void note_event_done(const Event *event);
 

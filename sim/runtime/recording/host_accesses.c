@@ -78,9 +78,11 @@ void host_access_elsewhere(Cursor *cursor, uintptr_t key, uintptr_t start, size_
         return;
     if (watch == &no_watch)
         cursor = watch_start()->cursors + (cursor - no_watch.cursors);
-    watch->has_read_own_pointer |=
-        size == sizeof(void *) && key % USES == USE_READ &&
-        start - watch->own_variables.offset < watch->own_variables.length;
+    if (key % USES == USE_READ &&
+        start - watch->own_variables.offset < watch->own_variables.length) {
+        watch->has_read_own_variable = true;
+        watch->has_read_own_pointer |= size == sizeof(void *);
+    }
     if (cursor->key)
         sparse_set_add(&cursor->trail->earlier, cursor->start, cursor->end - cursor->start);
     *cursor = (Cursor){key, start, start + size,

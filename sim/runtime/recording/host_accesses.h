@@ -20,8 +20,8 @@ typedef struct {
     const void *callers[KEPT_CALLERS]; // a ring
     unsigned depth;
     bool paused;
-    ByteRange own_variables;   // the thread-local ones, if set
-    bool has_read_own_pointer; // among those, as far as its size tells
+    ByteRange own_variables;                          // the thread-local ones, if set
+    bool has_read_own_variable, has_read_own_pointer; // the second, as far as its size tells
 } Watch;
 
 // Never NULL. Until a thread's first access, it is one whose cursors match nothing.

@@ -79,6 +79,7 @@ static Allocation *add(MemoryKind kind, const Device *device, uint8_t *bytes, ui
     Allocation *allocation =
         allocation_add((Buffer){.kind = kind, .device = device->index, .size = size}, bytes);
     follow_allocation(allocation);
+    this_thread.knows_gpu |= kind == MEMORY_DEVICE;
     return allocation;
 }
 

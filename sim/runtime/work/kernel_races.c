@@ -14,6 +14,21 @@ static const char *advice_for(const PtxRace *race) {
     if (race->cause == PTX_NARROW_SCOPE)
         return "An atomic of block scope, such as atomicAdd_block, holds only among the threads of "
                "one block. Use the plain form.";
+    if (race->cause == PTX_NOT_ACQUIRED)
+        return "The reader learns of the write by a relaxed atomic, which orders nothing else, so "
+               "its load may get an old value from a cache. Read the flag with "
+               "cuda::memory_order_acquire, or put __threadfence() after it.";
+    if (race->cause == PTX_DATA_READ)
+        return race->same_block
+                   ? "The read may get the old value or the new: `volatile` orders no threads, and "
+                     "those of a warp need not run in step. Put __syncthreads() between the two, "
+                     "or "
+                     "__syncwarp() within a warp."
+                   : "The read may get the old value or the new: `volatile` orders no threads. "
+                     "Read "
+                     "in a later kernel, or put __threadfence() between the write and the flag or "
+                     "counter that announces it. If either value will do, read it through "
+                     "cuda::atomic_ref.";
     if (race->cause == PTX_COUNT_READ)
         return race->same_block
                    ? "The read gets whatever has been added by then. Put "

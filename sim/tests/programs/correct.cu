@@ -276,6 +276,7 @@ SCENARIO(many_buffers) {
     for (int i = 0; i < MANY / 2; i++)
         MUST(cudaMallocHost(&pinned[i], 4));
     *pinned[MANY / 2 - 1] = 0;
+    MUST(cudaMemset(device[78], 0xff, 4));
     MUST(cudaMemcpy(device[77], pinned[MANY / 2 - 1], 4, cudaMemcpyHostToDevice));
     EXPECT(value_of(device[77]) == 0 && value_of(device[78]) == -1);
     return cudaDeviceReset();

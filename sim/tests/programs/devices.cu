@@ -34,6 +34,23 @@ static void expect_gpus(const char *list, int wanted) {
     EXPECT(count == wanted);
 }
 
+static void step_under_a_lock(bool waits_inside) {
+#pragma omp parallel num_threads(GPUS)
+    {
+        MUST(cudaSetDevice(omp_get_thread_num()));
+        float *cells = zeros();
+        for (int step = 0; step < STEPS; step++) {
+#pragma omp critical
+            {
+                launch(cells);
+                if (waits_inside)
+                    MUST(cudaDeviceSynchronize()); // @locked_wait
+            }
+            MUST(cudaDeviceSynchronize());
+        }
+    }
+}
+
 static void step_each_gpu(bool waits_at_once) {
     float *cells[GPUS];
     for (int gpu = 0; gpu < GPUS; gpu++) {
@@ -115,6 +132,13 @@ SCENARIO(a_thread_for_each_gpu_and_none_chooses) {
     return cudaSuccess;
 }
 
+// => 0 cudaSuccess: warning crowded-gpu @launch
+SCENARIO(only_the_main_thread_chooses) {
+    MUST(cudaSetDevice(1));
+    launch_from_a_team(GPUS, false);
+    return cudaSuccess;
+}
+
 SCENARIO(each_thread_chooses) {
     launch_from_a_team(GPUS, true);
     return cudaSuccess;
@@ -137,6 +161,17 @@ SCENARIO(a_kernel_far_from_its_memory) {
 // => 0 cudaSuccess: warning gpus-take-turns @wait @launch
 SCENARIO(a_wait_inside_the_loop_over_gpus) {
     step_each_gpu(true);
+    return cudaSuccess;
+}
+
+// => 0 cudaSuccess: warning gpus-take-turns @locked_wait @launch
+SCENARIO(a_wait_inside_a_critical) {
+    step_under_a_lock(true);
+    return cudaSuccess;
+}
+
+SCENARIO(a_wait_after_a_critical) {
+    step_under_a_lock(false);
     return cudaSuccess;
 }
 

@@ -283,6 +283,154 @@ __global__ void compact_in_place(bool has_barrier) {
         stage[blockIdx.x * blockDim.x / 8 + 1] = value + 1; // @moved
 }
 
+__global__ void reduce_in_volatile_global(bool meets) {
+    volatile int *sums = stage;
+    for (unsigned half = 16; half > 0; half /= 2) {
+        if (threadIdx.x < half)
+            sums[threadIdx.x] += sums[threadIdx.x + half] + 1; // @halve
+        if (meets)
+            __syncwarp();
+    }
+}
+
+// As in the programming guide, where the reader has no fence.
+__global__ void last_block_sums_volatile(bool fences) {
+    __shared__ bool is_last;
+    __shared__ int gathered[32];
+    volatile int *sums = partial_sums;
+    if (threadIdx.x == 0) {
+        sums[blockIdx.x] = 1; // @partial
+        if (fences)
+            __threadfence();
+        is_last = atomicInc(&tickets, gridDim.x) == gridDim.x - 1;
+    }
+    __syncthreads();
+    if (!is_last)
+        return;
+    gathered[threadIdx.x] = sums[threadIdx.x]; // @gather
+    __syncthreads();
+    handed[threadIdx.x] = gathered[31 - threadIdx.x];
+}
+
+// Labels spread by their least, parents are followed, and a block stops once another has said so.
+__global__ void use_volatile_hints(void) {
+    __shared__ int stops;
+    volatile int *labels = stage, *parents = partial_sums, *stop = &ready;
+    unsigned own = grid_thread();
+    labels[own] = min(-(int)own, labels[own ^ 33]);
+    parents[own] = (int)own / 2;
+    atomicAdd(&handed[parents[own ^ 33] % 32], 1);
+    if (threadIdx.x == 0)
+        stops = *stop;
+    __syncthreads();
+    if (!stops && threadIdx.x == 0)
+        *stop = (int)blockIdx.x + 1;
+}
+
+enum Wait { RELAXED, RELAXED_AND_FENCE, RELAXED_AND_VOLATILE_DATA, ACQUIRING };
+
+__global__ void hand_over_by_atomic_ref(Wait wait, unsigned giver) {
+    cuda::atomic_ref<int, cuda::thread_scope_device> flag(ready);
+    if (blockIdx.x == giver) {
+        handed[0] = 1; // @released
+        flag.store(1, cuda::memory_order_release);
+        return;
+    }
+    while (!flag.load(wait == ACQUIRING ? cuda::memory_order_acquire : cuda::memory_order_relaxed))
+        continue;
+    if (wait == RELAXED_AND_FENCE)
+        cuda::atomic_thread_fence(cuda::memory_order_acquire, cuda::thread_scope_device);
+    if (wait == RELAXED_AND_VOLATILE_DATA)
+        stage[0] = *(volatile int *)handed;
+    else
+        stage[0] = handed[0]; // @unacquired
+}
+
+static cudaError_t hand_over(Wait wait, bool between_kernels) {
+    cudaStream_t streams[2];
+    for (int i = 0; i < 2; i++)
+        MUST(cudaStreamCreate(&streams[i]));
+    hand_over_by_atomic_ref<<<2 - between_kernels, 1, 0, streams[0]>>>(wait, 1); // @taker
+    if (between_kernels)
+        hand_over_by_atomic_ref<<<1, 1, 0, streams[1]>>>(wait, 0); // @giver
+    MUST(cudaDeviceSynchronize());
+    int zero = 0;
+    MUST(cudaMemcpyToSymbol(ready, &zero, sizeof zero));
+    return cudaDeviceSynchronize();
+}
+
+// The thread with this ticket takes itself for the last.
+__global__ void last_lane_sums(unsigned ticket) {
+    handed[threadIdx.x] = 1; // @ticketed
+    __threadfence();
+    if (atomicAdd(&tickets, 1) != ticket)
+        return;
+    for (int lane = 0; lane < 32; lane++)
+        ready += handed[lane]; // @too_soon
+}
+
+// Counting itself done tells a thread nothing of the others.
+__global__ void count_and_go_on(void) {
+    handed[blockIdx.x] = 1; // @counted
+    __threadfence();
+    atomicAdd(&tickets, 1);
+    stage[blockIdx.x] = handed[0]; // @gone_on
+}
+
+SCENARIO(volatile_data_in_order_and_hints_in_none) {
+    reduce_in_volatile_global<<<1, 32>>>(true);
+    last_block_sums_volatile<<<32, 32>>>(true);
+    use_volatile_hints<<<4, 32>>>();
+    return cudaDeviceSynchronize();
+}
+
+// => 1 cudaSuccess: error kernel-race @halve @halve @launch
+SCENARIO(volatile_does_not_keep_a_warp_in_step) {
+    reduce_in_volatile_global<<<1, 32>>>(false); // @launch
+    return cudaDeviceSynchronize();
+}
+
+// => 1 cudaSuccess: error kernel-race @partial @gather @launch
+SCENARIO(volatile_is_no_fence) {
+    last_block_sums_volatile<<<32, 32>>>(false); // @launch
+    return cudaDeviceSynchronize();
+}
+
+SCENARIO(ways_to_acquire) {
+    for (int wait = RELAXED_AND_FENCE; wait <= ACQUIRING; wait++) {
+        MUST(hand_over((Wait)wait, false));
+        MUST(hand_over((Wait)wait, true));
+    }
+    return cudaSuccess;
+}
+
+// => 1 cudaSuccess: error kernel-race @released @unacquired @taker
+SCENARIO(a_relaxed_load_does_not_acquire) {
+    return hand_over(RELAXED, false);
+}
+
+// => 1 cudaSuccess: error race @taker @unacquired @giver @released @taker
+SCENARIO(nor_from_another_kernel) {
+    return hand_over(RELAXED, true);
+}
+
+SCENARIO(the_last_lane_follows_the_others) {
+    last_lane_sums<<<1, 32>>>(31);
+    return cudaDeviceSynchronize();
+}
+
+// => 1 cudaSuccess: error kernel-race @ticketed @too_soon @launch
+SCENARIO(the_last_lane_but_one_does_not) {
+    last_lane_sums<<<1, 32>>>(30); // @launch
+    return cudaDeviceSynchronize();
+}
+
+// => 1 cudaSuccess: error kernel-race @counted @gone_on @launch
+SCENARIO(an_atomic_whose_result_is_unused_acquires_nothing) {
+    count_and_go_on<<<2, 1>>>(); // @launch
+    return cudaDeviceSynchronize();
+}
+
 SCENARIO(lanes_meet_on_both_sides_of_a_flag) {
     hand_over_by_one_lane<<<2, 32>>>(BOTH);
     return cudaDeviceSynchronize();

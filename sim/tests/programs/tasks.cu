@@ -46,6 +46,8 @@ static cudaError_t upload_after_host_function(int *from, bool waits) {
     return cudaDeviceSynchronize();
 }
 
+static cudaError_t fetch_as_thrust_does(const int *memory);
+
 static void CUDART_CB wait_for_gpu(void *error) {
     *(cudaError_t *)error = cudaDeviceSynchronize(); // @forbidden
 }
@@ -279,6 +281,12 @@ SCENARIO(a_pinned_copy_or_a_wait_does_not) {
     return upload_after_host_function(&first, true);
 }
 
+SCENARIO(thrusts_own_copy_is_no_mistake) {
+    int *memory;
+    MUST(cudaMalloc(&memory, sizeof *memory));
+    return fetch_as_thrust_does(memory);
+}
+
 static int *own_cell;
 #pragma omp threadprivate(own_cell)
 
@@ -322,4 +330,10 @@ int main(int count, char **arguments) {
     if (grader && kill((pid_t)strtol(grader, NULL, 10), SIGINT) == 0)
         pause();
     return status;
+}
+
+#line 1 "/usr/include/thrust/fetch.h"
+static cudaError_t fetch_as_thrust_does(const int *memory) {
+    MUST(cudaMemcpyAsync(&first, memory, sizeof first, cudaMemcpyDefault));
+    return cudaStreamSynchronize(0);
 }

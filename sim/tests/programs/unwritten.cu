@@ -331,6 +331,13 @@ SCENARIO(the_host_overwrites_only_some) {
     return cudaSuccess;
 }
 
+// => 1 cudaSuccess: error unwritten-value @fetch @read @allocate
+SCENARIO(the_host_reads_it_and_then_overwrites_it) {
+    MUST(fetch(buffer(0), 0, 1));
+    host[0] += 5; // @read
+    return cudaSuccess;
+}
+
 SCENARIO(the_host_writes_the_same_bits) {
     MUST(fetch(buffer(0)));
     host[7] = -1;

@@ -257,10 +257,20 @@ static void variables_types(void) {
 }
 
 static void past_a_variable_length(void) {
-    volatile int length = 64;
-    int cells[length];
+    volatile int length = 3;
+    int above[length], cells[length][length];
+    memset(above, 0, sizeof above);
     memset(cells, 0, sizeof cells);
-    MPI_Bcast(cells, length, MPI_INT, 0, WORLD);
+    MPI_Bcast(above, length, MPI_INT, 0, WORLD);
+    MPI_Bcast(cells[1], 2 * length, MPI_INT, 0, WORLD);
+    MPI_Bcast(cells[1], 2 * length + 1, MPI_INT, 0, WORLD); // @one_more
+}
+
+__attribute__((optimize("O2"))) static void past_an_optimised_variable_length(void) {
+    volatile int length = 64;
+    int cells[length], fixed[1024];
+    MPI_Bcast(memset(fixed, 0, sizeof fixed), 1024, MPI_INT, 0, WORLD);
+    MPI_Bcast(memset(cells, 0, sizeof cells), length, MPI_INT, 0, WORLD);
     MPI_Bcast(cells, (int)sizeof cells, MPI_INT, 0, WORLD); // @in_bytes
 }
 
@@ -293,7 +303,8 @@ int main(int count, char **arguments) {
                   SCENARIO(shared_status),
                   SCENARIO(variables_types),
                   SCENARIO(one_status_for_two),
-                  SCENARIO(past_a_variable_length)});
+                  SCENARIO(past_a_variable_length),
+                  SCENARIO(past_an_optimised_variable_length)});
     MPI_Finalize();
 }
 

@@ -99,19 +99,19 @@ static void in_task(void) {
 }
 
 static void in_section(void) {
-#pragma omp parallel sections num_threads(TEAM)
+#pragma omp parallel sections num_threads(2)
     {
 #pragma omp section
-        MPI_Barrier(WORLD); // @section
-#pragma omp section
         MPI_Wtime();
+#pragma omp section
+        MPI_Barrier(WORLD); // @section
     }
 }
 
 static void in_chunk(void) {
 #pragma omp parallel for schedule(dynamic) num_threads(TEAM)
     for (int i = 0; i < TEAM; i++)
-        if (i == 0)
+        if (i == TEAM - 1)
             MPI_Barrier(WORLD); // @chunk
 }
 
