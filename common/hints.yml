@@ -270,7 +270,8 @@ findings:
     - A stream or an event belongs to the GPU that was current when it was made. Which was that?
     - >-
       Call cudaSetDevice before you create it, and again before you launch. An event is recorded in
-      a stream of its own GPU, though any stream may wait for it.
+      a stream of its own GPU, though any stream may wait for it. An OpenMP task needs a call of its
+      own, since any thread may run it.
   no-such-device:
     - >-
       Devices are numbered from 0, on each node. Print the number that you ask for, beside the
