@@ -23,6 +23,7 @@ void find_flag_accesses(Function *function, size_t register_count) {
     leave_out_grid_barrier(function, register_count);
     bool *steers = registers_that_steer(function, register_count);
     FOR_EACH (op, function->code) {
+        bool has_named_order = op->acquires || op->glimpses;
         if (!op->on_flag) {
             op->acquires = op->signals = false;
         } else if (op->role == ROLE_ATOMIC) {
@@ -36,6 +37,7 @@ void find_flag_accesses(Function *function, size_t register_count) {
             function->uses_flags |= op->on_flag;
         }
         function->has_flag_access |= op->on_flag;
+        function->polls_without_acquiring |= op->acquires && !has_named_order;
     }
     free(steers);
 }

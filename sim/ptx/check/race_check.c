@@ -4,6 +4,7 @@
 #include "sim/ptx/check/pending_copies.h"
 #include "sim/ptx/check/race_compare.h"
 #include "sim/ptx/check/signals.h"
+#include "sim/ptx/check/stale_loads.h"
 #include "sim/ptx/check/synchronisation.h"
 
 enum { MOST_DEFERRED_BY_BLOCK = 1 << 15 };
@@ -134,7 +135,8 @@ ALWAYS_INLINE void check_access(Warp *warp, const Op *op, AccessKind kind, u64 a
         history->write_traits |= op->traits;
     if (kind >= ACCESS_STRONG_READ && op->traits & TRAIT_NARROW && address < WINDOWS)
         history->has_narrow = true;
-    if (can_defer(warp, op, history, &access)) {
+    bool is_cached = warp->grid->follows_caches && address < WINDOWS;
+    if (!is_cached && can_defer(warp, op, history, &access)) {
         if (history->deferred.count == MOST_RECORDS)
             history_forget(history);
         PUSH(history->deferred, access);
@@ -146,6 +148,8 @@ ALWAYS_INLINE void check_access(Warp *warp, const Op *op, AccessKind kind, u64 a
     warp->grid->outcome->forgot_accesses |= history->forgot;
     history->has_writes |= is_data_write(kind);
     check_rows(warp, history, &access);
+    if (is_cached)
+        check_stale_load(warp, op, &access);
 }
 
 ALWAYS_INLINE void check_run(Warp *warp, const Op *op, AccessKind plain, AccessKind strong,

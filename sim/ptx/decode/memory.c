@@ -13,10 +13,18 @@ static void emit_poll(Decoder *decoder, const Address *address) {
     op->count = 1;
 }
 
+static Scope scope_of(Hints hints) {
+    return hints.block_only ? SCOPE_BLOCK : hints.system_wide ? SCOPE_SYSTEM : SCOPE_GRID;
+}
+
 static void emit_fence(Decoder *decoder, Hints hints) {
     Op *op = emit(decoder, run_fence);
-    op->value = hints.block_only ? SCOPE_BLOCK : hints.system_wide ? SCOPE_SYSTEM : SCOPE_GRID;
+    op->value = scope_of(hints);
     op->is_fence = !hints.block_only;
+}
+
+static void emit_acquire(Decoder *decoder, Hints hints) {
+    emit(decoder, run_acquire)->value = scope_of(hints);
 }
 
 static bool has_modifier(const Instruction *instruction, const char *name) {
@@ -100,7 +108,7 @@ void decode_load_store(Decoder *decoder, Instruction *instruction) {
         assign(decoder, &values[i], type, regs[i]);
     }
     if (acquires)
-        emit(decoder, run_acquire);
+        emit_acquire(decoder, hints);
 }
 
 // Sums of floats, extremes, and the compare-and-swap that stands in for those, gather a result.
@@ -167,7 +175,7 @@ void decode_atomic(Decoder *decoder, Instruction *instruction) {
         assign(decoder, elements(decoder, instruction->operands, count) + element, atomic->type,
                old[element]);
     if (acquires)
-        emit(decoder, run_acquire);
+        emit_acquire(decoder, hints);
 }
 
 void decode_address_conversion(Decoder *decoder, Instruction *instruction) {
@@ -207,9 +215,11 @@ void decode_space_test(Decoder *decoder, Instruction *instruction) {
 }
 
 void decode_fence(Decoder *decoder, Instruction *instruction) {
-    if (!has_modifier(instruction, "release"))
-        emit(decoder, run_acquire);
-    emit_fence(decoder, take_hints(instruction));
+    bool acquires = !has_modifier(instruction, "release");
+    Hints hints = take_hints(instruction);
+    if (acquires)
+        emit_acquire(decoder, hints);
+    emit_fence(decoder, hints);
     instruction->modifier_count = 0;
     emit(decoder, run_note_poll);
 }

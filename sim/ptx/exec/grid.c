@@ -1,6 +1,7 @@
 #include "sim/ptx/exec/grid.h"
 
 #include "sim/ptx/check/handoff.h"
+#include "sim/ptx/check/stale_loads.h"
 #include "sim/ptx/check/synchronisation.h"
 #include "sim/ptx/check/taint.h"
 #include "sim/ptx/exec/warp.h"
@@ -47,6 +48,7 @@ static void start_block(Grid *grid, Block *block, const unsigned index[3], u32 n
     block->late_store = NULL;
     if (grid->follows_order)
         sync_reset_block(block, grid);
+    forget_loaded_sectors(block);
     memset(block->shared, 0xff, grid->shared_bytes); // unwritten floats read as NaN
     taint_start_block(grid, block);
     block->live_warps = grid->warps_per_block;
@@ -251,6 +253,7 @@ static void free_grid(Grid *grid) {
     LIST_FREE(grid->racing_lines);
     LIST_FREE(grid->divergent_lines);
     FOR_EACH (block, grid->blocks) {
+        forget_loaded_sectors(*block);
         for (unsigned warp = 0; warp < grid->warps_per_block; warp++)
             free((*block)->warps[warp].stack);
         free((*block)->warps);
@@ -314,8 +317,11 @@ void ptx_run(const PtxLaunch *launch, PtxOutcome *outcome) {
     grid->history = global_history();
     grid->follows_values = grid->checks && launch->host.unwritten_loaded;
     grid->follows_order = grid->checks || launch->host.flags;
-    FOR_EACH (each, launch->kernel->function->reachable)
-        grid->orders_in_part |= (*each)->function && (*each)->function->orders_in_part;
+    FOR_EACH (each, launch->kernel->function->reachable) {
+        const Function *function = (*each)->function;
+        grid->orders_in_part |= function && function->orders_in_part;
+        grid->follows_caches |= grid->checks && function && function->polls_without_acquiring;
+    }
     grid->watched_shared_bytes = grid->follows_order ? grid->shared_bytes : 0;
     if (launch->host.flags)
         handoff_start(grid);

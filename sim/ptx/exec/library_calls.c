@@ -2,6 +2,7 @@
 
 #include "sim/ptx/check/handoff.h"
 #include "sim/ptx/check/signals.h"
+#include "sim/ptx/check/stale_loads.h"
 #include "sim/ptx/check/synchronisation.h"
 #include "sim/ptx/exec/builtins.h"
 #include "sim/ptx/exec/warp.h"
@@ -31,6 +32,8 @@ void call_library(Warp *warp, const Op *op, const char *name, u32 lanes) {
     const PtxHost *host = &warp->grid->launch->host;
     bool holds_others = lanes & warp->answered || has_ready_group(warp), splits = false;
     u32 waiting = 0;
+    // NVSHMEM's waits end with a fence, and its copies are not seen here.
+    forget_loaded_sectors(warp->block);
     FOR_LANES_IN (lane, lanes & ~warp->answered) {
         PtxLibraryCall call = {name,         describe_thread(warp, op, lane),
                                .warp = warp, .op = op,

@@ -1,5 +1,6 @@
 #include "sim/ptx/exec/warp.h"
 
+#include "sim/ptx/check/stale_loads.h"
 #include "sim/ptx/check/synchronisation.h"
 #include "sim/ptx/check/taint.h"
 #include "sim/ptx/exec/barrier.h"
@@ -113,6 +114,8 @@ static bool should_give_way(Warp *warp) {
 const Op *run_fence(HANDLER) {
     Grid *grid = warp->grid;
     sync_fence(warp, (Scope)op->value);
+    if (op->is_fence)
+        forget_loaded_sectors(warp->block);
     if (!grid->has_waiters || warp->may_hold_lock || warp->paused_progress == grid->progress)
         return op + 1;
     warp->paused_progress = grid->progress;
@@ -123,6 +126,8 @@ const Op *run_fence(HANDLER) {
 const Op *run_acquire(HANDLER) {
     if (warp->block->sync.has_knowledge)
         sync_acquire_glimpsed(warp);
+    if (op->value != SCOPE_BLOCK)
+        forget_loaded_sectors(warp->block);
     return op + 1;
 }
 

@@ -108,6 +108,7 @@ typedef struct {
 typedef enum {
     PTX_PLAIN_WRITE,
     PTX_NOT_ACQUIRED,
+    PTX_STALE_LOAD, // `writer` is then the load that filled the cache
     PTX_COUNT_READ,
     PTX_DATA_READ,
     PTX_NARROW_SCOPE,

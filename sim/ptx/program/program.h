@@ -216,6 +216,7 @@ struct Function {
     bool decoded, calls_through_pointer;
     bool orders_in_part;              // it has a fence or a named barrier
     bool uses_flags, has_flag_access; // the first counts only in a kernel that also has the second
+    bool polls_without_acquiring;
     LIST(Op) prologue; // runs once for a new frame: constants, and all that follows from them
     LIST(Op) code;
     LIST(Symbol *) uses; // the functions and shared variables that the code names

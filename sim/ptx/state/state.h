@@ -75,6 +75,7 @@ struct Block {
     unsigned late_thread;
     BlockSync sync;
     struct PendingCopies *copies; // NULL until it has used cp.async
+    struct LoadedSectors *loaded; // since its last fence, or NULL: see check/stale_loads.h
     AccessHistory history;        // of its shared memory, since its last barrier
 };
 
@@ -101,6 +102,7 @@ struct Grid {
     bool follows_values; // that were never written
     bool orders_in_part; // by more than barriers of whole blocks and warps
     bool follows_order;  // of its threads: for those checks, or to cut it into pieces
+    bool follows_caches; // since it reads a flag in a way that does not empty them
     size_t watched_shared_bytes;
     AccessHistory *history;
     uint8_t before_store[LANES * WIDEST_ACCESS];

@@ -61,10 +61,32 @@ static const char *verb_for(const PtxRacer *racer) {
     return racer->atomic ? "atomically updates" : racer->write ? "writes" : "reads";
 }
 
+static void report_stale_load(const Launch *launch, const Allocation *allocation,
+                              const PtxRace *race) {
+    Finding finding = {.kind = "kernel-race",
+                       .severity = SEVERITY_ERROR,
+                       .advice = "A load brings 32 bytes into its SM's cache, and a `volatile` or "
+                                 "atomic read of a flag does not empty that. Put __threadfence() "
+                                 "after the wait, or read the data through a `volatile` pointer."};
+    Phrase first = phrase("%s loads", name_thread(&race->writer.where).text);
+    Phrase later = phrase("%s reads", name_thread(&race->other.where).text);
+    locate(&finding, site_in_kernel(&race->other.where), later.text);
+    locate(&finding, site_in_kernel(&race->writer.where), first.text);
+    locate(&finding, launch->site, "launched here");
+    locate(&finding, allocation->buffer.site, "allocated here");
+    report(&finding,
+           "in kernel %s on GPU %d, a thread may get an old value of byte %" PRIu64 " of %s: its "
+           "block loaded that byte or a neighbour before it waited for the new one",
+           launch->kernel->name, launch->device->index, race->address - allocation->buffer.address,
+           describe_allocation(allocation).text);
+}
+
 void report_kernel_race(void *context, const PtxRace *race) {
     const Launch *launch = context;
     const Allocation *allocation =
         race->space == PTX_GLOBAL ? allocation_at((void *)(uintptr_t)race->address) : NULL;
+    if (race->cause == PTX_STALE_LOAD)
+        return report_stale_load(launch, allocation, race);
     Finding finding = {.kind = allocation ? "kernel-race" : "shared-race",
                        .severity = SEVERITY_ERROR,
                        .advice = advice_for(race)};
