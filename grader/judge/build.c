@@ -1,5 +1,7 @@
 #include "grader/judge/build.h"
 
+#include "sim/machine/architecture.h"
+
 #include "grader/process/explanations.h"
 #include "grader/run/nvcc.h"
 #include "grader/run/stand_ins.h"
@@ -31,7 +33,7 @@ static Command build_command(const Build *build, const Hardware *hardware) {
     words_add(&command.environment, STAND_INS_VARIABLE "=%s/bin", build->folder);
     words_add(&command.environment, "TMPDIR=%s", build->copy_folder);
     ADD_WORDS(&command.environment, "LC_ALL=C", "MAKEFLAGS", "MAKELEVEL", "MAKEFILES",
-              "GNUMAKEFLAGS", ARCHITECTURES_VARIABLE);
+              "GNUMAKEFLAGS", ARCHITECTURES_VARIABLE, ANY_ARCHITECTURE_VARIABLE "=1");
     if (build->lab->problem->built_folder)
         words_add(&command.environment, HARNESS_FOLDER_VARIABLE "=%s",
                   build->lab->problem->built_folder);

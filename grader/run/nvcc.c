@@ -15,7 +15,9 @@
 #include <sys/mman.h>
 
 // The oldest that CUDA 13 compiles for.
-enum { OLDEST_ARCHITECTURE = 75 };
+// The oldest that every toolkit builds for, and those of the A100 and of the default machine's
+// H100.
+enum { OLDEST_ARCHITECTURE = 75, AMPERE = 80, NATIVE_ARCHITECTURE = 90 };
 
 #define WATCHED_CALLS                                                                              \
     "--wrap=memcpy,--wrap=memmove,--wrap=memset,--wrap=memcmp,--wrap=fread,--wrap=fwrite,"         \
@@ -47,7 +49,8 @@ static const char *option_value(const char *const **at, const char *name, const 
 }
 
 // Newer architectures have instructions that a program may need, so the newest asked for is kept.
-static long newest_named(const char *value, long newest) {
+static long newest_named(const char *value) {
+    long newest = 0;
     for (const char *at = value; (at = strchr(at, '_')); at++)
         if (strtol(at + 1, NULL, 10) > newest)
             newest = strtol(at + 1, NULL, 10);
@@ -122,8 +125,8 @@ static bool links_openmp(const char *word) {
 typedef struct {
     Words kept;
     const char *host_compiler;
-    long architecture;
-    Text targets, arch; // what -code and -gencode name, and what -arch alone would give
+    LIST(long) architectures; // for which `__CUDA_ARCH__` would be set
+    Text targets, arch;       // what -code and -gencode name, and what -arch alone would give
     bool has_code, any_gpu;
     bool has_lines, has_sanitizer, has_openmp;
 } UsersOptions;
@@ -134,28 +137,46 @@ static void add_targets(Text *targets, const char *list) {
     text_add(targets, "_");
 }
 
+static void add_architecture(UsersOptions *given, long architecture) {
+    architecture = architecture > OLDEST_ARCHITECTURE ? architecture : OLDEST_ARCHITECTURE;
+    FOR_EACH (known, given->architectures)
+        if (*known == architecture)
+            return;
+    PUSH(given->architectures, architecture);
+}
+
+static void take_arch(UsersOptions *given, const char *value) {
+    bool is_named = strchr(value, '_');
+    given->any_gpu |= !is_named;
+    text_free(&given->arch);
+    add_targets(&given->arch, value);
+    if (starts_with(value, "sm_"))
+        text_add(&given->arch, "compute_%ld_", newest_named(value));
+    add_architecture(given, is_named ? newest_named(value) : NATIVE_ARCHITECTURE);
+    if (starts_with(value, "all")) {
+        add_architecture(given, OLDEST_ARCHITECTURE);
+        add_architecture(given, AMPERE);
+    }
+}
+
 static bool take_architecture(UsersOptions *given, const char *const **at) {
     const char *value = option_value(at, "-arch", "--gpu-architecture");
     if (value) {
-        given->any_gpu |= !strchr(value, '_'); // native, or all
-        text_free(&given->arch);
-        add_targets(&given->arch, value);
-        if (starts_with(value, "sm_"))
-            text_add(&given->arch, "compute_%ld_", newest_named(value, 0));
+        take_arch(given, value);
     } else if ((value = option_value(at, "-gencode", "--generate-code"))) {
-        add_targets(&given->targets, strstr(value, "code=") ? strstr(value, "code=") : value);
+        const char *code = strstr(value, "code="), *arch = strstr(value, "arch=compute_");
+        add_targets(&given->targets, code ? code : value);
+        add_architecture(given,
+                         arch ? strtol(strchr(arch, '_') + 1, NULL, 10) : newest_named(value));
     } else if ((value = option_value(at, "-code", "--gpu-code"))) {
         given->has_code = true;
         add_targets(&given->targets, value);
     }
-    if (value)
-        given->architecture = newest_named(value, given->architecture);
     return value != NULL;
 }
 
 static UsersOptions read_options(const char *const *arguments) {
-    UsersOptions given = {.host_compiler = kit_toolchain()->host_compiler,
-                          .architecture = OLDEST_ARCHITECTURE};
+    UsersOptions given = {.host_compiler = kit_toolchain()->host_compiler};
     const char *value;
     for (const char *const *at = arguments; *at; at++) {
         given.has_lines |= equal(*at, "-G") || equal(*at, "--device-debug");
@@ -203,6 +224,7 @@ static void add_kept(Words *words, UsersOptions *given, bool for_gpus) {
         else
             add_for_simulator(words, *word);
     words_free(&given->kept);
+    LIST_FREE(given->architectures);
     text_free(&given->targets);
     text_free(&given->arch);
 }
@@ -235,12 +257,21 @@ static void add_built_for(Words *words, const UsersOptions *given) {
               text_string(&given->targets));
 }
 
+static void add_gencodes(Words *words, const UsersOptions *given) {
+    long newest = OLDEST_ARCHITECTURE;
+    FOR_EACH (each, given->architectures)
+        newest = *each > newest ? *each : newest;
+    // The machine code is never read, but only its assembler rejects too much shared memory.
+    words_add(words, "-gencode=arch=compute_%ld,code=[sm_%ld,compute_%ld]", newest, newest, newest);
+    FOR_EACH (each, given->architectures)
+        if (*each != newest && !getenv(ANY_ARCHITECTURE_VARIABLE))
+            words_add(words, "-gencode=arch=compute_%ld,code=compute_%ld", *each, *each);
+}
+
 Words nvcc_for_simulator(const char *const *arguments) {
     UsersOptions given = read_options(arguments);
     Words words = start_command(&given);
-    // The machine code is never read, but only its assembler rejects too much shared memory.
-    words_add(&words, "-gencode=arch=compute_%ld,code=[sm_%ld,compute_%ld]", given.architecture,
-              given.architecture, given.architecture);
+    add_gencodes(&words, &given);
     add_built_for(&words, &given);
     if (!given.has_lines)
         words_add(&words, "-lineinfo");

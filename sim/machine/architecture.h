@@ -4,10 +4,10 @@
 
 #include <stdbool.h>
 
-// With this set, code runs on every GPU, whatever it was built for.
+// With this set, only the newest code is built, and it runs on every GPU.
 #define ANY_ARCHITECTURE_VARIABLE "HALOLAB_SIM_ANY_ARCHITECTURE"
-// `halolab cc` builds for one architecture of its own choice. What the user asked for stays in the
-// name of a __device__ variable, between these two: "sm_80_sm_90_compute_90_".
+// `halolab cc` builds PTX for each architecture. What the user asked for stays in the name of a
+// __device__ variable, between these two: "sm_80_sm_90_compute_90_".
 #define BUILT_FOR_START "halolab_built_for_"
 #define BUILT_FOR_END "only"
 

@@ -16,7 +16,7 @@ static PtxTexts texts_in(const char *bytes, size_t length) {
     memcpy(container + HEADER_BYTES_AT, &(uint16_t){HEADER_BYTES}, sizeof(uint16_t));
     memcpy(container + BODY_BYTES_AT, &(uint64_t){length - HEADER_BYTES}, sizeof(uint64_t));
     PtxTexts texts = fatbin_texts(
-        &(__fatBinC_Wrapper_t){FATBINC_MAGIC, FATBINC_VERSION, (const void *)container, NULL});
+        &(__fatBinC_Wrapper_t){FATBINC_MAGIC, FATBINC_VERSION, (const void *)container, NULL}, 86);
     free(container);
     return texts;
 }

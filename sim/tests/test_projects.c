@@ -51,14 +51,15 @@ START_TEST(env_passes_on_the_status) {
 END_TEST
 
 static const struct {
-    const char *options, *targets;
+    const char *options, *targets, *code;
 } architectures[] = {
-    {"-arch=sm_80", "sm_80_compute_80_"},
-    {"-arch compute_80 -code sm_80,sm_86", "sm_80_sm_86_"},
+    {"-arch=sm_80", "sm_80_compute_80_", "800"},
+    {"-arch compute_80 -code sm_80,sm_86", "sm_80_sm_86_", "800"},
     {"-gencode arch=compute_75,code=sm_75 -gencode=arch=compute_90,code=[sm_90,compute_90]",
-     "code_sm_75_code__sm_90_compute_90__"},
-    {"-arch=native", NULL},
-    {"", NULL},
+     "code_sm_75_code__sm_90_compute_90__", "750,900"},
+    {"-arch=native", NULL, "900"},
+    {"-arch=all-major", NULL, "750,800,900"},
+    {"", NULL, "750"},
 };
 
 START_TEST(the_architectures_that_were_asked_for_are_kept) {
@@ -66,6 +67,7 @@ START_TEST(the_architectures_that_were_asked_for_are_kept) {
         run("halolab cc --dryrun -c \"$sources/increment.cu\" %s", architectures[_i].options);
     const char *targets = architectures[_i].targets;
     expect(result, 0, targets ? phrase("built_for_%sonly", targets).text : "");
+    expect(result, 0, phrase("__CUDA_ARCH_LIST__=%s ", architectures[_i].code).text);
     ck_assert(targets || !strstr(text_string(&result.errors), "built_for"));
 }
 END_TEST

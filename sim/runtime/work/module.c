@@ -5,6 +5,7 @@
 #include "sim/runtime/memory/address_map.h"
 #include "sim/runtime/work/constants.h"
 #include "sim/runtime/work/fatbin.h"
+#include "support/table.h"
 
 #include <ctype.h>
 
@@ -13,11 +14,16 @@ enum { SHARED_GRANULE_BYTES = 128 };
 struct Module {
     const void *fatbin;
     LIST(const char *) built_for; // for each of its files that names architectures
-    PtxModule *ptx;
-    Allocation **managed;           // for each variable, or NULL
-    ConstantVariable **constants;   // likewise
+    Table by_target;              // its PtxModule for each architecture that a GPU has needed
+    PtxModule *ptx_on[MOST_GPUS];
+    Table by_name;                  // what the GPUs share of each variable
     uint64_t *addresses[MOST_GPUS]; // of each variable, once the module is loaded there
 };
+
+typedef struct {
+    Allocation *managed;
+    ConstantVariable *constant;
+} SharedPart;
 
 typedef struct {
     void *host_address;
@@ -71,11 +77,9 @@ void module_register_variable(Module *module, void *host_address, const char *sy
     PUSH(variables, {host_address, module, symbol, managed});
 }
 
-static PtxModule *parsed(Module *module) {
-    if (module->ptx)
-        return module->ptx;
-    module->ptx = ptx_module_create();
-    PtxTexts texts = fatbin_texts(module->fatbin);
+static PtxModule *parse(const Module *module, long capability) {
+    PtxModule *ptx = ptx_module_create();
+    PtxTexts texts = fatbin_texts(module->fatbin, capability);
     if (texts.count == 0)
         stop_at_call(
             "Compile every .cu file with `halolab cc`. Under `halolab env`, a Makefile that "
@@ -83,12 +87,34 @@ static PtxModule *parsed(Module *module) {
             "device code without PTX text");
     char error[PTX_MESSAGE_SIZE];
     FOR_EACH (text, texts)
-        if (!ptx_module_add(module->ptx, *text, error))
+        if (!ptx_module_add(ptx, *text, error))
             stop_at_call(NULL, "%s", error);
     LIST_FREE(texts);
-    module->managed = allocate(ptx_variable_count(module->ptx) + 1, sizeof(Allocation *));
-    module->constants = allocate(ptx_variable_count(module->ptx) + 1, sizeof(ConstantVariable *));
-    return module->ptx;
+    return ptx;
+}
+
+static PtxModule *ptx_on(Module *module, const Device *device) {
+    if (module->ptx_on[device->index])
+        return module->ptx_on[device->index];
+    const Architecture *has = device->gpu->architecture;
+    long capability = 10L * has->major + has->minor;
+    long target = fatbin_target(module->fatbin, capability);
+    PtxModule **ptx = TABLE_AT(&module->by_target, target, PtxModule *);
+    if (!*ptx)
+        *ptx = parse(module, capability);
+    return module->ptx_on[device->index] = *ptx;
+}
+
+// Files that are linked with -rdc may each have a static variable of one name.
+static SharedPart *shared_part(Module *module, const PtxModule *ptx, size_t index) {
+    const char *name = ptx_variable(ptx, index).name;
+    int namesakes = 0;
+    for (size_t i = 0; i < index; i++)
+        namesakes += equal(ptx_variable(ptx, i).name, name);
+    char *key = format_string("%d %s", namesakes, name);
+    SharedPart *part = table_at(&module->by_name, key, strlen(key), sizeof *part);
+    free(key);
+    return part;
 }
 
 static Allocation *create_variable(PtxVariable variable, Device *device) {
@@ -114,23 +140,25 @@ static void watch_constant(ConstantVariable **shared, Allocation *copy) {
 const uint64_t *variable_addresses(Module *module, Device *device) {
     if (module->addresses[device->index])
         return module->addresses[device->index];
-    size_t count = ptx_variable_count(parsed(module));
+    const PtxModule *ptx = ptx_on(module, device);
+    size_t count = ptx_variable_count(ptx);
     uint64_t *addresses = allocate(count + 1, sizeof *addresses);
     Allocation **fresh = allocate(count + 1, sizeof(Allocation *));
     for (size_t i = 0; i < count; i++) {
-        PtxVariable variable = ptx_variable(module->ptx, i);
-        Allocation *allocation = module->managed[i];
+        PtxVariable variable = ptx_variable(ptx, i);
+        Allocation **managed = variable.managed ? &shared_part(module, ptx, i)->managed : NULL;
+        Allocation *allocation = managed ? *managed : NULL;
         if (!allocation)
             allocation = fresh[i] = create_variable(variable, device);
-        if (variable.managed)
-            module->managed[i] = allocation;
+        if (managed)
+            *managed = allocation;
         addresses[i] = allocation->buffer.address;
     }
     for (size_t i = 0; i < count; i++) {
         if (fresh[i])
-            ptx_variable_initialise(module->ptx, i, fresh[i]->region.bytes, addresses);
+            ptx_variable_initialise(ptx, i, fresh[i]->region.bytes, addresses);
         if (fresh[i] && fresh[i]->region.read_only)
-            watch_constant(&module->constants[i], fresh[i]);
+            watch_constant(&shared_part(module, ptx, i)->constant, fresh[i]);
     }
     free(fresh);
     return module->addresses[device->index] = addresses;
@@ -138,8 +166,9 @@ const uint64_t *variable_addresses(Module *module, Device *device) {
 
 static Allocation *copy_of(const Variable *variable) {
     const uint64_t *addresses = variable_addresses(variable->module, current_device());
-    for (size_t i = 0; i < ptx_variable_count(variable->module->ptx); i++)
-        if (equal(ptx_variable(variable->module->ptx, i).name, variable->symbol))
+    const PtxModule *ptx = ptx_on(variable->module, current_device());
+    for (size_t i = 0; i < ptx_variable_count(ptx); i++)
+        if (equal(ptx_variable(ptx, i).name, variable->symbol))
             return allocation_at((void *)(uintptr_t)addresses[i]);
     return NULL;
 }
@@ -203,6 +232,24 @@ static cudaError_t check_architecture(const Kernel *kernel, const Device *device
     return cudaSuccess;
 }
 
+// GPUs that run different code have a Kernel each.
+static Kernel *version_in(Kernel *kernel, PtxModule *code) {
+    while (kernel->code && kernel->code != code) {
+        if (!kernel->other_version) {
+            module_register_kernel(kernel->module, kernel->host_address, kernel->symbol);
+            kernel->other_version = LAST(kernels);
+        }
+        kernel = kernel->other_version;
+    }
+    char error[PTX_MESSAGE_SIZE];
+    if (!kernel->ptx)
+        kernel->ptx = ptx_kernel(code, kernel->symbol, error);
+    if (!kernel->ptx)
+        stop_at_call(NULL, "%s", error);
+    kernel->code = code;
+    return kernel;
+}
+
 cudaError_t kernel_named(const void *host_address, Kernel **found) {
     REQUIRE(host_address, cudaErrorInvalidDeviceFunction);
     FOR_EACH (slot, kernels) {
@@ -210,11 +257,7 @@ cudaError_t kernel_named(const void *host_address, Kernel **found) {
         if (kernel->host_address != host_address)
             continue;
         TRY(check_architecture(kernel, current_device()));
-        char error[PTX_MESSAGE_SIZE];
-        if (!kernel->ptx)
-            kernel->ptx = ptx_kernel(parsed(kernel->module), kernel->symbol, error);
-        if (!kernel->ptx)
-            stop_at_call(NULL, "%s", error);
+        *found = version_in(kernel, ptx_on(kernel->module, current_device()));
         return cudaSuccess;
     }
     return refuse(cudaErrorInvalidResourceHandle, "bad-handle", NULL,

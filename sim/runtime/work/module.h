@@ -1,5 +1,6 @@
 // The program's device code. nvcc's start-up code registers each kernel and variable under a host
-// address; the PTX is read on first use, and each GPU gets its own copy of the variables.
+// address; the PTX is read on first use. Each GPU gets its architecture's, and its own copy of the
+// variables.
 #ifndef HALOLAB_SIM_RUNTIME_WORK_MODULE_H
 #define HALOLAB_SIM_RUNTIME_WORK_MODULE_H
 
@@ -13,12 +14,14 @@ typedef struct {
     int dynamic_shared_bytes, carveout;
 } KernelSettings;
 
-typedef struct {
+typedef struct Kernel {
     const void *host_address;
     Module *module;
     const char *symbol;
     char *name; // as the source has it
+    const PtxModule *code;
     const PtxKernel *ptx;
+    struct Kernel *other_version; // for another architecture
     KernelSettings settings[MOST_GPUS];
 } Kernel;
 
