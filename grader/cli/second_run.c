@@ -13,10 +13,12 @@ off_t input_position(void) {
 }
 
 bool wants_second_run(const Trace *first, off_t input) {
-    if (!trace_has_note(first, LOCK_PASSED))
+    bool for_lock = trace_has_note(first, LOCK_PASSED);
+    if (!for_lock && !trace_has_note(first, TASKS_HAVE_OTHER_ORDER))
         return false;
     bool repeatable = input >= 0 || !trace_has_note(first, READ_INPUT);
-    fprintf(stderr, "halolab: a lock passed between threads, %s\n",
+    fprintf(stderr, "halolab: %s, %s\n",
+            for_lock ? "a lock passed between threads" : "tasks used what belongs to their thread",
             repeatable
                 ? "so the program runs again, silently, with their order reversed. --once "
                   "leaves that out."

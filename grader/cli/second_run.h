@@ -1,5 +1,6 @@
 // A lock orders its threads as they took it, which can hide a race that another run would have. So
-// a program whose lock has changed hands is run again, with the opposite preference.
+// a program whose lock has changed hands is run again, with the opposite preference. The same goes
+// for tasks that their thread has put in order.
 #ifndef HALOLAB_GRADER_CLI_SECOND_RUN_H
 #define HALOLAB_GRADER_CLI_SECOND_RUN_H
 

@@ -151,9 +151,10 @@ static void try_other_order(const SimOptions *given, const Machine *machine, off
     free(trace_of_run(&other, folder, machine));
     Findings found = findings_of(&other);
     if (prove_a_mistake(&found)) {
-        fputs("halolab: these findings are the second run's. A lock keeps threads apart, but does "
-              "not say which is first.\n",
-              stderr);
+        fprintf(stderr, "halolab: these findings are the second run's. %s\n",
+                trace_has_note(trace, LOCK_PASSED)
+                    ? "A lock keeps threads apart, but does not say which is first."
+                    : "Tasks may run in any order that their dependences allow.");
         LIST_FREE(*findings);
         trace_free(trace);
         *trace = other;

@@ -46,7 +46,8 @@ static bool blame_the_lock(Trial *trial) {
 
 void try_other_lock_order(Trial *trial, const ProblemKind *problem) {
     if (!trial_completed(trial) || trial_is_sampled(trial) ||
-        !trace_has_note(&trial->trace, LOCK_PASSED))
+        !(trace_has_note(&trial->trace, LOCK_PASSED) ||
+          trace_has_note(&trial->trace, TASKS_HAVE_OTHER_ORDER)))
         return;
     Trial contrary = run_again(trial, LOCKS_CONTRARY);
     bool first_is_right = right_share(problem, trial) == 1;

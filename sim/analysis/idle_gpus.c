@@ -7,6 +7,8 @@
 enum { FEWEST_REMOTE_BYTES = 4096 };
 // Set-up may well go through the GPUs one by one, once or twice.
 enum { FEWEST_ROUNDS = 3 };
+// But not if the GPUs never work in another way, and their work is more than a greeting.
+#define FEWEST_SECONDS_IN_ONE_ROUND 1e-3
 
 typedef unsigned GpuSet;
 
@@ -17,6 +19,7 @@ typedef struct {
     const Operation *wait; // for the latest, if it has made one
     int switches, turns;   // to another GPU; those that came only after such a wait
     const Operation *turn_wait, *turn_kernel;
+    double seconds; // of its kernels
 } Launcher;
 
 static void warn(Trace *trace, const char *kind, const char *message, const char *advice,
@@ -75,10 +78,16 @@ static bool find_remote_kernel(Trace *trace) {
     return found != NULL;
 }
 
+// It does not hold its thread, but the work of both GPUs.
+static bool is_blocking_peer_copy(const Operation *call) {
+    return call->kind == OPERATION_COPY && ends_with(call->name, "Peer");
+}
+
 static bool holds_thread_until(const Trace *trace, const Operation *call, const Operation *kernel) {
     bool waits = call->kind == OPERATION_WAIT ||
                  (call->kind == OPERATION_COPY && !call->in_graph && touches_pageable(trace, call));
-    return waits && !call->by_caller && call->device == kernel->device && call->end >= kernel->end;
+    bool waits_for_it = is_blocking_peer_copy(call) || (waits && call->device == kernel->device);
+    return waits_for_it && !call->by_caller && call->end >= kernel->end;
 }
 
 static bool reads_result_of(const Operation *kernel, const Operation *earlier) {
@@ -89,11 +98,20 @@ static bool reads_result_of(const Operation *kernel, const Operation *earlier) {
     return false;
 }
 
+static bool is_held_up(const Launcher *launcher, const Operation *kernel) {
+    const Operation *wait = launcher->wait;
+    if (!wait || reads_result_of(kernel, launcher->latest))
+        return false;
+    return is_blocking_peer_copy(wait)
+               ? kernel->start >= wait->end && !reads_result_of(kernel, wait)
+               : kernel->called >= launcher->latest->end;
+}
+
 static void note_launch(Launcher *launcher, const Operation *kernel) {
     const Operation *latest = launcher->latest;
     if (latest && latest->device != kernel->device) {
         launcher->switches++;
-        if (launcher->wait && kernel->called >= latest->end && !reads_result_of(kernel, latest)) {
+        if (is_held_up(launcher, kernel)) {
             launcher->turns++;
             launcher->turn_wait = launcher->wait;
             launcher->turn_kernel = latest;
@@ -103,6 +121,7 @@ static void note_launch(Launcher *launcher, const Operation *kernel) {
     launcher->latest = kernel;
     launcher->gpus |= 1U << kernel->device;
     launcher->wait = NULL;
+    launcher->seconds += kernel->end - kernel->start;
 }
 
 static Table find_launchers(const Trace *trace, bool whole_ranks) {
@@ -125,8 +144,12 @@ static Table find_launchers(const Trace *trace, bool whole_ranks) {
 
 static bool warn_of_turns(Trace *trace, const Launcher *launcher, const char *advice) {
     int gpus = __builtin_popcount(launcher->gpus);
-    if (gpus < 2 || launcher->turns < FEWEST_ROUNDS * gpus - 1 ||
-        launcher->turns < launcher->switches * 0.8)
+    bool is_habit =
+        launcher->turns >= FEWEST_ROUNDS * gpus - 1 && launcher->turns >= launcher->switches * 0.8;
+    bool is_all_it_does =
+        launcher->turns == launcher->switches && launcher->seconds >= FEWEST_SECONDS_IN_ONE_ROUND;
+    // Other threads could have run such tasks meanwhile.
+    if (gpus < 2 || !(is_habit || is_all_it_does) || trace_has_note(trace, TASK_USES_THREAD))
         return false;
     const Operation *wait = launcher->turn_wait;
     warn(trace, "gpus-take-turns",

@@ -120,7 +120,9 @@ static void judge_free(Search *search, const Access *earlier, uint64_t byte) {
     const Operation *free = search->access.operation, *use = earlier->operation;
     if (free->kind == OPERATION_HOST) {
         // Libraries count references in ways that the trace does not see.
-        if (use->kind != OPERATION_HOST && search->access.footprint->site)
+        bool is_queued = use->kind != OPERATION_HOST ||
+                         (use->pthread == HOST_FUNCTION && free->pthread != HOST_FUNCTION);
+        if (is_queued && search->access.footprint->site)
             note_race(search, earlier, byte, RACE_CERTAIN);
     } else if (!free->unpromised || earlier->when == UNTIL_WAITED_FOR ||
                clock_at(search->places.call.clock, earlier->call_lane) < earlier->when) {

@@ -42,6 +42,7 @@ static RankCall record_entry(Collective *collective, bool stays_in_flight) {
                                    : phrase("%s with root %d", collective->call, collective->root)};
     HostCall entry = {OPERATION_COLLECTIVE, collective->call, .place = &origin.place};
     Data given = collective->gives.data, taken = collective->takes.data, none = {0};
+    entry.reduces = collective->op && given.bytes > 0 && number_type_in(given.blocks.type).name;
     // One use of bytes in flight would race with the other, so these are read now and written last.
     bool in_place = given.blocks.buffer == taken.blocks.buffer && given.chosen & taken.chosen;
     origin.stamp = record_touching(entry, given, in_place ? none : taken);

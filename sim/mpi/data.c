@@ -4,6 +4,7 @@
 #include "sim/mpi/layout.h"
 #include "sim/mpi/lifetime.h"
 #include "sim/mpi/signature.h"
+#include "sim/mpi/variable_types.h"
 
 #include <stdlib.h>
 
@@ -18,16 +19,6 @@ HostBytes extent_of(const void *buffer, MPI_Datatype type, MPI_Count first, MPI_
     MPI_Count offset = true_lower + (stride < 0 ? end - 1 : first) * stride;
     return (HostBytes){(void *)((uintptr_t)buffer + (uintptr_t)offset),
                        (size_t)(width + (end - first - 1) * llabs(stride))};
-}
-
-static void check_variables_type(const char *call, MPI_Datatype type, const Holder *holder) {
-    NumberType held = holder->type, named = held.name ? number_type_in(type) : (NumberType){0};
-    if (!named.name || (named.size == held.size && named.is_real == held.is_real))
-        return;
-    char *message = format_string("%s names %s for the variable `%s`, which holds %s", call,
-                                  named.name, holder->name, held.name);
-    halolab_sim_error("mismatched-types", message, TYPES_ADVICE);
-    free(message);
 }
 
 // `count` elements, which lie among those from `first` up to `end`.
@@ -52,7 +43,7 @@ static Data data_among(const char *call, const void *buffer, MPI_Datatype type, 
     Holder holder = data.host == buffer ? object_holding(span) : (Holder){0};
     if (holder.overrun.bytes.start && (count > 1 || !is_made_of_addresses(type)))
         halolab_sim_report_overrun(call, span, (size_t)(end - first), &holder.overrun);
-    check_variables_type(call, type, &holder);
+    check_variables_type(call, type, span, &holder);
     return data;
 }
 

@@ -16,6 +16,7 @@ enum {
     AT_UPPER_BOUND = 0x2f,
     AT_ABSTRACT_ORIGIN = 0x31,
     AT_COUNT = 0x37,
+    AT_MEMBER_LOCATION = 0x38,
     AT_ENCODING = 0x3e,
     AT_SPECIFICATION = 0x47,
     AT_TYPE = 0x49,
@@ -155,6 +156,11 @@ static void locate(DebugEntry *entry, Bytes expression) {
         entry->whereabouts = TOLD_IN_FRAME;
 }
 
+static void place_member(DebugEntry *entry, uint64_t offset) {
+    entry->whereabouts = LIES_IN_STRUCT;
+    entry->location = (int64_t)offset;
+}
+
 static void add_ranges(Reader *reader, Bytes list) {
     uint64_t base = reader->code_base;
     for (;;) {
@@ -187,6 +193,8 @@ static void read_attributes(Reader *reader, DebugEntry *entry, Bytes layout) {
             entry->encoding = (uint8_t)value.number;
         else if ((name == AT_LOCATION || name == AT_UPPER_BOUND) && value.class == BLOCK)
             locate(entry, value.block);
+        else if (name == AT_MEMBER_LOCATION && value.class == CONSTANT)
+            place_member(entry, value.number);
         else if (name == AT_LOW_PC)
             low = value.number;
         else if (name == AT_HIGH_PC)

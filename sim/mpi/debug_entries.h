@@ -10,7 +10,12 @@
 
 enum {
     TAG_ARRAY = 0x01,
+    TAG_CLASS = 0x02,
     TAG_PARAMETER = 0x05,
+    TAG_MEMBER = 0x0d,
+    TAG_POINTER = 0x0f,
+    TAG_STRUCT = 0x13,
+    TAG_BASE_CLASS = 0x1c,
     TAG_SUBRANGE = 0x21,
     TAG_BASIC_TYPE = 0x24,
     TAG_FUNCTION = 0x2e,
@@ -21,15 +26,21 @@ enum { ENCODING_REAL = 0x04, ENCODING_SIGNED = 0x05, ENCODING_UNSIGNED = 0x07 };
 
 // Without optimisation, a word of the frame holds the address of an array of variable length, and
 // another the last index of each such axis.
-typedef enum { LIES_UNKNOWN, LIES_AT_ADDRESS, LIES_IN_FRAME, TOLD_IN_FRAME } Whereabouts;
+typedef enum {
+    LIES_UNKNOWN,
+    LIES_AT_ADDRESS,
+    LIES_IN_FRAME,
+    TOLD_IN_FRAME,
+    LIES_IN_STRUCT
+} Whereabouts;
 
 // Entries refer to each other by offset, and 0 is none. Addresses are the file's, before loading.
-typedef struct {
+typedef struct DebugEntry {
     uint32_t offset, parent, type;
     uint32_t original; // which has what this one leaves out
     uint32_t tag;
     Whereabouts whereabouts;
-    int64_t location; // the address, or the distance from the canonical frame address
+    int64_t location; // the address, or the distance from the canonical frame address or the struct
     uint64_t size;    // in bytes, or a subrange's elements; 0 if unknown
     const char *name;
     uint8_t encoding;                  // of a basic type

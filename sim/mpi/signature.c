@@ -104,6 +104,8 @@ static TypeRun run_of(MPI_Datatype predefined) {
 }
 
 NumberType number_type_in(MPI_Datatype type) {
+    for (size_t i = 0; i < COUNT_OF(pairs); i++)
+        type = pairs[i][0] == type ? pairs[i][1] : type;
     const BasicType *basic = &basics[run_of(type).type];
     if (basic->representation != SIGNED && basic->representation != UNSIGNED &&
         basic->representation != REAL)

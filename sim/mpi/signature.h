@@ -30,7 +30,7 @@ typedef struct {
 } Signature;
 
 Signature signature_of(MPI_Datatype type);
-// All zero, unless it is a predefined type of numbers.
+// All zero, unless it is a predefined type of numbers. Of a pair, it is that of the value.
 NumberType number_type_in(MPI_Datatype type);
 
 // The names of the first two that differ, or NULL in both.

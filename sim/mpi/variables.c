@@ -12,7 +12,7 @@ typedef struct {
     const char *name;
     int64_t location;
     uint64_t size;
-    NumberType type;
+    const DebugEntry *type;
     const DebugEntry *function, *scope; // NULL for a static one
     const DebugEntry *varying;          // the type of an array of variable length
 } Variable;
@@ -50,14 +50,63 @@ static uint64_t size_of(const DebugEntry *type, uintptr_t top) {
 }
 
 // Arrays, typedefs and qualifiers have no size of their own.
-static NumberType number_type_of(const DebugEntry *type) {
+static const DebugEntry *element_of(const DebugEntry *type) {
     for (int links = 0; type && !type->size && links < MOST_LINKS; links++)
         type = at(type->type);
-    if (!type || type->tag != TAG_BASIC_TYPE ||
+    return type && type->size ? type : NULL;
+}
+
+static bool is_struct(const DebugEntry *type) {
+    return type && (type->tag == TAG_STRUCT || type->tag == TAG_CLASS);
+}
+
+static NumberType number_in(const DebugEntry *type, uint64_t offset, int depth);
+
+// An empty base lies where a member does. A bit field has a size of its own, and may have no place.
+static NumberType number_in_struct(const DebugEntry *type, uint64_t offset, int depth) {
+    NumberType found = {"padding", 0, false};
+    for (const DebugEntry *member = type + 1;
+         member <= &LAST(debug.entries) && member->parent >= type->offset; member++) {
+        if (member->parent != type->offset ||
+            (member->tag != TAG_MEMBER && member->tag != TAG_BASE_CLASS))
+            continue;
+        uint64_t within = offset - (uint64_t)member->location, size = size_of(at(member->type), 0);
+        bool is_placed = member->whereabouts == LIES_IN_STRUCT && size > 0;
+        if (is_placed && within >= size)
+            continue;
+        NumberType number = is_placed && !member->size
+                                ? number_in(at(member->type), within, depth + 1)
+                                : (NumberType){0};
+        if (number.size > 0)
+            return number;
+        found = number.name ? found : number;
+    }
+    return found;
+}
+
+static NumberType number_in(const DebugEntry *type, uint64_t offset, int depth) {
+    if (!(type = element_of(type)) || depth == MOST_LINKS)
+        return (NumberType){0};
+    if (is_struct(type))
+        return number_in_struct(type, offset % type->size, depth);
+    if (type->tag == TAG_POINTER)
+        return (NumberType){"a pointer", (unsigned)type->size, false};
+    if (type->tag != TAG_BASIC_TYPE ||
         (type->encoding != ENCODING_REAL && type->encoding != ENCODING_SIGNED &&
          type->encoding != ENCODING_UNSIGNED))
         return (NumberType){0};
     return (NumberType){type->name, (unsigned)type->size, type->encoding == ENCODING_REAL};
+}
+
+NumberType number_held_at(const Holder *holder, uintptr_t address) {
+    uint64_t offset = address - (uintptr_t)holder->bytes.start;
+    return offset < holder->bytes.bytes ? number_in(holder->type, offset, 0) : (NumberType){0};
+}
+
+bool are_whole_structs(const Holder *holder, HostBytes span) {
+    const DebugEntry *type = element_of(holder->type);
+    return is_struct(type) && span.bytes % type->size == 0 &&
+           ((uintptr_t)span.start - (uintptr_t)holder->bytes.start) % type->size == 0;
 }
 
 static void add_variable(const DebugEntry *entry) {
@@ -65,7 +114,7 @@ static void add_variable(const DebugEntry *entry) {
     const DebugEntry *said = entry;
     for (int links = 0; said && links < MOST_LINKS; links++, said = at(said->original)) {
         variable.name = variable.name ? variable.name : said->name;
-        variable.type = variable.size ? variable.type : number_type_of(at(said->type));
+        variable.type = variable.size ? variable.type : at(said->type);
         variable.size = variable.size ? variable.size : size_of(at(said->type), 0);
     }
     variable.varying = entry->whereabouts == TOLD_IN_FRAME ? at(entry->type) : NULL;
@@ -171,7 +220,8 @@ Holder variable_holding(HostBytes span) {
         is_held |= span.bytes <= start + bytes.bytes - frame.sought;
         candidates++;
         if (is_static || covers(variable->scope, frame.code))
-            found = (Holder){{bytes, .name = variable->name}, variable->name, variable->type};
+            found =
+                (Holder){{bytes, .name = variable->name}, variable->name, bytes, variable->type};
     }
     // An optimiser keeps no record of an array of variable length, but it ends before the next
     // variable of its frame begins.
@@ -179,5 +229,6 @@ Holder variable_holding(HostBytes span) {
         found.overrun.bytes = (HostBytes){span.start, ceiling - frame.sought};
     if (!is_held)
         return (Holder){.overrun = found.overrun};
-    return candidates == 1 ? (Holder){.name = found.name, .type = found.type} : (Holder){0};
+    return candidates == 1 ? (Holder){.name = found.name, .bytes = found.bytes, .type = found.type}
+                           : (Holder){0};
 }

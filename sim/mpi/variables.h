@@ -4,7 +4,8 @@
 
 #include "sim/runtime/api/for_libraries.h"
 
-// All zero for characters, truth values, structs and pointers, which may stand for anything.
+// All zero for characters, truth values and unions, which may stand for anything. Padding has a
+// name and no size.
 typedef struct {
     const char *name;
     unsigned size;
@@ -13,11 +14,16 @@ typedef struct {
 
 typedef struct {
     HostObject overrun; // all zero, unless the span starts in it and does not end there
-    // Or else the variable that holds the span, if only one can, and the type of its elements.
+    // Or else the variable that holds the span, if only one can.
     const char *name;
-    NumberType type;
+    HostBytes bytes;
+    const struct DebugEntry *type;
 } Holder;
 
 Holder variable_holding(HostBytes span);
+
+// These are for a holder with a name.
+NumberType number_held_at(const Holder *holder, uintptr_t address);
+bool are_whole_structs(const Holder *holder, HostBytes span);
 
 #endif

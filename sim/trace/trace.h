@@ -215,6 +215,10 @@ typedef struct {
 
 // The name of an operation which says that a lock went from one thread to another.
 #define LOCK_PASSED "lock passed"
+// The name of one which says that a task is in order only because it used what is its thread's.
+#define TASK_USES_THREAD "task uses thread"
+// The name of one which says that a second run would hold such a task back.
+#define TASKS_HAVE_OTHER_ORDER "tasks have other order"
 // The name of one which says that such a program has also read its standard input.
 #define READ_INPUT "read input"
 // The name of one which says that locks order nothing in this trace.

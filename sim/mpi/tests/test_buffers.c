@@ -37,6 +37,12 @@ static const Scenario scenarios[] = {
      1,
      " error mismatched-types @narrower; error mismatched-types @shorter",
      {"MPI_FLOAT for the variable `real`, which holds double"}},
+    {"members_types",
+     1,
+     " error mismatched-types @member; error mismatched-types @array;"
+     " error mismatched-types @padding; error mismatched-types @pointer",
+     {"which holds padding there", "`pointer`, which holds a"}},
+    {"unwritten_terms", 1, " error unwritten-value @summed @terms", {"goes into a reduction"}},
     {"past_a_variable_length", 1, " error out-of-bounds @one_more", {"the variable `cells`"}},
     {"past_an_optimised_variable_length",
      1,

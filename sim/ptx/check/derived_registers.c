@@ -1,21 +1,37 @@
 #include "sim/ptx/check/derived_registers.h"
 
+static bool mark_outputs(const Op *op, bool *marked) {
+    bool changed = false;
+    for (size_t i = 0; i < MOST_OUTPUTS && op->out[i]; i++) {
+        changed |= !marked[op->out[i]];
+        marked[op->out[i]] = true;
+    }
+    return changed;
+}
+
+static bool *derive(const Function *function, bool *derived) {
+    for (bool changed = true; changed;) {
+        changed = false;
+        FOR_EACH (op, function->code)
+            for (size_t i = 0; i < MOST_INPUTS && !op->site; i++)
+                changed |= derived[op->in[i]] && mark_outputs(op, derived);
+    }
+    return derived;
+}
+
 bool *registers_derived_from(const Function *function, size_t register_count, OpRole role,
                              const void *detail) {
     bool *derived = allocate(register_count, sizeof *derived);
-    for (bool changed = true; changed;) {
-        changed = false;
-        FOR_EACH (op, function->code) {
-            bool takes = op->role == role && (!detail || op->detail == detail);
-            for (size_t i = 0; i < MOST_INPUTS && !op->site; i++)
-                takes |= derived[op->in[i]];
-            for (size_t i = 0; takes && i < MOST_OUTPUTS && op->out[i]; i++) {
-                changed |= !derived[op->out[i]];
-                derived[op->out[i]] = true;
-            }
-        }
-    }
-    return derived;
+    FOR_EACH (op, function->code)
+        if (op->role == role && (!detail || op->detail == detail))
+            mark_outputs(op, derived);
+    return derive(function, derived);
+}
+
+bool *registers_computed_from(const Function *function, size_t register_count, const Op *source) {
+    bool *derived = allocate(register_count, sizeof *derived);
+    mark_outputs(source, derived);
+    return derive(function, derived);
 }
 
 bool gives_any(const Op *op, const bool *registers) {

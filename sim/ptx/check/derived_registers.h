@@ -8,6 +8,8 @@
 // From those with this role and, unless it is NULL, this detail.
 bool *registers_derived_from(const Function *function, size_t register_count, OpRole role,
                              const void *detail);
+// From what one operation gives.
+bool *registers_computed_from(const Function *function, size_t register_count, const Op *source);
 // Those whose values go into the decision of a jump.
 bool *registers_that_steer(const Function *function, size_t register_count);
 // Likewise, or into an address, a choice between values, or an atomic other than an addition.

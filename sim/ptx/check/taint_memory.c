@@ -114,7 +114,8 @@ Mark taint_absent_lane(Warp *warp, const Op *op, int lane, int source) {
     if (!warp->tainted)
         taint_block(warp);
     PtxThread where = describe_thread(warp, op, lane);
-    return host->absent_lane_read(host->context, &where, source);
+    // Its bytes are no poison, so host code's read of them would not show.
+    return host->absent_lane_read(host->context, &where, source) | MARK_COMPUTED;
 }
 
 void taint_store(Warp *warp, const Op *op, int lane, const uint8_t *bytes, size_t size, Mark mark) {

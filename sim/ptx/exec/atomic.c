@@ -87,8 +87,11 @@ const Op *run_atomic(HANDLER) {
         bool global = wide_address && space_of(address) == SPACE_GLOBAL;
         uint8_t *bytes = access_counted(warp, op, lane, address, op->size, &tally);
         check_atomic(warp, op, lane, bytes);
-        // Cooperative groups set up a barrier by clearing only the bits that they use.
-        bool clears_bits = !global && atomic->combine == bits_and;
+        // Cooperative groups set up a barrier by clearing only the bits that they use, and a bitmap
+        // may be filled in a bit at a time.
+        bool clears_bits = atomic->combine == bits_and &&
+                           (!global || __builtin_popcountll(get_lane(INPUT(u64, 1), wide, lane)) ==
+                                           8 * op->size - 1);
         taint_atomic(warp, op, lane, bytes, !clears_bits && atomic->combine != exchange);
         u64 old = 0;
         memcpy(&old, bytes, op->size);

@@ -2,6 +2,7 @@
 #include "sim/runtime/api/api.h"
 #include "sim/runtime/graph/capture.h"
 #include "sim/runtime/host/task_gpus.h"
+#include "sim/runtime/host/tasks.h"
 #include "sim/runtime/recording/threads.h"
 #include "sim/runtime/work/reset.h"
 
@@ -15,6 +16,7 @@ API cudaError_t cudaGetDeviceCount(int *count) {
 }
 
 API cudaError_t cudaGetDevice(int *device) {
+    task_note_gpu_asked();
     ENTER(NO_CONTEXT);
     this_thread.knows_gpu = true;
     GIVE(device, this_thread.device);

@@ -21,7 +21,8 @@
 #include <stdio.h>
 #include <unistd.h>
 
-static void add_spans(Operation *operation, const HostSpans *spans, bool write) {
+static void add_spans(Operation *operation, const HostCall *call, bool write) {
+    const HostSpans *spans = write ? &call->written : &call->read;
     size_t before = operation->footprints.count;
     FOR_EACH (span, *spans) {
         Allocation *allocation = allocation_at(span->start);
@@ -32,8 +33,11 @@ static void add_spans(Operation *operation, const HostSpans *spans, bool write) 
         uint64_t offset = (uintptr_t)span->start - buffer->address;
         LocatedBytes place = {allocation, allocation ? allocation->region.bytes + offset
                                                      : (uint8_t *)span->start};
-        if (!allocation || span->bytes <= buffer->size - offset)
-            (write ? follow_fill : follow_send)(place, span->bytes);
+        bool fits = !allocation || span->bytes <= buffer->size - offset;
+        if (fits && write)
+            follow_fill(place, span->bytes);
+        else if (fits)
+            follow_send(place, span->bytes, call->reduces);
         Footprint *footprint = &LAST(operation->footprints);
         footprint->bytes += span->bytes;
         byte_ranges_add(&footprint->ranges, offset, span->bytes);
@@ -64,8 +68,8 @@ Stamp halolab_sim_record(const HostCall *call) {
     operation.attached_bytes = call->attached_bytes;
     if (call->use)
         add_use(&operation, call->use);
-    add_spans(&operation, &call->read, false);
-    add_spans(&operation, &call->written, true);
+    add_spans(&operation, call, false);
+    add_spans(&operation, call, true);
     for (size_t i = 0; i < call->after_count; i++)
         PUSH(operation.remote, call->after[i]);
     if (call->aside)

@@ -42,6 +42,7 @@ typedef struct {
     double until; // the thread is held until then too
     double busy;  // what a note takes
     bool aside;   // a note for analysis/buffering.h, which nothing follows and which takes no time
+    bool reduces; // it computes with what it reads
     PortableSite *place;                     // filled in, if given
     uint32_t buffered_bytes, attached_bytes; // as in an Operation
 } HostCall;

@@ -3,6 +3,7 @@
 
 #include "sim/runtime/graph/capture.h"
 #include "sim/runtime/queue/callback.h"
+#include "sim/runtime/queue/callback_data.h"
 
 API cudaError_t cudaDeviceGetStreamPriorityRange(int *leastPriority, int *greatestPriority) {
     ENTER(USES_CONTEXT);
@@ -110,6 +111,7 @@ API cudaError_t cudaStreamAddCallback(cudaStream_t handle, cudaStreamCallback_t 
     TRY(check_not_captured(stream));
     StreamCallback *kept = NEW(StreamCallback);
     *kept = (StreamCallback){callback, handle, stream->device, userData};
+    callback_data_lend(userData, false);
     callback_run(stream, call_back, kept);
     return cudaSuccess;
 }

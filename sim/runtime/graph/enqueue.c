@@ -2,6 +2,7 @@
 
 #include "sim/runtime/graph/capture.h"
 #include "sim/runtime/graph/capture_rules.h"
+#include "sim/runtime/queue/callback_data.h"
 #include "sim/runtime/recording/live_clock.h"
 
 #include <stdio.h>
@@ -54,6 +55,7 @@ cudaError_t enqueue_fill(Stream *stream, Fill fill) {
 
 cudaError_t enqueue_host_function(Stream *stream, cudaHostFn_t function, void *data) {
     VALID(function);
+    callback_data_lend(data, false);
     return enqueue(stream, &(Command){cudaGraphNodeTypeHost, .host = {function, data}});
 }
 

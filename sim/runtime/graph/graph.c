@@ -1,6 +1,7 @@
 #include "sim/runtime/graph/graph.h"
 
 #include "sim/runtime/base/finding.h"
+#include "sim/runtime/queue/callback_data.h"
 #include "sim/runtime/queue/handle.h"
 
 static Handles graphs = {.first = 0x6700000000}, nodes = {.first = 0x6d00000000};
@@ -63,6 +64,8 @@ cudaError_t task_make(Device *device, const Command *command, Task *task) {
         task->to_gpu = gpu_holding(command->copy.to.start);
     } else if (command->kind == cudaGraphNodeTypeMemset) {
         task->to_gpu = gpu_holding(command->fill.to.start);
+    } else if (command->kind == cudaGraphNodeTypeHost) {
+        callback_data_lend(command->host.userData, true);
     }
     Graph *child;
     return command->kind == cudaGraphNodeTypeGraph ? graph_named(command->child, &child)

@@ -10,6 +10,7 @@ typedef struct {
     bool in_task, in_loop;
     bool in_section; // or in or after a `single`, until the next barrier
     bool task_has_asked, region_has_asked;
+    bool thread_chose_gpu;  // before the task began
     long calls_before_task; // as this_thread counts them
 } FloatingWork;
 

@@ -12,6 +12,7 @@
 #include "sim/runtime/memory/backing.h"
 #include "sim/runtime/memory/overflow.h"
 #include "sim/runtime/queue/call.h"
+#include "sim/runtime/queue/callback_data.h"
 #include "sim/runtime/recording/host_accesses.h"
 #include "sim/runtime/recording/threads.h"
 #include "support/heap_margin.h"
@@ -187,6 +188,7 @@ void free(void *ptr) {
         return really_free(ptr);
     if (process_has_started() && refuse_cuda_memory(ptr))
         return;
+    callback_data_note_free(CALLER, ptr);
     bool twice = false; // the C library should get to say so now
     for (size_t age = 1; age <= held.count && age <= LATEST_HELD; age++)
         twice |= held.items[held.count - age] == ptr;

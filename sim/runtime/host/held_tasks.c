@@ -1,6 +1,5 @@
 #include "sim/runtime/host/held_tasks.h"
 
-#include "sim/runtime/base/process.h"
 #include "sim/runtime/base/this_thread.h"
 #include "sim/runtime/host/turns.h"
 #include "sim/runtime/queue/call.h"
@@ -11,11 +10,6 @@ enum { MOST_HELD = 64, MOST_POLLS = 256 };
 // A task's children lie above its siblings.
 static _Thread_local LIST(HeldTask) held;
 static _Thread_local int polls;
-
-// A rank may wait for one of its tasks by way of any message.
-bool tasks_are_held_back(void) {
-    return locks_are_contrary() && !is_rank();
-}
 
 bool has_held_tasks(void) {
     return held.count > 0;

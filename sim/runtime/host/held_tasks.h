@@ -16,7 +16,6 @@ typedef struct {
     void *state;
 } HeldTask;
 
-bool tasks_are_held_back(void);
 void hold_task(HeldTask task);
 
 // The first runs the parent's; the second only if a task with these dependences would follow one.

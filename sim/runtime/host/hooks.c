@@ -8,6 +8,7 @@
 #include "sim/runtime/memory/unwritten_on_host.h"
 #include "sim/runtime/memory/unwritten_values.h"
 #include "sim/runtime/queue/call.h"
+#include "sim/runtime/queue/callback_data.h"
 #include "sim/runtime/recording/host_accesses.h"
 #include "sim/runtime/recording/threads.h"
 
@@ -27,24 +28,45 @@ void __tsan_func_entry(const void *caller) {
 
 void __tsan_func_exit(void) {
     watch->depth -= watch->depth > 0;
+    if (watch->depth < watch->lender_depth)
+        callback_data_note_return(CALLER);
 }
 
 // Looking costs as much as a CUDA call, so each instruction gets only so many looks. Memory from
 // malloc gets none: a look would cut the thread's record wherever luck had left the poison.
-__attribute__((noinline, cold)) static void check_poisoned_read(const void *code,
-                                                                const void *address, size_t size) {
+static bool takes_a_look(const void *code, const void *address, bool has_arrived) {
     enum { INSTRUCTIONS = 256, MOST_LOOKS = 16 };
     static _Thread_local uint8_t looks[INSTRUCTIONS];
     uint8_t *own_looks = &looks[(uintptr_t)code % INSTRUCTIONS];
     if (*own_looks == MOST_LOOKS || watch->paused || this_thread.in_callback ||
-        this_thread.depth > 0 || !host_buffers_hold(address))
-        return;
+        this_thread.depth > 0 || !(has_arrived || host_buffers_hold(address)))
+        return false;
     ++*own_looks;
     thread_record_pending();
+    return true;
+}
+
+__attribute__((noinline, cold)) static void check_poisoned_read(const void *code,
+                                                                const void *address, size_t size) {
+    if (!takes_a_look(code, address, false))
+        return;
     ENTER_ANYWAY("host code");
     Allocation *allocation = entered == cudaSuccess ? allocation_at(address) : NULL;
     if (allocation)
         follow_host_read(allocation, address, size, call_site());
+}
+
+// For a move that has been made, and whose accesses have been noted.
+static void follow_move(const void *code, void *to, const void *from, size_t size) {
+    bool has_arrived = unwritten_on_host_exists() && unwritten_on_host_meets(from, size);
+    if ((!has_arrived && !(host_buffers_exist() && any_poisoned_word(from, size))) ||
+        !takes_a_look(code, from, has_arrived))
+        return;
+    ENTER_ANYWAY("memcpy");
+    Allocation *source = entered == cudaSuccess ? allocation_at(from) : NULL;
+    if (entered == cudaSuccess &&
+        (!source || size <= source->buffer.address + source->buffer.size - (uintptr_t)from))
+        follow_host_move(to, (LocatedBytes){source, (uint8_t *)from}, size);
 }
 
 // At once, since the program may overwrite the bytes before its next call. The record either
@@ -57,10 +79,12 @@ __attribute__((noinline, cold)) static void check_arrived_read(const void *addre
 // A wider read may take padding along.
 #define ACCESSES(size)                                                                             \
     void __tsan_read##size(const void *address) {                                                  \
-        if ((size) <= sizeof(double) && is_in_poisoned_word(address))                              \
+        bool has_host_poison = (size) <= sizeof(double) && is_in_poisoned_word(address);           \
+        if (has_host_poison)                                                                       \
             check_poisoned_read(CALLER, address, size);                                            \
         host_access(CALLER, address, size, USE_READ);                                              \
-        if ((size) <= sizeof(double) && *(const uint8_t *)address == POISON &&                     \
+        if ((size) <= sizeof(double) &&                                                            \
+            (has_host_poison || *(const uint8_t *)address == POISON) &&                            \
             unwritten_on_host_exists())                                                            \
             check_arrived_read(address, size);                                                     \
     }                                                                                              \
@@ -87,6 +111,8 @@ void *__wrap_memmove(void *to, const void *from, size_t size) {
     memmove(to, from, size);
     host_access(CALLER, from, size, USE_READ);
     host_access(CALLER, to, size, USE_WRITE);
+    if (size > sizeof(double))
+        follow_move(CALLER, to, from, size);
     return to;
 }
 

@@ -18,7 +18,7 @@ static _Thread_local LIST(Reliance) own;
 // the data that go with that thread's GPU.
 static bool has_gpu_by_luck(void) {
     return floating_work.in_task && any_thread_may_run() && !this_thread.knows_gpu &&
-           !watch->has_read_own_variable && own.count < MOST_RELIANCES;
+           !watch->own_use.has_read && own.count < MOST_RELIANCES;
 }
 
 static void rely(unsigned wrong_gpus) {

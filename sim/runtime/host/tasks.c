@@ -1,14 +1,16 @@
 #include "sim/runtime/host/tasks.h"
 
+#include "sim/runtime/base/process.h"
 #include "sim/runtime/host/floating_work.h"
 #include "sim/runtime/host/held_tasks.h"
 #include "sim/runtime/host/interpose.h"
 #include "sim/runtime/host/task_ids.h"
+#include "sim/runtime/host/threads_memory.h"
+#include "sim/runtime/host/turns.h"
 #include "sim/runtime/recording/host_accesses.h"
 #include "sim/runtime/recording/threads.h"
 #include "support/table.h"
 
-#include <link.h>
 #include <pthread.h>
 #include <string.h>
 
@@ -59,7 +61,6 @@ static _Thread_local struct {
     TaskEnds finished;        // since the last barrier
     LIST(OperationId) groups; // where each began
     TaskClock clock;          // of the code that is running
-    ByteRange stack, variables;
 } own;
 
 static Task *current_task(void) {
@@ -127,58 +128,27 @@ static void add_namer(Task *parent, const Dependences *dependences, ThreadPast e
     }
 }
 
-static int find_variables(struct dl_phdr_info *program, size_t size, void *unused) {
-    (void)size, (void)unused;
-    for (int i = 0; i < program->dlpi_phnum && program->dlpi_tls_data; i++)
-        if (program->dlpi_phdr[i].p_type == PT_TLS)
-            own.variables =
-                (ByteRange){(uintptr_t)program->dlpi_tls_data, program->dlpi_phdr[i].p_memsz, 0, 1};
-    return 1;
-}
-
-static void find_threads_memory(void) {
-    pthread_attr_t attributes;
-    if (own.stack.count == 0 && pthread_getattr_np(pthread_self(), &attributes) == 0) {
-        void *start = NULL;
-        size_t size = 0;
-        pthread_attr_getstack(&attributes, &start, &size);
-        pthread_attr_destroy(&attributes);
-        own.stack = (ByteRange){(uintptr_t)start, size, 0, 1};
-        dl_iterate_phdr(find_variables, NULL);
-    }
-}
-
-// Tasks that ran on different threads would have different stacks and threadprivate variables.
-static void give_back_threads_memory(const void *frame) {
-    uint64_t unused = (uintptr_t)frame - own.stack.offset;
-    if (unused < own.stack.length)
-        host_gives_back(NULL, (void *)(uintptr_t)own.stack.offset, unused);
-    if (own.variables.length > 0)
-        host_gives_back(NULL, (void *)(uintptr_t)own.variables.offset, own.variables.length);
-}
-
-// A thread-local pointer leads to what belongs to the thread, just as its number does.
 static void run_body(const TaskRequest *request, void *data, Task *task) {
     Watch *own_watch = watch_start();
-    bool had_pointer = own_watch->has_read_own_pointer,
-         had_variable = own_watch->has_read_own_variable;
+    OwnUse outer_use = own_watch->own_use;
     bool knew_gpu = this_thread.knows_gpu;
     FloatingWork outer_work = floating_work;
-    own_watch->own_variables = own.variables;
+    own_watch->own_variables = threads_variables();
+    own_watch->own_use = (OwnUse){.has_read = outer_use.has_read};
     if (request->deferrable && (int)CALL_REAL(REAL(omp_get_num_threads), 0, 0, 0, 0) > 1) {
-        floating_work = (FloatingWork){.in_task = true, .calls_before_task = this_thread.calls};
-        own_watch->has_read_own_variable = this_thread.knows_gpu = false;
+        floating_work = (FloatingWork){.in_task = true,
+                                       .thread_chose_gpu = knew_gpu || outer_work.thread_chose_gpu,
+                                       .calls_before_task = this_thread.calls};
+        own_watch->own_use.has_read = this_thread.knows_gpu = false;
     }
-    own_watch->has_read_own_pointer = false;
     own.running = task;
     request->body(data);
     run_held_tasks(task);
-    task->uses_threads_own |= own_watch->has_read_own_pointer;
+    task->uses_threads_own |= own_watch->own_use.is_led;
     own.running = task->outer;
     floating_work = outer_work;
     this_thread.knows_gpu = knew_gpu || (this_thread.knows_gpu && !request->deferrable);
-    own_watch->has_read_own_pointer = had_pointer;
-    own_watch->has_read_own_variable = had_variable;
+    own_watch->own_use = outer_use;
 }
 
 static void set_clock(const TaskClock *clock) {
@@ -194,6 +164,21 @@ typedef struct {
     ThreadPast made;
     TaskClock clock;
 } MadeTask;
+
+// What a thread-local variable leads to is in order only between tasks that run as they are made.
+// And a rank may wait for one of its tasks by way of any message.
+static bool can_be_held(const TaskRequest *request) {
+    return request->deferrable && request->is_movable && threads_variables().length == 0 &&
+           !is_rank();
+}
+
+static void note_use_of_thread(const TaskRequest *request) {
+    static bool has_noted_use, has_asked_for_run;
+    if (!__atomic_exchange_n(&has_noted_use, true, __ATOMIC_RELAXED))
+        thread_note(TASK_USES_THREAD);
+    if (can_be_held(request) && !__atomic_exchange_n(&has_asked_for_run, true, __ATOMIC_RELAXED))
+        note_for_second_run(TASKS_HAVE_OTHER_ORDER);
+}
 
 static void run_task(const MadeTask *made) {
     const TaskRequest *request = &made->request;
@@ -222,6 +207,8 @@ static void run_task(const MadeTask *made) {
     give_back_threads_memory(__builtin_frame_address(0));
     if (request->data_bytes > 0) // libgomp would have given it a copy
         host_gives_back(NULL, made->data, request->data_bytes);
+    if (task.uses_threads_own)
+        note_use_of_thread(request);
     ThreadPast end = thread_past();
     keep(&parent->children, end);
     keep(&own.finished, end);
@@ -259,15 +246,12 @@ static void hold_copy(const MadeTask *made) {
     hold_task((HeldTask){held->parent, &held->request.dependences, run_held_task, held});
 }
 
-// libgomp calls this in place of the body. What a thread-local variable leads to is in order only
-// between tasks that run as they are made.
+// libgomp calls this in place of the body.
 static void take_task(void *data) {
     const TaskRequest *request = own.request;
     MadeTask made = {*request, data, .parent = current_task()};
     run_held_tasks_before(made.parent, &request->dependences);
-    find_threads_memory();
-    if (request->deferrable && request->is_movable && tasks_are_held_back() &&
-        own.variables.length == 0)
+    if (locks_are_contrary() && can_be_held(request))
         hold_copy(&made);
     else
         run_task(&made);
@@ -292,6 +276,11 @@ pthread_t __wrap_pthread_self(void) {
     note_question();
     note_thread_number_asked();
     return pthread_self();
+}
+
+void task_note_gpu_asked(void) {
+    if (floating_work.in_task && floating_work.thread_chose_gpu && !this_thread.knows_gpu)
+        note_question();
 }
 
 void GOMP_task_reduction_remap(Word count, Word originals, Word pointers) {

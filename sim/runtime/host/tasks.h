@@ -9,6 +9,9 @@
 // At a barrier, or the end of a parallel region.
 void tasks_await_all(void);
 
+// Where threads have chosen GPUs, the current one tells a task which thread runs it.
+void task_note_gpu_asked(void);
+
 // openmp.c. The calling thread is making a task. Returns whether another could have run it.
 bool team_takes_task(void);
 

@@ -40,7 +40,7 @@ static struct {
     long turns;
     bool given_up, noted;
 } all;
-static bool contrary, unordered;
+static bool contrary, unordered, may_run_again;
 static _Thread_local int locks_in_hand;
 
 bool locks_are_contrary(void) {
@@ -140,11 +140,16 @@ static bool take(const void *address) {
     return first;
 }
 
+void note_for_second_run(const char *reason) {
+    __atomic_store_n(&may_run_again, true, __ATOMIC_RELAXED);
+    thread_note(reason);
+}
+
 void lock_note_taken(const void *address) {
     thread_identify();
     locks_in_hand++;
     if (take(address))
-        thread_note(unordered ? LOCKS_LEFT_OUT : LOCK_PASSED);
+        note_for_second_run(unordered ? LOCKS_LEFT_OUT : LOCK_PASSED);
     if (!unordered)
         thread_acquire(address);
 }
@@ -183,7 +188,7 @@ static void continue_as_child(void) {
 
 // stdio makes a stream's buffer at its first use.
 static void note_input(void) {
-    if (all.noted && __fbufsize(stdin) > 0)
+    if (may_run_again && __fbufsize(stdin) > 0)
         thread_note(READ_INPUT);
 }
 

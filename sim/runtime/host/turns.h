@@ -17,6 +17,8 @@ void lock_await_turn(const void *lock);
 void lock_note_taken(const void *lock);
 void lock_note_given(const void *lock);
 
+// Puts a reason to run the program again in the trace.
+void note_for_second_run(const char *reason);
 bool locks_are_contrary(void);
 bool thread_has_a_lock(void);
 

@@ -33,6 +33,8 @@ static void report_overrun(Finding *finding, Site stack) {
     const Launch *launch = launch_in_progress();
     if (launch) {
         PtxLine line = ptx_current_line();
+        finding->advice = "If the loop waits for another thread, read its flag through `volatile` "
+                          "or an atomic. Or else the compiler may read it only once.";
         locate(finding, (Site){.file = line.file, .line = line.line}, "it was here");
         locate(finding, launch->site, "launched here");
         report(finding, "kernel %s was still running on GPU %d at the time limit",

@@ -48,8 +48,12 @@ void host_buffers_remove(const Allocation *allocation) {
     free(buffer);
 }
 
+bool host_buffers_exist(void) {
+    return __atomic_load_n(&tree, __ATOMIC_RELAXED) != NULL;
+}
+
 bool host_buffers_hold(const void *address) {
-    if (!__atomic_load_n(&tree, __ATOMIC_RELAXED))
+    if (!host_buffers_exist())
         return false;
     HOLD(lock);
     return buffer_touching((Span){(uintptr_t)address, (uintptr_t)address + 1}) != NULL;

@@ -7,6 +7,7 @@
 
 void host_buffers_add(const Allocation *allocation);
 void host_buffers_remove(const Allocation *allocation);
+bool host_buffers_exist(void);
 bool host_buffers_hold(const void *address);
 
 // For each footprint of host code.

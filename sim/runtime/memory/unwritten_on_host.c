@@ -1,5 +1,6 @@
 #include "sim/runtime/memory/unwritten_on_host.h"
 
+#include "sim/ptx/bytes/host_poison.h"
 #include "sim/runtime/base/own_lock.h"
 #include "sim/runtime/base/this_thread.h"
 #include "sim/runtime/memory/backing.h"
@@ -73,9 +74,16 @@ void unwritten_on_host_note_write(ByteRange range) {
     }
 }
 
+// What came from pinned or managed memory has the poison of those.
+static bool is_poison_byte(uint64_t address) {
+    const uint8_t *byte = (const uint8_t *)(uintptr_t)address;
+    return *byte == POISON || is_in_poisoned_word(byte);
+}
+
 static bool is_poison(uint64_t start, uint64_t end) {
-    const uint8_t *bytes = (const uint8_t *)(uintptr_t)start;
-    return bytes[0] == POISON && memcmp(bytes, bytes + 1, end - start - 1) == 0;
+    while (start < end && is_poison_byte(start))
+        start++;
+    return start == end;
 }
 
 static void add_pieces(Stretches *found, ByteRange range, Mark mark, uint64_t start, uint64_t end) {
@@ -104,10 +112,17 @@ Stretches unwritten_on_host_within(const void *start, size_t size) {
 // A wide read may take padding along. And code that is not watched may have written there since.
 static bool is_all_poison(const Arrival *arrival, uint64_t byte, size_t size) {
     for (uint64_t at = byte / size * size; at < byte / size * size + size; at++)
-        if (first_byte_in(arrival, (ByteRange){at, 1, 0, 1}) == NO_BYTE ||
-            *(const uint8_t *)(uintptr_t)at != POISON)
+        if (first_byte_in(arrival, (ByteRange){at, 1, 0, 1}) == NO_BYTE || !is_poison_byte(at))
             return false;
     return true;
+}
+
+bool unwritten_on_host_meets(const void *start, size_t size) {
+    HOLD(lock);
+    for (const Arrival *arrival = arrivals; arrival < arrivals + unwritten_arrival_count; arrival++)
+        if (first_byte_in(arrival, (ByteRange){(uintptr_t)start, size, 0, 1}) != NO_BYTE)
+            return true;
+    return false;
 }
 
 bool unwritten_on_host_holds(const void *start, size_t size) {

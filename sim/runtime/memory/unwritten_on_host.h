@@ -22,6 +22,8 @@ static inline bool unwritten_on_host_exists(void) {
     return __atomic_load_n(&unwritten_arrival_count, __ATOMIC_RELAXED) > 0;
 }
 
+// Whether any of the bytes came so.
+bool unwritten_on_host_meets(const void *start, size_t size);
 // Whether all of the bytes are such, as far as the writes that have been noted tell.
 bool unwritten_on_host_holds(const void *start, size_t size);
 // One instruction of host code has read the footprint, `size` bytes at a time.

@@ -315,8 +315,19 @@ void follow_copy(LocatedBytes to, LocatedBytes from, size_t size) {
     LIST_FREE(stretches);
 }
 
-void follow_send(LocatedBytes from, size_t size) {
+void follow_host_move(void *to, LocatedBytes from, size_t size) {
     Stretches stretches = unsound_in(from, size);
-    report_computed(&stretches, "leaves the GPU in a message", "sent here");
+    FOR_EACH (stretch, stretches)
+        unwritten_on_host_add((uint8_t *)to + stretch->offset, stretch->length, stretch->mark);
+    LIST_FREE(stretches);
+}
+
+void follow_send(LocatedBytes from, size_t size, bool is_reduced) {
+    Stretches stretches = unsound_in(from, size);
+    if (is_reduced && stretches.count > 0)
+        report_use(stretches.items[0].mark, "goes into a reduction",
+                   &(Location){call_site(), "reduced here"}, 1);
+    else
+        report_computed(&stretches, "leaves the GPU in a message", "sent here");
     LIST_FREE(stretches);
 }

@@ -27,7 +27,9 @@ typedef struct {
 
 void follow_copy(LocatedBytes to, LocatedBytes from, size_t size);
 void follow_fill(LocatedBytes to, size_t size);
-void follow_send(LocatedBytes from, size_t size);
+void follow_send(LocatedBytes from, size_t size, bool is_reduced);
+// By host code's memcpy.
+void follow_host_move(void *to, LocatedBytes from, size_t size);
 
 // Host code at `site` has read a value with this mark.
 void report_unwritten_read(Mark mark, Site copy, Site site);

@@ -1,5 +1,6 @@
 #include "sim/runtime/queue/callback.h"
 
+#include "sim/runtime/queue/callback_data.h"
 #include "sim/runtime/queue/job.h"
 #include "sim/runtime/queue/kernel_output.h"
 #include "sim/runtime/recording/live_clock.h"
@@ -56,10 +57,16 @@ static bool run_in_turn(Job *job, void *callback) {
     return true;
 }
 
+static void do_nothing(void *data) {
+    (void)data;
+}
+
 void callback_run(Stream *stream, cudaHostFn_t function, void *data) {
     static const JobKind kind = {run_in_turn, NULL};
     Operation operation = stream_begin(stream, OPERATION_CALLBACK);
     Callback callback = {.function = function, .data = data};
+    if (operation.in_graph && !callback_data_check(data))
+        callback.function = do_nothing;
     if (follows_held(&operation)) {
         job_start(stream, &operation, &kind, memcpy(NEW(Callback), &callback, sizeof callback));
         return;

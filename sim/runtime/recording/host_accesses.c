@@ -78,10 +78,11 @@ void host_access_elsewhere(Cursor *cursor, uintptr_t key, uintptr_t start, size_
         return;
     if (watch == &no_watch)
         cursor = watch_start()->cursors + (cursor - no_watch.cursors);
-    if (key % USES == USE_READ &&
-        start - watch->own_variables.offset < watch->own_variables.length) {
-        watch->has_read_own_variable = true;
-        watch->has_read_own_pointer |= size == sizeof(void *);
+    if (start - watch->own_variables.offset < watch->own_variables.length) {
+        OwnUse *use = &watch->own_use;
+        bool reads = key % USES == USE_READ;
+        use->is_led |= reads && (size == sizeof(void *) || !use->has_written);
+        *(reads ? &use->has_read : &use->has_written) = true;
     }
     if (cursor->key)
         sparse_set_add(&cursor->trail->earlier, cursor->start, cursor->end - cursor->start);

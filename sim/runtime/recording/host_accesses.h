@@ -15,13 +15,20 @@ typedef struct {
     struct Trail *trail;
 } Cursor;
 
+// What code has done with its thread's variables. It is led by one that it had not written, or that
+// has a pointer's size, since that may lead to anything that is the thread's.
+typedef struct {
+    bool has_read, has_written, is_led;
+} OwnUse;
+
 typedef struct {
     Cursor cursors[CURSORS];
     const void *callers[KEPT_CALLERS]; // a ring
     unsigned depth;
+    unsigned lender_depth; // of the deepest function whose variable a host function was given
     bool paused;
-    ByteRange own_variables;                          // the thread-local ones, if set
-    bool has_read_own_variable, has_read_own_pointer; // the second, as far as its size tells
+    ByteRange own_variables; // the thread-local ones, if set
+    OwnUse own_use;
 } Watch;
 
 // Never NULL. Until a thread's first access, it is one whose cursors match nothing.

@@ -97,6 +97,33 @@ static float milliseconds_on(int gpu, float *cells) {
     return milliseconds;
 }
 
+static void step_with_peer_copies(bool copies_at_once) {
+    float *cells[GPUS], *inbox[GPUS];
+    for (int gpu = 0; gpu < GPUS; gpu++) {
+        MUST(cudaSetDevice(gpu));
+        cells[gpu] = zeros();
+        inbox[gpu] = zeros();
+        MUST(cudaDeviceEnablePeerAccess((gpu + 1) % GPUS, 0));
+    }
+    for (int turn = 0; turn < 2 * GPUS * STEPS; turn++) {
+        int gpu = turn % GPUS, next = (gpu + 1) % GPUS;
+        bool launches = turn / GPUS % 2 == 0;
+        MUST(cudaSetDevice(gpu));
+        if (launches)
+            launch(cells[gpu]);
+        if (launches == copies_at_once)
+            MUST(cudaMemcpyPeer(inbox[next], next, cells[gpu], gpu, 4)); // @peer_copy
+    }
+}
+
+static void go_round_once(void) {
+    for (int gpu = 0; gpu < GPUS; gpu++) {
+        MUST(cudaSetDevice(gpu));
+        launch(zeros());
+        MUST(cudaDeviceSynchronize()); // @only_wait
+    }
+}
+
 // sim: --machine mixed
 SCENARIO(the_list_numbers_the_gpus) {
     cudaDeviceProp properties;
@@ -221,6 +248,44 @@ SCENARIO(the_host_reads_one_cell_in_every_step) {
     float *cells = managed_zeros();
     for (int step = 0; step < STEPS; step++)
         EXPECT(milliseconds_on(0, cells) > cells[0]);
+    return cudaSuccess;
+}
+
+// => 0 cudaSuccess: warning gpus-take-turns @peer_copy @launch
+SCENARIO(a_blocking_peer_copy_after_each_launch) {
+    step_with_peer_copies(true);
+    return cudaSuccess;
+}
+
+SCENARIO(peer_copies_after_all_launches) {
+    step_with_peer_copies(false);
+    return cudaSuccess;
+}
+
+// sim: --scale 10000
+// => 0 cudaSuccess: warning gpus-take-turns @only_wait @launch
+SCENARIO(one_round_that_is_all_the_work) {
+    go_round_once();
+    return cudaSuccess;
+}
+
+SCENARIO(one_short_round) {
+    go_round_once();
+    return cudaSuccess;
+}
+
+SCENARIO(tasks_with_a_reduction_do_not_take_turns) {
+    int done = 0;
+#pragma omp parallel num_threads(GPUS)
+#pragma omp single
+#pragma omp taskloop grainsize(1) reduction(+ : done)
+    for (int task = 0; task < GPUS * STEPS; task++) {
+        MUST(cudaSetDevice(task % GPUS));
+        launch(zeros());
+        MUST(cudaDeviceSynchronize());
+        done++;
+    }
+    EXPECT(done == GPUS * STEPS);
     return cudaSuccess;
 }
 

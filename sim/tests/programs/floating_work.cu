@@ -258,6 +258,36 @@ SCENARIO(each_iteration_is_dealt_once) {
     return cudaSuccess;
 }
 
+SCENARIO(the_current_gpu_tells_a_task_its_thread) {
+    allocate_on_both();
+#pragma omp parallel num_threads(2)
+    {
+        MUST(cudaSetDevice(omp_get_thread_num()));
+#pragma omp single
+        for (int i = 0; i < 4; i++) {
+#pragma omp task
+            {
+                int gpu;
+                MUST(cudaGetDevice(&gpu));
+                fill_on(gpu);
+                MUST(cudaDeviceSynchronize());
+            }
+        }
+    }
+    return cudaSuccess;
+}
+
+// => 1 cudaSuccess: error race @produce @consume
+SCENARIO(asking_for_its_thread_does_not_put_a_task_first) {
+    IN_A_TEAM {
+#pragma omp task
+        first = omp_get_thread_num(); // @produce
+#pragma omp task
+        second = first; // @consume
+    }
+    return cudaSuccess;
+}
+
 int main(int count, char **arguments) {
     return run_scenario(count, arguments);
 }

@@ -377,6 +377,14 @@ __global__ void count_and_go_on(void) {
     stage[blockIdx.x] = handed[0]; // @gone_on
 }
 
+template <bool by_atomic> __global__ void append(void) {
+    volatile int *count = partial_sums;
+    int place = by_atomic ? atomicAdd(partial_sums, 1) : *count; // @old_count
+    if (!by_atomic)
+        *count = place + 1; // @new_count
+    stage[place] = 1;
+}
+
 SCENARIO(volatile_data_in_order_and_hints_in_none) {
     reduce_in_volatile_global<<<1, 32>>>(true);
     last_block_sums_volatile<<<32, 32>>>(true);
@@ -553,6 +561,13 @@ SCENARIO(a_store_after_a_barrier_says_that_loads_are_over) {
 // => 1 cudaSuccess: error kernel-race @moved @compacted @launch
 SCENARIO(but_not_without_the_barrier) {
     compact_in_place<<<4, 64>>>(false); // @launch
+    return cudaDeviceSynchronize();
+}
+
+// => 1 cudaSuccess: error kernel-race @new_count @old_count @launch
+SCENARIO(volatile_makes_no_counter_atomic) {
+    append<true><<<1, 64>>>();
+    append<false><<<1, 64>>>(); // @launch
     return cudaDeviceSynchronize();
 }
 

@@ -1,6 +1,8 @@
 // Host code that may run late: OpenMP tasks, and a stream's host functions. See scenario.h.
 #include "scenario.h"
 
+#include <errno.h>
+#include <mutex>
 #include <omp.h>
 #include <signal.h>
 #include <unistd.h>
@@ -322,6 +324,37 @@ SCENARIO(a_host_function_may_not_call_cuda) {
     MUST(cudaLaunchHostFunc(0, wait_for_gpu, &error));
     MUST(cudaStreamSynchronize(0));
     return error;
+}
+
+static int own_place;
+#pragma omp threadprivate(own_place)
+
+SCENARIO(or_what_a_threads_own_index_leads_to) {
+#pragma omp parallel num_threads(2)
+    {
+        own_place = omp_get_thread_num();
+#pragma omp single
+        for (int i = 0; i < 4; i++) {
+#pragma omp task
+            cells[own_place]++;
+        }
+    }
+    return cudaSuccess;
+}
+
+SCENARIO(a_librarys_variables_are_the_threads_too) {
+    std::once_flag once;
+#pragma omp parallel num_threads(2)
+#pragma omp single
+    for (int i = 1; i < 4; i++) {
+#pragma omp task
+        {
+            errno = 0;
+            std::call_once(once, [] { cells[0] = 1; });
+            cells[i] = cells[0] + errno;
+        }
+    }
+    return cudaSuccess;
 }
 
 int main(int count, char **arguments) {

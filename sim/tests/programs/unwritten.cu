@@ -183,6 +183,21 @@ static cudaError_t shuffle_in_part_of_a_warp(bool ignores_others) {
     return cudaMemcpy(host, sum, sizeof(int), cudaMemcpyDeviceToHost); // @sum_copied
 }
 
+__global__ void broadcast_from_outside(int *to) {
+    to[threadIdx.x] = __shfl_sync(0xf, 1, 4); // @broadcast
+}
+
+__global__ void set_every_bit(unsigned *bitmap) {
+    if (threadIdx.x % 2)
+        atomicAnd(bitmap, ~(1U << threadIdx.x));
+    else
+        atomicOr(bitmap, 1U << threadIdx.x);
+}
+
+static void copy_on_host(int *to, const int *from) {
+    memcpy(to, from, BYTES); // @memcpy
+}
+
 // => 1 cudaSuccess: error unwritten-value @load @launch @fetch @allocate
 SCENARIO(one_cell_short_for_many_steps) {
     int *a = buffer(N - 1), *b = buffer(0);
@@ -438,8 +453,10 @@ SCENARIO(every_way_of_writing_host_memory) {
 
 SCENARIO(data_that_look_like_new_memory) {
     int *a = host_buffer(false, 0), *b = host_buffer(true, 0), *c = buffer(0);
-    EXPECT(memcmp(a, host, BYTES) != 0);
     memcpy(host, a, BYTES);
+    for (int &cell : host)
+        cell = (int)0xfffa5ac3;
+    EXPECT(memcmp(a, host, BYTES) == 0);
     memcpy(a, host, BYTES);
     memcpy(b, host, BYTES);
     EXPECT(a[1] == host[1]);
@@ -540,6 +557,45 @@ SCENARIO(a_lane_that_takes_no_part_has_no_value) {
 
 SCENARIO(its_value_may_be_ignored) {
     return shuffle_in_part_of_a_warp(true);
+}
+
+// => 0 cudaSuccess: warning undefined-shuffle @broadcast @launch @fetch
+SCENARIO(its_value_is_only_stored) {
+    int *values = buffer(N);
+    broadcast_from_outside<<<1, 4>>>(values); // @launch
+    return fetch(values);
+}
+
+SCENARIO(atomics_may_write_a_word_a_bit_at_a_time) {
+    int *bitmap = buffer(0);
+    set_every_bit<<<1, 32>>>((unsigned *)bitmap);
+    MUST(fetch(bitmap, 0, 1));
+    EXPECT(host[0] == 0x55555555);
+    return cudaSuccess;
+}
+
+// => 1 cudaSuccess: error unwritten-value @memcpy @read @pin
+SCENARIO(memcpy_passes_managed_bytes_on) {
+    copy_on_host(host, host_buffer(true, N - 1));
+    EXPECT(host[N - 2] == N - 2);
+    return host[N - 1] == 1 ? cudaErrorUnknown : cudaSuccess; // @read
+}
+
+// => 1 cudaSuccess: error unwritten-value @fetch @memcpy @read @allocate
+SCENARIO(and_bytes_that_came_from_a_gpu) {
+    int copy[N];
+    MUST(fetch(buffer(N - 1)));
+    copy_on_host(copy, host);
+    return copy[N - 1] == 1 ? cudaErrorUnknown : cudaSuccess; // @read
+}
+
+SCENARIO(what_memcpy_has_passed_on_may_be_overwritten) {
+    copy_on_host(host, host_buffer(false, 1));
+    host[1] = 1;
+    EXPECT(host[0] + host[1] == 1);
+    copy_on_host(host, host_buffer(false, N));
+    EXPECT(host[N - 1] == N - 1);
+    return cudaSuccess;
 }
 
 int main(int count, char **arguments) {

@@ -1,6 +1,7 @@
 // The argument names a use of datatypes, buffers or non-blocking collectives, right or wrong.
 #include "scenarios.h"
 
+#include <array>
 #include <thread>
 #include <vector>
 
@@ -91,6 +92,49 @@ static void types(void) {
     PASS(4, MPI_FLOAT, 4, MPI_DOUBLE);            // @wider
     PASS(4, MPI_INT, 4, MPI_FLOAT);               // @same
     PASS(1, column, 1, pair_of(mixed, MPI_2INT)); // @third
+}
+
+static void members_types(void) {
+    struct Empty {};
+
+    struct Particle : Empty {
+        int id;
+        double mass;
+        unsigned flags : 3;
+        union {
+            int count;
+            float weight;
+        };
+    } particles[2] = {};
+
+    std::array<double, 2> sums = {};
+    int *pointer = values;
+    const int lengths[] = {1, 1, 1};
+    MPI_Aint places[] = {0, 8, 20};
+    MPI_Datatype parts[] = {MPI_INT, MPI_DOUBLE, MPI_FLOAT}, right, packed;
+    MPI_Type_create_struct(3, lengths, places, parts, &right);
+    places[1] = 4;
+    MPI_Type_create_struct(2, lengths, places, parts, &packed);
+    MPI_Type_commit(&right);
+    MPI_Type_commit(&packed);
+    MPI_Bcast(particles, 2, right, 0, WORLD);
+    MPI_Bcast(particles, sizeof particles / sizeof(double), MPI_DOUBLE, 0, WORLD);
+    MPI_Bcast(&particles[1].mass, 1, MPI_DOUBLE, 0, WORLD);
+    MPI_Bcast((void *)&pointer, 1, MPI_AINT, 0, WORLD);
+    MPI_Bcast(&particles[1].mass, 1, MPI_FLOAT, 0, WORLD); // @member
+    MPI_Bcast(sums.data(), 2, MPI_FLOAT, 0, WORLD);        // @array
+    MPI_Bcast(particles, 1, packed, 0, WORLD);             // @padding
+    MPI_Bcast((void *)&pointer, 2, MPI_INT, 0, WORLD);     // @pointer
+}
+
+// A gather only moves them.
+static void unwritten_terms(void) {
+    int *terms;
+    cudaMallocHost(&terms, 2 * sizeof(int)); // @terms
+    terms[0] = 1;
+    MPI_Gather(terms, 2, MPI_INT, results, 2, MPI_INT, 0, WORLD);
+    MPI_Allreduce(terms, results, 1, MPI_INT, MPI_SUM, WORLD);
+    MPI_Allreduce(terms, results, 2, MPI_INT, MPI_SUM, WORLD); // @summed
 }
 
 static MPI_Datatype long_struct(int pairs, MPI_Datatype last) {
@@ -302,6 +346,8 @@ int main(int count, char **arguments) {
                   SCENARIO(full_attached_buffer),
                   SCENARIO(shared_status),
                   SCENARIO(variables_types),
+                  SCENARIO(members_types),
+                  SCENARIO(unwritten_terms),
                   SCENARIO(one_status_for_two),
                   SCENARIO(past_a_variable_length),
                   SCENARIO(past_an_optimised_variable_length)});
