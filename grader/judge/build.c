@@ -33,7 +33,8 @@ static Command build_command(const Build *build, const Hardware *hardware) {
     words_add(&command.environment, STAND_INS_VARIABLE "=%s/bin", build->folder);
     words_add(&command.environment, "TMPDIR=%s", build->copy_folder);
     ADD_WORDS(&command.environment, "LC_ALL=C", "MAKEFLAGS", "MAKELEVEL", "MAKEFILES",
-              "GNUMAKEFLAGS", ARCHITECTURES_VARIABLE, ANY_ARCHITECTURE_VARIABLE "=1");
+              "GNUMAKEFLAGS", ARCHITECTURES_VARIABLE);
+    words_add(&command.environment, ANY_ARCHITECTURE_VARIABLE "=1");
     if (build->lab->problem->built_folder)
         words_add(&command.environment, HARNESS_FOLDER_VARIABLE "=%s",
                   build->lab->problem->built_folder);

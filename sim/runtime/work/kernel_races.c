@@ -85,7 +85,7 @@ void report_kernel_race(void *context, const PtxRace *race) {
     const Launch *launch = context;
     const Allocation *allocation =
         race->space == PTX_GLOBAL ? allocation_at((void *)(uintptr_t)race->address) : NULL;
-    if (race->cause == PTX_STALE_LOAD)
+    if (allocation && race->cause == PTX_STALE_LOAD)
         return report_stale_load(launch, allocation, race);
     Finding finding = {.kind = allocation ? "kernel-race" : "shared-race",
                        .severity = SEVERITY_ERROR,

@@ -118,7 +118,7 @@ static void members_types(void) {
     MPI_Type_commit(&right);
     MPI_Type_commit(&packed);
     MPI_Bcast(particles, 2, right, 0, WORLD);
-    MPI_Bcast(particles, sizeof particles / sizeof(double), MPI_DOUBLE, 0, WORLD);
+    MPI_Bcast(particles, 2 * sizeof(Particle) / 8, MPI_DOUBLE, 0, WORLD);
     MPI_Bcast(&particles[1].mass, 1, MPI_DOUBLE, 0, WORLD);
     MPI_Bcast((void *)&pointer, 1, MPI_AINT, 0, WORLD);
     MPI_Bcast(&particles[1].mass, 1, MPI_FLOAT, 0, WORLD); // @member
