@@ -1,9 +1,9 @@
 #include "grader/run/nvcc.h"
 
+#include "grader/run/gpu_code.h"
 #include "grader/system/status.h"
 #include "grader/workspace/gpu_libraries.h"
 #include "grader/workspace/kit.h"
-#include "sim/machine/architecture.h"
 #include "sim/trace/trace.h"
 #include "support/text.h"
 
@@ -13,11 +13,6 @@
 #include <glob.h>
 #include <stdio.h>
 #include <sys/mman.h>
-
-// The oldest that CUDA 13 compiles for.
-// The oldest that every toolkit builds for, and those of the A100 and of the default machine's
-// H100.
-enum { OLDEST_ARCHITECTURE = 75, AMPERE = 80, NATIVE_ARCHITECTURE = 90 };
 
 #define WATCHED_CALLS                                                                              \
     "--wrap=memcpy,--wrap=memmove,--wrap=memset,--wrap=memcmp,--wrap=fread,--wrap=fwrite,"         \
@@ -46,15 +41,6 @@ static const char *option_value(const char *const **at, const char *name, const 
     if (word[length] == '=')
         return word + length + 1;
     return (*at)[1] ? *++*at : NULL;
-}
-
-// Newer architectures have instructions that a program may need, so the newest asked for is kept.
-static long newest_named(const char *value) {
-    long newest = 0;
-    for (const char *at = value; (at = strchr(at, '_')); at++)
-        if (strtol(at + 1, NULL, 10) > newest)
-            newest = strtol(at + 1, NULL, 10);
-    return newest;
 }
 
 static const char *host_compiler_for(const char *asked) {
@@ -125,53 +111,18 @@ static bool links_openmp(const char *word) {
 typedef struct {
     Words kept;
     const char *host_compiler;
-    LIST(long) architectures; // for which `__CUDA_ARCH__` would be set
-    Text targets, arch;       // what -code and -gencode name, and what -arch alone would give
-    bool has_code, any_gpu;
+    GpuCodeOptions gpu_code;
     bool has_lines, has_sanitizer, has_openmp;
 } UsersOptions;
 
-static void add_targets(Text *targets, const char *list) {
-    for (; *list; list++)
-        text_add(targets, "%c", isalnum((unsigned char)*list) ? *list : '_');
-    text_add(targets, "_");
-}
-
-static void add_architecture(UsersOptions *given, long architecture) {
-    architecture = architecture > OLDEST_ARCHITECTURE ? architecture : OLDEST_ARCHITECTURE;
-    FOR_EACH (known, given->architectures)
-        if (*known == architecture)
-            return;
-    PUSH(given->architectures, architecture);
-}
-
-static void take_arch(UsersOptions *given, const char *value) {
-    bool is_named = strchr(value, '_');
-    given->any_gpu |= !is_named;
-    text_free(&given->arch);
-    add_targets(&given->arch, value);
-    if (starts_with(value, "sm_"))
-        text_add(&given->arch, "compute_%ld_", newest_named(value));
-    add_architecture(given, is_named ? newest_named(value) : NATIVE_ARCHITECTURE);
-    if (starts_with(value, "all")) {
-        add_architecture(given, OLDEST_ARCHITECTURE);
-        add_architecture(given, AMPERE);
-    }
-}
-
-static bool take_architecture(UsersOptions *given, const char *const **at) {
+static bool take_gpu_code(GpuCodeOptions *given, const char *const **at) {
     const char *value = option_value(at, "-arch", "--gpu-architecture");
-    if (value) {
-        take_arch(given, value);
-    } else if ((value = option_value(at, "-gencode", "--generate-code"))) {
-        const char *code = strstr(value, "code="), *arch = strstr(value, "arch=compute_");
-        add_targets(&given->targets, code ? code : value);
-        add_architecture(given,
-                         arch ? strtol(strchr(arch, '_') + 1, NULL, 10) : newest_named(value));
-    } else if ((value = option_value(at, "-code", "--gpu-code"))) {
-        given->has_code = true;
-        add_targets(&given->targets, value);
-    }
+    if (value)
+        given->arch = value;
+    else if ((value = option_value(at, "-gencode", "--generate-code")))
+        PUSH(given->gencodes, value);
+    else if ((value = option_value(at, "-code", "--gpu-code")))
+        text_add(&given->codes, "%s%s", given->codes.length ? "," : "", value);
     return value != NULL;
 }
 
@@ -183,7 +134,7 @@ static UsersOptions read_options(const char *const *arguments) {
         given.has_openmp |= links_openmp(*at);
         given.has_sanitizer |=
             strstr(*at, "-fsanitize=address") || strstr(*at, "-fsanitize=thread");
-        if (take_architecture(&given, &at))
+        if (take_gpu_code(&given.gpu_code, &at))
             continue;
         if ((value = option_value(&at, "-ccbin", "--compiler-bindir")))
             given.host_compiler = host_compiler_for(value);
@@ -224,9 +175,7 @@ static void add_kept(Words *words, UsersOptions *given, bool for_gpus) {
         else
             add_for_simulator(words, *word);
     words_free(&given->kept);
-    LIST_FREE(given->architectures);
-    text_free(&given->targets);
-    text_free(&given->arch);
+    gpu_code_options_free(&given->gpu_code);
 }
 
 bool uses_clang(const Words *nvcc) {
@@ -246,33 +195,10 @@ static void add_host_checks(Words *words, const UsersOptions *given) {
         ADD_WORDS(words, "-Xlinker=" WATCHED_OPENMP_CALLS);
 }
 
-// See BUILT_FOR_START.
-static void add_built_for(Words *words, const UsersOptions *given) {
-    const char *arch = given->has_code ? "" : text_string(&given->arch);
-    if (given->any_gpu || strstr(text_string(&given->targets), "lto_") ||
-        (!*arch && given->targets.length == 0))
-        return;
-    ADD_WORDS(words, "--pre-include=halolab_built_for.h");
-    words_add(words, "-DHALOLAB_BUILT_FOR=" BUILT_FOR_START "%s%s" BUILT_FOR_END, arch,
-              text_string(&given->targets));
-}
-
-static void add_gencodes(Words *words, const UsersOptions *given) {
-    long newest = OLDEST_ARCHITECTURE;
-    FOR_EACH (each, given->architectures)
-        newest = *each > newest ? *each : newest;
-    // The machine code is never read, but only its assembler rejects too much shared memory.
-    words_add(words, "-gencode=arch=compute_%ld,code=[sm_%ld,compute_%ld]", newest, newest, newest);
-    FOR_EACH (each, given->architectures)
-        if (*each != newest && !getenv(ANY_ARCHITECTURE_VARIABLE))
-            words_add(words, "-gencode=arch=compute_%ld,code=compute_%ld", *each, *each);
-}
-
 Words nvcc_for_simulator(const char *const *arguments) {
     UsersOptions given = read_options(arguments);
     Words words = start_command(&given);
-    add_gencodes(&words, &given);
-    add_built_for(&words, &given);
+    add_gpu_code(&words, &given.gpu_code);
     if (!given.has_lines)
         words_add(&words, "-lineinfo");
     // A tail call would take the program's own line off the stack. With DWARF 5, some versions of

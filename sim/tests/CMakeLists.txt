@@ -5,7 +5,8 @@ set(seed "${CMAKE_CURRENT_BINARY_DIR}/seeds/fatbin/empty")
 add_custom_command(OUTPUT "${seed}"
                    COMMAND ${HALOLAB_NVCC_COMMAND} -fatbin --no-compress -x cu /dev/null
                            -gencode=arch=compute_90,code=compute_90 -o "${seed}" VERBATIM)
-halolab_fuzzer(fatbin SOURCES ../runtime/work/fatbin.c MADE_BY "${seed}"
+halolab_fuzzer(fatbin SOURCES ../runtime/work/fatbin.c ../machine/architecture.c
+               MADE_BY "${seed}"
                LIBRARIES halolab-support halolab::cuda-headers)
 
 # A sanitised simulator cannot be loaded by a program that is not sanitised itself.

@@ -53,10 +53,10 @@ END_TEST
 static const struct {
     const char *options, *targets, *code;
 } architectures[] = {
-    {"-arch=sm_80", "sm_80_compute_80_", "800"},
-    {"-arch compute_80 -code sm_80,sm_86", "sm_80_sm_86_", "800"},
-    {"-gencode arch=compute_75,code=sm_75 -gencode=arch=compute_90,code=[sm_90,compute_90]",
-     "code_sm_75_code__sm_90_compute_90__", "750,900"},
+    {"-arch=sm_80", "from_80_sm_80_compute_80_", "800"},
+    {"-arch compute_80 -code sm_80,sm_86", "from_80_sm_80_sm_86_", "800"},
+    {"-gencode code=sm_75,arch=compute_75 -gencode=arch=compute_90,code=[sm_90,compute_90]",
+     "from_75_sm_75_from_90__sm_90_compute_90__", "750,900"},
     {"-arch=native", NULL, "900"},
     {"-arch=all-major", NULL, "750,800,900"},
     {"", NULL, "750"},
@@ -69,6 +69,24 @@ START_TEST(the_architectures_that_were_asked_for_are_kept) {
     expect(result, 0, targets ? phrase("built_for_%sonly", targets).text : "");
     expect(result, 0, phrase("__CUDA_ARCH_LIST__=%s ", architectures[_i].code).text);
     ck_assert(targets || !strstr(text_string(&result.errors), "built_for"));
+}
+END_TEST
+
+// What an H100 ran, with CUDA 13.0.
+static const char *const versions[][2] = {
+    {"-arch=sm_90a", "900a"},
+    {"-gencode arch=compute_90,code=sm_90 -gencode arch=compute_90a,code=sm_90a", "900a"},
+    {"-gencode arch=compute_75,code=compute_75 -gencode arch=compute_86,code=sm_86", "750"},
+    {"-gencode arch=compute_75,code=compute_75 -gencode arch=compute_86,code=compute_86", "860"},
+    {"-gencode arch=compute_75,code=sm_90 -gencode arch=compute_89,code=compute_89", "750"},
+    {"-gencode arch=compute_80,code=compute_80 -gencode arch=compute_100,code=compute_100", "800"},
+    {"-rdc=true -gencode arch=compute_80,code=sm_80 -gencode arch=compute_90,code=sm_90", "900"},
+};
+
+START_TEST(a_gpu_runs_the_version_that_the_driver_would_load) {
+    expect(run("halolab cc \"$sources/code_version.cu\" -o version %s", versions[_i][0]), 0, "");
+    Run result = expect(run("halolab sim --machine single -- ./version"), 0, "0 errors");
+    ck_assert_str_eq(text_string(&result.output), versions[_i][1]);
 }
 END_TEST
 
@@ -119,6 +137,8 @@ Suite *test_suite(void) {
     tcase_add_test(tests, env_passes_on_the_status);
     tcase_add_loop_test(tests, the_architectures_that_were_asked_for_are_kept, 0,
                         COUNT_OF(architectures));
+    tcase_add_loop_test(tests, a_gpu_runs_the_version_that_the_driver_would_load, 0,
+                        COUNT_OF(versions));
     tcase_add_test(tests, nvidias_libraries);
     tcase_add_test(tests, a_second_run_needs_the_same_input);
     tcase_add_test(tests, ctrl_c_reports_what_was_found);

@@ -210,8 +210,10 @@ static const char *const built[][2] = {{"sm_70_", "yy------"},
 
 START_TEST(code_runs_where_cuda_says) {
     for (int i = 0; i < ARCHITECTURE_COUNT; i++)
-        ck_assert_int_eq(architecture_runs(&architectures[i], built[_i][0]),
-                         built[_i][1][i] == 'y');
+        ck_assert_int_eq(
+            architecture_picks(&architectures[i], phrase("from_75_%s", built[_i][0]).text).number !=
+                0,
+            built[_i][1][i] == 'y');
 }
 END_TEST
 

@@ -1,8 +1,10 @@
 #include "sim/runtime/work/fatbin.h"
 
+#include "support/text.h"
+
 #include <ctype.h>
 #include <fatbinary_section.h>
-#include <stdbool.h>
+#include <limits.h>
 #include <stdint.h>
 #include <string.h>
 
@@ -13,68 +15,49 @@ typedef struct {
     uint64_t body_bytes;
 } Header;
 
-typedef struct {
-    const char *start;
-    size_t length;
-    long target;
-} Candidate;
-
-typedef LIST(Candidate) Candidates;
-
-static long target_of(const char *text, size_t length) {
-    static const char opening[] = "\n.target sm_";
-    const char *at = memmem(text, length, opening, sizeof opening - 1), *end = text + length;
-    long target = 0;
-    for (at = at ? at + sizeof opening - 1 : end;
-         at < end && isdigit((unsigned char)*at) && target < 1000; at++)
-        target = 10 * target + *at - '0';
-    return target;
+// The letters, digits and underscores that follow the opening, if it is there.
+static char *name_after(PtxText text, const char *opening) {
+    const char *at = memmem(text.start, text.length, opening, strlen(opening));
+    const char *end = text.start + text.length, *start = at ? at + strlen(opening) : end;
+    for (at = start; at < end && (isalnum((unsigned char)*at) || *at == '_');)
+        at++;
+    return format_string("%.*s", (int)(at - start), start);
 }
 
-static bool fits_better(long target, long other, long capability) {
-    return other > capability ? target < other : target > other && target <= capability;
+// Higher for a text that suits the GPU better.
+static long fitness(PtxText text, const Architecture *gpu) {
+    char *name = name_after(text, "\n.target sm_"), *targets = name_after(text, BUILT_FOR_START);
+    CodeVersion version = code_version_at(name), picked = architecture_picks(gpu, targets);
+    free(name);
+    free(targets);
+    long rank = code_version_rank(version);
+    if (rank == code_version_rank(picked))
+        return LONG_MAX;
+    return version.number <= 10L * gpu->major + gpu->minor ? rank : -rank;
 }
 
-static void add_best(Candidates *chosen, const void *container, long capability) {
+static void add_best(PtxTexts *chosen, const void *container, const Architecture *gpu) {
     static const char opening[] = "\n.version ";
     const Header *header = container;
     const char *at = (const char *)container + header->header_bytes, *end = at + header->body_bytes;
-    Candidate best = {0};
+    PtxText best = {0};
     while ((at = memmem(at, (size_t)(end - at), opening, sizeof opening - 1))) {
-        size_t length = strnlen(at, (size_t)(end - at));
-        long target = target_of(at, length);
-        if (!best.start || fits_better(target, best.target, capability))
-            best = (Candidate){at, length, target};
-        at += length;
+        PtxText text = {at, strnlen(at, (size_t)(end - at))};
+        if (!best.start || fitness(text, gpu) > fitness(best, gpu))
+            best = text;
+        at += text.length;
     }
     if (best.start)
         PUSH(*chosen, best);
 }
 
-static Candidates choose(const __fatBinC_Wrapper_t *fatbin, long capability) {
-    Candidates chosen = {0};
+PtxTexts fatbin_texts(const void *wrapper, const Architecture *gpu) {
+    const __fatBinC_Wrapper_t *fatbin = wrapper;
+    PtxTexts chosen = {0};
     if (fatbin->version != FATBINC_LINK_VERSION)
-        add_best(&chosen, fatbin->data, capability);
+        add_best(&chosen, fatbin->data, gpu);
     else
         for (const void *const *part = fatbin->filename_or_fatbins; part && *part; part++)
-            add_best(&chosen, *part, capability);
+            add_best(&chosen, *part, gpu);
     return chosen;
-}
-
-PtxTexts fatbin_texts(const void *wrapper, long capability) {
-    Candidates chosen = choose(wrapper, capability);
-    PtxTexts texts = {0};
-    FOR_EACH (text, chosen)
-        PUSH(texts, strndup(text->start, text->length));
-    LIST_FREE(chosen);
-    return texts;
-}
-
-long fatbin_target(const void *wrapper, long capability) {
-    Candidates chosen = choose(wrapper, capability);
-    long newest = 0;
-    FOR_EACH (text, chosen)
-        newest = text->target > newest ? text->target : newest;
-    LIST_FREE(chosen);
-    return newest;
 }

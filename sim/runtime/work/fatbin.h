@@ -2,14 +2,19 @@
 #ifndef HALOLAB_SIM_RUNTIME_WORK_FATBIN_H
 #define HALOLAB_SIM_RUNTIME_WORK_FATBIN_H
 
+#include "sim/machine/architecture.h"
 #include "support/list.h"
 
-typedef LIST(char *) PtxTexts;
+typedef struct {
+    const char *start; // in the container
+    size_t length;
+} PtxText;
+
+typedef LIST(PtxText) PtxTexts;
 
 // One text for each source file: several if they were linked with -rdc, none if compressed. Each is
-// the newest that a GPU of this capability, such as 86, can run, or else the oldest.
-PtxTexts fatbin_texts(const void *wrapper, long capability);
-// The newest architecture among those texts. As a capability, it picks the same ones.
-long fatbin_target(const void *wrapper, long capability);
+// the version that this GPU would load. If the build did not say, it is the newest that the GPU
+// can run, or else the oldest.
+PtxTexts fatbin_texts(const void *wrapper, const Architecture *gpu);
 
 #endif

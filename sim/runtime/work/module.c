@@ -14,7 +14,7 @@ enum { SHARED_GRANULE_BYTES = 128 };
 struct Module {
     const void *fatbin;
     LIST(const char *) built_for; // for each of its files that names architectures
-    Table by_target;              // its PtxModule for each architecture that a GPU has needed
+    Table by_texts;               // its PtxModule for each choice of texts that a GPU has needed
     PtxModule *ptx_on[MOST_GPUS];
     Table by_name;                  // what the GPUs share of each variable
     uint64_t *addresses[MOST_GPUS]; // of each variable, once the module is loaded there
@@ -77,31 +77,29 @@ void module_register_variable(Module *module, void *host_address, const char *sy
     PUSH(variables, {host_address, module, symbol, managed});
 }
 
-static PtxModule *parse(const Module *module, long capability) {
+static PtxModule *parse(PtxTexts texts) {
     PtxModule *ptx = ptx_module_create();
-    PtxTexts texts = fatbin_texts(module->fatbin, capability);
-    if (texts.count == 0)
-        stop_at_call(
-            "Compile every .cu file with `halolab cc`. Under `halolab env`, a Makefile that "
-            "names nvcc by its path needs -arch, or NVCC=nvcc.",
-            "device code without PTX text");
     char error[PTX_MESSAGE_SIZE];
     FOR_EACH (text, texts)
-        if (!ptx_module_add(ptx, *text, error))
+        if (!ptx_module_add(ptx, strndup(text->start, text->length), error))
             stop_at_call(NULL, "%s", error);
-    LIST_FREE(texts);
     return ptx;
 }
 
 static PtxModule *ptx_on(Module *module, const Device *device) {
     if (module->ptx_on[device->index])
         return module->ptx_on[device->index];
-    const Architecture *has = device->gpu->architecture;
-    long capability = 10L * has->major + has->minor;
-    long target = fatbin_target(module->fatbin, capability);
-    PtxModule **ptx = TABLE_AT(&module->by_target, target, PtxModule *);
+    PtxTexts texts = fatbin_texts(module->fatbin, device->gpu->architecture);
+    if (texts.count == 0)
+        stop_at_call(
+            "Compile every .cu file with `halolab cc`. Under `halolab env`, a Makefile that "
+            "names nvcc by its path needs -arch, or NVCC=nvcc.",
+            "device code without PTX text");
+    PtxModule **ptx = table_at(&module->by_texts, texts.items, texts.count * sizeof(PtxText),
+                               sizeof(PtxModule *));
     if (!*ptx)
-        *ptx = parse(module, capability);
+        *ptx = parse(texts);
+    LIST_FREE(texts);
     return module->ptx_on[device->index] = *ptx;
 }
 
@@ -220,7 +218,7 @@ static Phrase list_targets(const char *targets) {
 static cudaError_t check_architecture(const Kernel *kernel, const Device *device) {
     const Architecture *has = device->gpu->architecture;
     FOR_EACH (targets, kernel->module->built_for)
-        if (!architecture_runs(has, *targets))
+        if (!architecture_picks(has, *targets).number)
             return refuse(
                 cudaErrorNoKernelImageForDevice, "wrong-architecture",
                 "Code for sm_XY runs only on that generation, from XY on, and code for "

@@ -1,0 +1,15 @@
+// Prints the version of its kernel that the GPU runs.
+#include <stdio.h>
+
+__global__ void tell(void) {
+#if defined(__CUDA_ARCH_FEAT_SM90_ALL)
+    printf("%da", __CUDA_ARCH__);
+#elif defined(__CUDA_ARCH__)
+    printf("%d", __CUDA_ARCH__);
+#endif
+}
+
+int main(void) {
+    tell<<<1, 1>>>();
+    return cudaDeviceSynchronize() != cudaSuccess;
+}
