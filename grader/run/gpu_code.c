@@ -95,10 +95,12 @@ void add_gpu_code(Words *nvcc, const GpuCodeOptions *given) {
     FOR_EACH (each, plan.versions) {
         Phrase name = version_name(*each);
         // The machine code is never read, but only its assembler rejects too much shared memory.
-        if (each == newest)
+        if (each == newest && given->is_output)
+            words_add(nvcc, "-gencode=arch=compute_%s,code=sm_%s", name.text, name.text);
+        else if (each == newest)
             words_add(nvcc, "-gencode=arch=compute_%s,code=[sm_%s,compute_%s]", name.text,
                       name.text, name.text);
-        else if (!is_for_any_gpu())
+        else if (!is_for_any_gpu() && !given->is_output)
             words_add(nvcc, "-gencode=arch=compute_%s,code=compute_%s", name.text, name.text);
     }
     if (!plan.runs_anywhere) {

@@ -9,6 +9,7 @@ typedef struct {
     const char *arch;
     Text codes;
     LIST(const char *) gencodes;
+    bool is_output; // -cubin or -ptx, whose file has room for one version
 } GpuCodeOptions;
 
 // Adds the options that build each version of the code as PTX, and that record which GPUs could

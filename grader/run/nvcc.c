@@ -14,6 +14,8 @@
 #include <stdio.h>
 #include <sys/mman.h>
 
+enum { MOST_OPTIONS_BYTES = 1 << 20 };
+
 #define WATCHED_CALLS                                                                              \
     "--wrap=memcpy,--wrap=memmove,--wrap=memset,--wrap=memcmp,--wrap=fread,--wrap=fwrite,"         \
     "--wrap=munmap"
@@ -91,7 +93,8 @@ static bool names_library(const char *word, const char *name) {
            (strstr(file, ".so") || ends_with(file, ".a"));
 }
 
-// The real libraries that the simulator has its own of are found by name, and the runtime dropped.
+// The real libraries that the simulator has its own of are found by name. The runtime is dropped,
+// and so is optimisation at link time, which leaves no PTX.
 static void add_for_simulator(Words *words, const char *word) {
     static const char *const replaced[] = {"cuda", "curand", "nccl", "nvshmem_host",
                                            "nvshmem_device"};
@@ -99,7 +102,7 @@ static void add_for_simulator(Words *words, const char *word) {
         if (names_library(word, phrase("%s.", replaced[i]).text) ||
             names_library(word, phrase("%s_static", replaced[i]).text))
             return words_add(words, "-l%s", replaced[i]);
-    if (!names_library(word, "cudart"))
+    if (!names_library(word, "cudart") && !equal(word, "-dlto") && !equal(word, "--dlink-time-opt"))
         ADD_WORDS(words, word);
 }
 
@@ -112,6 +115,7 @@ typedef struct {
     Words kept;
     const char *host_compiler;
     GpuCodeOptions gpu_code;
+    Words elsewhere; // from options files and the environment, which nvcc reads itself
     bool has_lines, has_sanitizer, has_openmp;
 } UsersOptions;
 
@@ -126,11 +130,38 @@ static bool take_gpu_code(GpuCodeOptions *given, const char *const **at) {
     return value != NULL;
 }
 
+static void add_words_of(Words *words, const char *text) {
+    static const char blanks[] = " \t\r\n";
+    for (const char *at = text ? text : ""; *(at += strspn(at, blanks)); at += strcspn(at, blanks))
+        words_add(words, "%.*s", (int)strcspn(at, blanks), at);
+}
+
+// nvcc reports a file that cannot be read.
+static void add_options_files(Words *words, const char *const *arguments) {
+    for (const char *const *at = arguments; *at; at++) {
+        const char *path = option_value(&at, "-optf", "--options-file");
+        Text options = {0};
+        if (path && text_read_file(&options, path, MOST_OPTIONS_BYTES))
+            add_words_of(words, text_string(&options));
+        text_free(&options);
+    }
+}
+
+static void take_gpu_code_elsewhere(UsersOptions *given, const char *const *arguments) {
+    add_words_of(&given->elsewhere, getenv("NVCC_PREPEND_FLAGS"));
+    add_options_files(&given->elsewhere, arguments);
+    add_words_of(&given->elsewhere, getenv("NVCC_APPEND_FLAGS"));
+    for (const char *const *at = (const char *const *)given->elsewhere.items; at && *at; at++)
+        take_gpu_code(&given->gpu_code, &at);
+}
+
 static UsersOptions read_options(const char *const *arguments) {
     UsersOptions given = {.host_compiler = kit_toolchain()->host_compiler};
     const char *value;
     for (const char *const *at = arguments; *at; at++) {
         given.has_lines |= equal(*at, "-G") || equal(*at, "--device-debug");
+        given.gpu_code.is_output |= equal(*at, "-cubin") || equal(*at, "--cubin") ||
+                                    equal(*at, "-ptx") || equal(*at, "--ptx");
         given.has_openmp |= links_openmp(*at);
         given.has_sanitizer |=
             strstr(*at, "-fsanitize=address") || strstr(*at, "-fsanitize=thread");
@@ -141,6 +172,7 @@ static UsersOptions read_options(const char *const *arguments) {
         else if (!option_value(&at, "-cudart", "--cudart") && !starts_with(*at, "-lcudart"))
             words_add(&given.kept, "%s", *at);
     }
+    take_gpu_code_elsewhere(&given, arguments);
     return given;
 }
 
@@ -175,6 +207,7 @@ static void add_kept(Words *words, UsersOptions *given, bool for_gpus) {
         else
             add_for_simulator(words, *word);
     words_free(&given->kept);
+    words_free(&given->elsewhere);
     gpu_code_options_free(&given->gpu_code);
 }
 

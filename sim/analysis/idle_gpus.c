@@ -5,6 +5,8 @@
 
 // A kernel that uses less may only be setting a flag on its peer.
 enum { FEWEST_REMOTE_BYTES = 4096 };
+// One part in this many may be elsewhere, as a reduction's result is.
+enum { TRIFLE = 100 };
 // Set-up may well go through the GPUs one by one, once or twice.
 enum { FEWEST_ROUNDS = 3 };
 // But not if the GPUs never work in another way, and their work is more than a greeting.
@@ -36,22 +38,26 @@ static Phrase name_rank(const Trace *trace, const Operation *operation) {
     return trace->ranks > 1 ? phrase("rank %d: ", operation->rank) : (Phrase){""};
 }
 
-// A buffer of the one other GPU that holds all that the kernel used, or NULL.
+// The buffer that the kernel used most, if other GPUs hold all but a trifle of what it used.
 static const Buffer *only_remote_memory(const Trace *trace, const Operation *kernel) {
-    const Buffer *remote = NULL;
-    uint64_t bytes = 0;
+    const Footprint *largest = NULL;
+    uint64_t remote = 0, other = 0;
     FOR_EACH (footprint, kernel->footprints) {
         const Buffer *buffer = &trace->buffers.items[footprint->buffer];
         if (buffer->kind == MEMORY_VARIABLE)
             continue;
         // Another rank's memory was asked for on purpose, as by a kernel that only puts.
-        if (!on_device(buffer->kind) || buffer->device == kernel->device ||
-            buffer->rank != kernel->rank || (remote && buffer->device != remote->device))
+        if (on_device(buffer->kind) && buffer->rank != kernel->rank)
             return NULL;
-        remote = buffer;
-        bytes += footprint->bytes;
+        if (!on_device(buffer->kind) || buffer->device == kernel->device) {
+            other += footprint->bytes;
+            continue;
+        }
+        remote += footprint->bytes;
+        largest = !largest || footprint->bytes > largest->bytes ? footprint : largest;
     }
-    return bytes >= FEWEST_REMOTE_BYTES ? remote : NULL;
+    bool is_remote = largest && remote >= FEWEST_REMOTE_BYTES && other <= remote / TRIFLE;
+    return is_remote ? &trace->buffers.items[largest->buffer] : NULL;
 }
 
 // Only the first, since one missing cudaSetDevice misplaces them all.
@@ -67,14 +73,12 @@ static bool find_remote_kernel(Trace *trace) {
         }
     }
     if (found)
-        warn(
-            trace, "remote-kernel",
-            arena_format(&trace->strings,
-                         "%skernel %s runs on GPU %d, but uses only GPU %d's memory",
-                         name_rank(trace, found).text, found->name, found->device, memory->device),
-            "All of it crosses the link between them. A kernel runs on its stream's GPU, or on the "
-            "calling thread's current one, which is GPU 0 until that thread calls cudaSetDevice.",
-            (Location){found->site, "launched here"}, (Location){memory->site, "allocated here"});
+        warn(trace, "remote-kernel",
+             arena_format(&trace->strings, "%skernel %s runs on GPU %d, but its data are on GPU %d",
+                          name_rank(trace, found).text, found->name, found->device, memory->device),
+             "They all cross the link between them. A kernel runs on its stream's GPU, or on the "
+             "calling thread's current one, which is GPU 0 until that thread calls cudaSetDevice.",
+             (Location){found->site, "launched here"}, (Location){memory->site, "allocated here"});
     return found != NULL;
 }
 

@@ -77,6 +77,9 @@ static const char *headline(Arena *strings, const Race *race, const char *memory
     const Access *first = &race->first, *second = &race->second;
     const char *a = name_actor(strings, first->operation),
                *b = name_actor(strings, second->operation);
+    if (second->footprint->by_return || first->footprint->by_return)
+        return arena_format(strings, "a function returns while %s may still use its local variable",
+                            second->footprint->by_return ? a : b);
     if (race->open)
         return arena_format(strings, "%s may still be %s %s when %s %s it on rank %d", a,
                             first->footprint->write ? "writing" : "reading", memory, b,
@@ -138,10 +141,13 @@ static void locate(Finding *finding, Arena *strings, const Race *race, const Acc
     const Operation *operation = access->operation;
     bool ranks_differ = race->first.operation->rank != race->second.operation->rank;
     Phrase rank = ranks_differ ? phrase("rank %d, ", operation->rank) : (Phrase){""};
+    const char *what =
+        access->footprint->by_return
+            ? "its function returns after this"
+            : arena_format(strings, "%s %s it", name_actor(strings, operation), verb_of(access));
     finding->locations[finding->location_count++] =
-        (Location){site_of_access(access),
-                   arena_format(strings, "%s %s it (%s%s)", name_actor(strings, operation),
-                                verb_of(access), rank.text, name_place(strings, operation))};
+        (Location){site_of_access(access), arena_format(strings, "%s (%s%s)", what, rank.text,
+                                                        name_place(strings, operation))};
     locate_in_kernel(finding, access, offset);
 }
 

@@ -93,7 +93,7 @@ static Stamp record_wait(const char *call, OpenAccess *access, Completion comple
 }
 
 static void close_access(const char *call, OpenAccess *access) {
-    if (access->asked.step.fetches)
+    if (access->asked.step.fetches && !halolab_sim_has_returned(access->lender))
         store_result(call, access);
     FOR_EACH (stamp, access->acquired)
         record_news(call, *stamp);
@@ -192,6 +192,9 @@ int access_issue(const RemoteAccess *asked, MPI_Request *handle) {
         handle_hold(asked->result.blocks.type);
         bring(access, &asked->brought);
         bring(access, &asked->compared);
+        borrow(&asked->brought);
+        borrow(&asked->compared);
+        access->lender = borrow(&asked->result);
         HOLD(asked->window->lock);
         record_posts(access);
         PUSH(asked->window->accesses, access);

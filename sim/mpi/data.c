@@ -148,6 +148,16 @@ HostSpans spans_of(const Data *data) {
     return spans;
 }
 
+FrameId borrow(const Data *data) {
+    ElementRange stretches[MOST_RANKS];
+    FrameId frame = 0;
+    for (int i = 0, count = stretches_of(&data->blocks, data->chosen, stretches); i < count; i++)
+        frame = halolab_sim_borrows(extent_of(data->blocks.buffer, data->blocks.type,
+                                              stretches[i].offset,
+                                              stretches[i].offset + stretches[i].count));
+    return frame;
+}
+
 // Each block of a collective is a message of its own.
 static void gather_pieces(const char *call, const Data *data, const HostSpans *spans,
                           bool unpacks) {

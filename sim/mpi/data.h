@@ -50,6 +50,10 @@ Scratch scratch_for(int count, MPI_Datatype type);
 // The caller frees the list.
 HostSpans spans_of(const Data *data);
 
+// For a call that uses the data after it has returned. If they are a local variable, this returns
+// its function. Once that has returned, which is a finding, a store would corrupt the stack.
+FrameId borrow(const Data *data);
+
 // Records the call as touching exactly these bytes.
 Stamp record_touching(HostCall call, Data read, Data written);
 

@@ -9,6 +9,7 @@ typedef struct Immediate {
     Collective collective;
     RankSet also_follows; // besides those that give it bytes
     Task *rest;
+    FrameId lender; // of what it takes
     int counts[MOST_RANKS], offsets[MOST_RANKS];
     TAILQ_ENTRY(Immediate) link;
 } Immediate;
@@ -71,7 +72,7 @@ static void finish(const char *call, Task *task) {
     polling_lock_release(&lock);
     require_agreement(collective);
     RankSet sources = collective_sources(collective);
-    if (sources)
+    if (sources && !halolab_sim_has_returned(immediate->lender))
         take_data(call, collective, sources);
     collective_leave_after(collective, call, sources | immediate->also_follows);
     if (immediate->rest)
@@ -106,6 +107,8 @@ static int post(const Collective *model, RankSet also_follows, Task *rest, MPI_R
     immediate->task = (Task){collective->arrivals[0].origin, lacks, finish};
     immediate->also_follows = also_follows;
     immediate->rest = rest;
+    borrow(&collective->gives.data);
+    immediate->lender = borrow(&collective->takes.data);
     polling_lock_take(&lock);
     TAILQ_INSERT_TAIL(&posted, immediate, link);
     polling_lock_release(&lock);

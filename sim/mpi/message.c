@@ -63,6 +63,7 @@ void message_post(const char *call, Message *message) {
     if (message->peer == MPI_PROC_NULL)
         return;
     Data data = data_of(call, message->buffer, message->count, message->type);
+    message->lender = message->blocking ? 0 : borrow(&data);
     (message->receive ? post_receive : post_send)(call, message, data);
     message->listening = message->receive || message->synchronous;
     if (message->listening)
@@ -163,7 +164,8 @@ void message_finish(const char *call, Message *message, MPI_Status *status) {
     Data written = {0};
     Stamp arrival;
     if (packet && message->receive) {
-        written = unpack(call, message, packet);
+        if (!halolab_sim_has_returned(message->lender))
+            written = unpack(call, message, packet);
         status_set(status, message, packet);
         arrival = packet->origin.stamp;
         arrival.time =

@@ -13,6 +13,7 @@ typedef struct {
     int peer, tag;
     MPI_Comm comm;
     bool buffered;
+    bool blocking; // it is finished before its call returns
     Members members;
 
     // Once posted:
@@ -20,6 +21,7 @@ typedef struct {
     bool listening;    // it is in the mailbox, or has been answered
     bool cancelled;
     uint64_t number; // of a send
+    FrameId lender;  // see borrow
 } Message;
 
 void message_post(const char *call, Message *message);

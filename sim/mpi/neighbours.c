@@ -185,7 +185,7 @@ static int exchange(const char *call, Finder *find, Side out, Side in, MPI_Comm 
     TRY(collective_open(&collective, call, comm));
     if (out.buffer == MPI_IN_PLACE || in.buffer == MPI_IN_PLACE)
         return refuse(comm, MPI_ERR_ARG);
-    Message send = {.comm = comm, .members = collective.members};
+    Message send = {.comm = comm, .blocking = request == BLOCKING, .members = collective.members};
     send.members.context |= HIDDEN;
     Message receive = send;
     receive.receive = true;

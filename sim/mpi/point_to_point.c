@@ -19,6 +19,7 @@ static Message incoming(void *buffer, int count, MPI_Datatype type, int from, in
 
 static int transfer(const char *call, Message message, MPI_Status *status) {
     MPI_Request handle;
+    message.blocking = true;
     TRY(request_post(call, message, &handle));
     request_wait(call, &handle, status);
     return MPI_SUCCESS;
@@ -75,6 +76,7 @@ int MPI_Recv_init(void *buffer, int count, MPI_Datatype type, int from, int tag,
 
 static int exchange(const char *call, Message out, Message in, MPI_Status *status) {
     MPI_Request send, receive;
+    out.blocking = in.blocking = true;
     TRY(request_post(call, out, &send));
     TRY(request_post(call, in, &receive));
     request_wait(call, &send, MPI_STATUS_IGNORE);

@@ -44,6 +44,7 @@ sim_program(kernel_mistakes)
 sim_program(kernel_patterns)
 sim_program(kernel_signals -std=c++17)
 sim_program(kernel_races)
+sim_program(optimised -O2)
 sim_program(races)
 sim_program(stale_loads)
 sim_program(random_graphs)
@@ -89,8 +90,8 @@ sim_test(trace trace)
 sim_test(oracle oracle)
 sim_test(graph_oracle graph_oracle)
 foreach(program architectures callback_data correct devices floating_work graphs host_mistakes
-                kernel_mistakes kernel_patterns kernel_races kernel_signals races stale_loads tasks
-                thread_races unwritten)
+                kernel_mistakes kernel_patterns kernel_races kernel_signals optimised races
+                stale_loads tasks thread_races unwritten)
     sim_test(${program} findings)
 endforeach()
 

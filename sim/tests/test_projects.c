@@ -90,6 +90,37 @@ START_TEST(a_gpu_runs_the_version_that_the_driver_would_load) {
 }
 END_TEST
 
+static const char *const builds_for_an_h100[] = {
+    "echo -gencode arch=compute_90,code=sm_90 >more; halolab cc --options-file more -arch=sm_80",
+    "NVCC_APPEND_FLAGS='-gencode arch=compute_90,code=sm_90' halolab cc -arch=compute_80 "
+    "-code=sm_80",
+    "halolab cc -arch=sm_90 -rdc=true -dlto",
+};
+
+START_TEST(other_ways_to_name_an_architecture) {
+    expect(run("%s \"$sources/code_version.cu\" -o version", builds_for_an_h100[_i]), 0, "");
+    Run result = expect(run("halolab sim --machine single -- ./version"), 0, "0 errors");
+    ck_assert_str_eq(text_string(&result.output), "900");
+}
+END_TEST
+
+START_TEST(a_makefile_may_also_write_out_device_code) {
+    expect(run("for kind in cubin ptx; do halolab cc -arch=sm_90a -$kind "
+               "\"$sources/code_version.cu\" && test -s code_version.$kind || exit; done"),
+           0, "");
+}
+END_TEST
+
+START_TEST(a_library_takes_the_place_of_another) {
+    expect(run("for n in 1 2; do halolab cc -DNUMBER=$n -shared -Xcompiler -fPIC "
+               "\"$sources/plugins.cu\" -o $n.so || exit; done; "
+               "halolab cc \"$sources/plugins.cu\" -ldl -o plugins"),
+           0, "");
+    Run result = expect(run("halolab sim -- ./plugins ./1.so ./2.so ./1.so"), 0, "0 errors");
+    ck_assert_str_eq(text_string(&result.output), "111 222 111 ");
+}
+END_TEST
+
 START_TEST(nvidias_libraries) {
     bool curand =
         run(IN_A_COPY "halolab env -- sh -c 'test -e $CUDA_HOME/include/curand.h'").status == 0;
@@ -139,6 +170,9 @@ Suite *test_suite(void) {
                         COUNT_OF(architectures));
     tcase_add_loop_test(tests, a_gpu_runs_the_version_that_the_driver_would_load, 0,
                         COUNT_OF(versions));
+    tcase_add_loop_test(tests, other_ways_to_name_an_architecture, 0, COUNT_OF(builds_for_an_h100));
+    tcase_add_test(tests, a_makefile_may_also_write_out_device_code);
+    tcase_add_test(tests, a_library_takes_the_place_of_another);
     tcase_add_test(tests, nvidias_libraries);
     tcase_add_test(tests, a_second_run_needs_the_same_input);
     tcase_add_test(tests, ctrl_c_reports_what_was_found);

@@ -77,9 +77,9 @@ static void code_range(Coder *coder, ByteRange *range, uint64_t *previous) {
 
 static void code_footprint(Coder *coder, Footprint *footprint, size_t buffers, uint64_t *previous) {
     bool has_site = footprint->site;
-    bool *flags[] = {&footprint->write,      &footprint->atomic, &footprint->in_call,
-                     &footprint->allocation, &has_site,          &footprint->system_wide,
-                     &footprint->afar};
+    bool *flags[] = {
+        &footprint->write, &footprint->atomic,      &footprint->in_call, &footprint->allocation,
+        &has_site,         &footprint->system_wide, &footprint->afar,    &footprint->by_return};
     uint64_t bits = 0;
     for (size_t i = 0; i < COUNT_OF(flags); i++)
         bits |= (uint64_t)*flags[i] << i;

@@ -97,6 +97,7 @@ typedef struct {
     bool system_wide; // a kernel's atomics that hold against other GPUs' and the host's too
     bool in_call;     // finished when the call returns, though the rest of the work is not
     bool allocation;  // the bytes are allocated or freed: a write, unless malloc did it
+    bool by_return;   // they are local variables, freed by their function's return
     bool afar;        // the buffer is in another node, so a Shipment carries its bytes
     uint64_t bytes;   // distinct ones; host code has its total in the first of each direction
     ByteRanges ranges;

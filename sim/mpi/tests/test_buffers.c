@@ -62,6 +62,18 @@ static const Scenario scenarios[] = {
      1,
      " error out-of-bounds @scalar; error out-of-bounds @allgather",
      {"`norm`, of 4 bytes", "`results`, of 64 bytes"}},
+    {"locals_end_too_soon",
+     1,
+     " error use-after-free @lend_send @returns; error use-after-free @lend_receive @returns;"
+     " error use-after-free @lend_sum @returns; error use-after-free @lend_put @returns;"
+     " error use-after-free @lend_get @returns",
+     {"a function returns while MPI_Irecv may still use its local variable",
+      "exited with status 0"}},
+    {"a_freed_sends_local_ends",
+     1,
+     " error use-after-free @lend_send @returns",
+     {"MPI_Request_free does not complete"}},
+    {"locals_last_long_enough", 1, "", {"0 errors"}},
     {"within_bounds", 1, "", {"0 errors"}},
     {"columns", 1, " warning strided-message @column", {"into 1024 pieces"}},
     {"overlap", 2, "", {"0 errors"}},

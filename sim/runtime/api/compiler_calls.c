@@ -20,7 +20,9 @@ void **__cudaRegisterFatBinary(void *fatbin) {
 
 void __cudaRegisterFatBinaryEnd(UNUSED void **module) {}
 
-void __cudaUnregisterFatBinary(UNUSED void **module) {}
+void __cudaUnregisterFatBinary(void **module) {
+    module_unregister((Module *)module);
+}
 
 // Arguments follow `symbol` in these three, but the PTX says the same.
 void __cudaRegisterFunction(void **module, const char *host_address, UNUSED char *device_address,

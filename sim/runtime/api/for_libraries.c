@@ -228,6 +228,14 @@ void halolab_sim_gives_back(HostBytes memory) {
     thread_record_pending();
 }
 
+FrameId halolab_sim_borrows(HostBytes memory) {
+    return frame_lend(memory.start, memory.bytes);
+}
+
+bool halolab_sim_has_returned(FrameId frame) {
+    return frame_has_returned(frame);
+}
+
 void halolab_sim_stores(void *place, size_t size) {
     if (watch != &no_watch)
         host_access_by_call(program_stack(), place, size);

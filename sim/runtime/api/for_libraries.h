@@ -6,6 +6,7 @@
 #include "sim/machine/machine.h"
 #include "sim/runtime/base/portable_site.h"
 #include "sim/runtime/host/heap.h"
+#include "sim/runtime/queue/lent_frames.h"
 #include "sim/runtime/work/sharing.h"
 #include "sim/trace/trace.h"
 
@@ -73,6 +74,10 @@ void *halolab_sim_lend(const BufferName *buffer, const void *base, const HostSpa
 // The call in progress allocates host memory for the program, or frees it.
 void halolab_sim_takes(HostBytes memory);
 void halolab_sim_gives_back(HostBytes memory);
+
+// The memory stays in use after the call in progress. See lent_frames.h.
+FrameId halolab_sim_borrows(HostBytes memory);
+bool halolab_sim_has_returned(FrameId frame);
 
 // The call in progress stores a result for the program, as its own code might.
 void halolab_sim_stores(void *place, size_t size);

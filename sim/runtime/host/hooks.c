@@ -9,6 +9,7 @@
 #include "sim/runtime/memory/unwritten_values.h"
 #include "sim/runtime/queue/call.h"
 #include "sim/runtime/queue/callback_data.h"
+#include "sim/runtime/queue/lent_frames.h"
 #include "sim/runtime/recording/host_accesses.h"
 #include "sim/runtime/recording/threads.h"
 
@@ -29,7 +30,7 @@ void __tsan_func_entry(const void *caller) {
 void __tsan_func_exit(void) {
     watch->depth -= watch->depth > 0;
     if (watch->depth < watch->lender_depth)
-        callback_data_note_return(CALLER);
+        frames_note_return(CALLER, callback_data_note_return);
 }
 
 // Looking costs as much as a CUDA call, so each instruction gets only so many looks. Memory from

@@ -4,6 +4,7 @@
 #include "sim/runtime/host/floating_work.h"
 #include "sim/runtime/host/held_tasks.h"
 #include "sim/runtime/host/interpose.h"
+#include "sim/runtime/host/task_events.h"
 #include "sim/runtime/host/task_ids.h"
 #include "sim/runtime/host/threads_memory.h"
 #include "sim/runtime/host/turns.h"
@@ -31,7 +32,8 @@ typedef struct {
     size_t data_bytes;
     Dependences dependences;
     bool deferrable;
-    bool is_movable; // a copy of its data's bytes will do for them
+    bool is_movable;  // a copy of its data's bytes will do for them
+    TaskEvent *event; // or NULL
 } TaskRequest;
 
 typedef struct {
@@ -144,6 +146,8 @@ static void run_body(const TaskRequest *request, void *data, Task *task) {
     own.running = task;
     request->body(data);
     run_held_tasks(task);
+    if (request->event)
+        task_event_await(request->event);
     task->uses_threads_own |= own_watch->own_use.is_led;
     own.running = task->outer;
     floating_work = outer_work;
@@ -327,13 +331,20 @@ void GOMP_taskgroup_end(void) {
 void GOMP_task(Word body, Word data, Word copy, Word bytes, Word alignment, bool deferrable,
                unsigned flags, void **depend, Word priority, Word detach) {
     const TaskRequest *outer = own.request;
-    TaskRequest request = {
-        (void (*)(void *))body, bytes, dependences_read(flags & HAS_DEPEND ? depend : NULL),
-        team_takes_task() && deferrable, !copy && !(flags & (IS_FINAL | HAS_DETACH))};
+    TaskRequest request = {(void (*)(void *))body,
+                           bytes,
+                           dependences_read(flags & HAS_DEPEND ? depend : NULL),
+                           team_takes_task() && deferrable,
+                           !copy && !(flags & (IS_FINAL | HAS_DETACH)),
+                           flags & HAS_DETACH ? task_event_create() : NULL};
+    if (request.event) // gcc keeps the task's copy of the handle first in its data
+        *(TaskEvent **)detach = request.event;
+    if (request.event && data)
+        *(TaskEvent **)data = request.event;
     own.request = &request;
     REAL(GOMP_task)
-    ((Word)take_task, data, copy, bytes, alignment, false, flags, (Word)depend, priority, detach, 0,
-     0);
+    ((Word)take_task, data, copy, bytes, alignment, false, flags & ~HAS_DETACH, (Word)depend,
+     priority, detach, 0, 0);
     own.request = outer;
     LIST_FREE(request.dependences);
 }
@@ -346,7 +357,8 @@ void GOMP_task(Word body, Word data, Word copy, Word bytes, Word alignment, bool
                                      bytes,                                                        \
                                      {0},                                                          \
                                      team_takes_task() && flags & MAY_BE_DEFERRED,                 \
-                                     !copy && !(flags & (IS_FINAL | HAS_REDUCTION))};              \
+                                     !copy && !(flags & (IS_FINAL | HAS_REDUCTION)),               \
+                                     NULL};                                                        \
         if (!(flags & HAS_NO_GROUP))                                                               \
             group_start();                                                                         \
         REAL(name)                                                                                 \

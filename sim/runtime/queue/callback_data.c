@@ -3,9 +3,7 @@
 #include "sim/runtime/base/finding.h"
 #include "sim/runtime/base/own_lock.h"
 #include "sim/runtime/queue/call.h"
-#include "sim/runtime/recording/host_accesses.h"
-
-#include <unwind.h>
+#include "sim/runtime/queue/lent_frames.h"
 
 // Each free looks through the graphs' pointers.
 enum { MOST_KEPT = 64 };
@@ -17,15 +15,9 @@ typedef struct {
     bool is_local;
 } Loan;
 
-typedef struct {
-    uintptr_t start, end;
-    unsigned depth; // as the watch counts it
-} LendingFrame;
-
 static mtx_t lock;
 static Loan loans[MOST_KEPT];
 static size_t loans_made;
-static _Thread_local LIST(LendingFrame) frames;
 
 static void end_loans(const void *code, uintptr_t start, uintptr_t end, bool is_local) {
     if (__atomic_load_n(&loans_made, __ATOMIC_RELAXED) == 0)
@@ -39,45 +31,8 @@ static void end_loans(const void *code, uintptr_t start, uintptr_t end, bool is_
     }
 }
 
-typedef struct {
-    uintptr_t address;
-    LendingFrame frame;
-    bool found;
-} FrameSearch;
-
-// Each step gives where a function was called from, and where its frame ends.
-static _Unwind_Reason_Code visit_frame(struct _Unwind_Context *context, void *state) {
-    FrameSearch *search = state;
-    LendingFrame *frame = &search->frame;
-    frame->start = frame->end;
-    frame->end = _Unwind_GetCFA(context);
-    bool is_watched =
-        frame->depth > 0 && watch->depth - frame->depth < KEPT_CALLERS &&
-        (uintptr_t)watch->callers[(frame->depth - 1) % KEPT_CALLERS] == _Unwind_GetIP(context);
-    if (search->address < frame->end) {
-        search->found = is_watched && frame->start > 0;
-        return _URC_END_OF_STACK;
-    }
-    frame->depth -= is_watched;
-    return _URC_NO_REASON;
-}
-
-static void watch_frame_of(const void *data) {
-    FrameSearch search = {(uintptr_t)data, {.depth = watch->depth}, false};
-    if (watch->depth > 0 && data > __builtin_frame_address(0))
-        _Unwind_Backtrace(visit_frame, &search);
-    if (!search.found)
-        return;
-    FOR_EACH (known, frames)
-        if (known->depth == search.frame.depth)
-            return;
-    PUSH(frames, search.frame);
-    if (search.frame.depth > watch->lender_depth)
-        watch->lender_depth = search.frame.depth;
-}
-
 void callback_data_lend(const void *data, bool to_graph) {
-    watch_frame_of(data);
+    frame_lend(data, WHOLE_FRAME);
     if (!to_graph || !data)
         return;
     Site site = call_site();
@@ -94,21 +49,8 @@ void callback_data_note_free(const void *code, const void *block) {
     end_loans(code, (uintptr_t)block, (uintptr_t)block + 1, false);
 }
 
-void callback_data_note_return(const void *code) {
-    size_t kept = 0;
-    watch->lender_depth = 0;
-    FOR_EACH (frame, frames) {
-        if (frame->depth > watch->depth) {
-            host_gives_back(code, (void *)frame->start, frame->end - frame->start);
-            end_loans(code, frame->start, frame->end, true);
-            continue;
-        }
-        frames.items[kept++] = *frame;
-        if (frame->depth > watch->lender_depth)
-            watch->lender_depth = frame->depth;
-    }
-    if ((frames.count = kept) == 0)
-        LIST_FREE(frames);
+void callback_data_note_return(const void *code, uintptr_t start, uintptr_t end) {
+    end_loans(code, start, end, true);
 }
 
 static Loan loan_of(const void *data) {

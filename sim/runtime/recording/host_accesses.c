@@ -24,6 +24,7 @@ typedef struct {
     Site site;
     uint32_t buffer;
     bool freed; // or else allocated
+    bool by_return;
 } HeapChange;
 
 typedef struct {
@@ -105,6 +106,11 @@ void host_gives_back(const void *code, const void *address, size_t size) {
     PUSH(collection->blocks, {.range = {(uintptr_t)address, size, 0, 1}, .freed = true});
     if (code)
         set_site(&LAST(collection->blocks).site, (uintptr_t)code);
+}
+
+void host_leaves_frame(const void *code, const void *address, size_t size) {
+    host_gives_back(code, address, size);
+    LAST(((Collection *)watch)->blocks).by_return = true;
 }
 
 void host_takes(Site site, uint32_t buffer, const void *address, size_t size) {
@@ -196,6 +202,7 @@ void host_accesses_drain(Operation *operation) {
         PUSH(operation->footprints, {.buffer = memory->buffer,
                                      .write = memory->freed,
                                      .allocation = true,
+                                     .by_return = memory->by_return,
                                      .site = memory->site.frame_count ? &memory->site : NULL});
         PUSH(LAST(operation->footprints).ranges, memory->range);
     }

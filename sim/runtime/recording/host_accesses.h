@@ -25,7 +25,7 @@ typedef struct {
     Cursor cursors[CURSORS];
     const void *callers[KEPT_CALLERS]; // a ring
     unsigned depth;
-    unsigned lender_depth; // of the deepest function whose variable a host function was given
+    unsigned lender_depth; // of the deepest function whose variable is lent: see lent_frames.h
     bool paused;
     ByteRange own_variables; // the thread-local ones, if set
     OwnUse own_use;
@@ -56,6 +56,8 @@ void host_takes(Site site, uint32_t buffer, const void *address, size_t size);
 // The memory is about to be given back, so its next use has nothing to do with its last. Without
 // `code`, nothing that is still using it is reported.
 void host_gives_back(const void *code, const void *address, size_t size);
+// The same for local variables, when their function returns.
+void host_leaves_frame(const void *code, const void *address, size_t size);
 
 // nvcc's launch stubs share statics between threads, in ways that are no business of the program.
 // Each stores its kernel's address, and the rest can be skipped by a pause until the next CUDA

@@ -13,6 +13,7 @@ enum { SHARED_GRANULE_BYTES = 128 };
 
 struct Module {
     const void *fatbin;
+    bool is_unregistered;
     LIST(const char *) built_for; // for each of its files that names architectures
     Table by_texts;               // its PtxModule for each choice of texts that a GPU has needed
     PtxModule *ptx_on[MOST_GPUS];
@@ -27,6 +28,7 @@ typedef struct {
 
 typedef struct {
     void *host_address;
+    const void *known_as; // to the program: that address, or a managed variable's own
     Module *module;
     const char *symbol;
     bool managed;
@@ -36,7 +38,23 @@ static LIST(Module *) modules;
 static LIST(Kernel *) kernels;
 static LIST(Variable) variables;
 
+void module_unregister(Module *module) {
+    module->is_unregistered = true;
+}
+
+// A library may be loaded where an earlier one was. Until then the old names stay, since a program
+// unregisters its own while its destructors may still use them.
+static void forget_unregistered(void) {
+    FOR_EACH (kernel, kernels)
+        if ((*kernel)->module->is_unregistered)
+            (*kernel)->host_address = NULL;
+    FOR_EACH (variable, variables)
+        if (variable->module->is_unregistered)
+            variable->known_as = NULL;
+}
+
 Module *module_register(const void *fatbin) {
+    forget_unregistered();
     Module *module = NEW(Module);
     module->fatbin = fatbin;
     PUSH(modules, module);
@@ -74,7 +92,7 @@ void module_register_variable(Module *module, void *host_address, const char *sy
     const char *targets = strstr(symbol, BUILT_FOR_START);
     if (targets && !getenv(ANY_ARCHITECTURE_VARIABLE))
         PUSH(module->built_for, targets + strlen(BUILT_FOR_START));
-    PUSH(variables, {host_address, module, symbol, managed});
+    PUSH(variables, {host_address, managed ? NULL : host_address, module, symbol, managed});
 }
 
 static PtxModule *parse(PtxTexts texts) {
@@ -176,7 +194,7 @@ void module_create_managed(Module *module) {
         const Allocation *copy =
             variable->module == module && variable->managed ? copy_of(variable) : NULL;
         if (copy)
-            *(void **)variable->host_address = allocation_pointer(copy);
+            variable->known_as = *(void **)variable->host_address = allocation_pointer(copy);
     }
 }
 
@@ -191,9 +209,7 @@ void modules_unload(const Device *device) {
 
 cudaError_t variable_named(const void *host_address, Allocation **found) {
     FOR_EACH (variable, variables) {
-        const void *known_as =
-            variable->managed ? *(void **)variable->host_address : variable->host_address;
-        *found = host_address && known_as == host_address ? copy_of(variable) : NULL;
+        *found = host_address && variable->known_as == host_address ? copy_of(variable) : NULL;
         if (*found)
             return cudaSuccess;
     }

@@ -26,6 +26,7 @@ typedef struct Kernel {
 } Kernel;
 
 Module *module_register(const void *fatbin);
+void module_unregister(Module *module);
 void module_register_kernel(Module *module, const void *host_address, const char *symbol);
 // For a managed variable, `host_address` is that of the pointer through which the host uses it.
 void module_register_variable(Module *module, void *host_address, const char *symbol, bool managed);

@@ -9,6 +9,11 @@ __global__ void halve(float *cells) {
     cells[blockIdx.x * blockDim.x + threadIdx.x] *= 0.5f;
 }
 
+__global__ void add_into(float *sums, const float *cells, int count) {
+    unsigned at = blockIdx.x * blockDim.x + threadIdx.x;
+    atomicAdd(&sums[at % count], cells[at]);
+}
+
 static void launch(float *cells) {
     halve<<<BLOCKS, THREADS>>>(cells); // @launch
 }
@@ -182,6 +187,23 @@ SCENARIO(a_kernel_far_from_its_memory) {
     MUST(cudaSetDevice(1));
     MUST(cudaDeviceEnablePeerAccess(0, 0));
     launch(cells);
+    return cudaDeviceSynchronize();
+}
+
+// => 0 cudaSuccess: warning remote-kernel @far_sum @allocate
+SCENARIO(only_the_sum_is_near) {
+    float *cells = zeros();
+    MUST(cudaSetDevice(1));
+    MUST(cudaDeviceEnablePeerAccess(0, 0));
+    add_into<<<BLOCKS, THREADS>>>(zeros(), cells, 1); // @far_sum
+    return cudaDeviceSynchronize();
+}
+
+SCENARIO(a_kernel_may_gather_from_a_peer) {
+    float *cells = zeros();
+    MUST(cudaSetDevice(1));
+    MUST(cudaDeviceEnablePeerAccess(0, 0));
+    add_into<<<BLOCKS, THREADS>>>(zeros(), cells, CELLS / 16);
     return cudaDeviceSynchronize();
 }
 

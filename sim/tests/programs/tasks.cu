@@ -5,6 +5,7 @@
 #include <mutex>
 #include <omp.h>
 #include <signal.h>
+#include <stdint.h>
 #include <unistd.h>
 
 #define IN_A_TEAM _Pragma("omp parallel num_threads(2)") _Pragma("omp single")
@@ -20,6 +21,33 @@ __global__ void fill(int *to) {
 
 static __attribute__((noinline)) void add_through(int *own, int value) {
     *own += value;
+}
+
+static void CUDART_CB fulfil(void *event) {
+    omp_fulfill_event((omp_event_handle_t)(uintptr_t)event);
+}
+
+static void detach_a_copy(bool fulfils_first) {
+    int *memory, *pinned;
+    cudaStream_t stream;
+    MUST(cudaMalloc(&memory, sizeof(int)));
+    MUST(cudaMallocHost(&pinned, sizeof(int))); // @detached_buffer
+    MUST(cudaStreamCreate(&stream));
+    IN_A_TEAM {
+        omp_event_handle_t event = {};
+#pragma omp task detach(event)
+        {
+            MUST(cudaSetDevice(0));
+            MUST(cudaMemsetAsync(memory, 1, sizeof(int), stream));
+            if (fulfils_first)
+                MUST(cudaLaunchHostFunc(stream, fulfil, (void *)event));
+            MUST(cudaMemcpyAsync(pinned, memory, 4, cudaMemcpyDefault, stream)); // @detached_copy
+            if (!fulfils_first)
+                MUST(cudaLaunchHostFunc(stream, fulfil, (void *)event));
+        }
+#pragma omp taskwait
+        first = *pinned; // @after_detached
+    }
 }
 
 static int fibonacci(int n) {
@@ -354,6 +382,18 @@ SCENARIO(a_librarys_variables_are_the_threads_too) {
             cells[i] = cells[0] + errno;
         }
     }
+    return cudaSuccess;
+}
+
+SCENARIO(a_host_function_completes_a_detached_task) {
+    detach_a_copy(false);
+    EXPECT(first == 0x01010101);
+    return cudaSuccess;
+}
+
+// => 1 cudaSuccess: error race @detached_copy @after_detached @detached_buffer
+SCENARIO(a_detached_task_is_completed_too_soon) {
+    detach_a_copy(true);
     return cudaSuccess;
 }
 

@@ -324,6 +324,64 @@ static void one_status_for_two(void) {
     MPI_Waitall(2, requests, &status); // @statuses
 }
 
+typedef enum { SEND, FREED_SEND, RECEIVE, SUM, PUT, GET } Loan;
+
+static MPI_Win window;
+
+static void complete(Loan loan) {
+    if (loan >= PUT)
+        MPI_Win_fence(0, window);
+    else
+        MPI_Wait(&request, MPI_STATUS_IGNORE);
+}
+
+__attribute__((noinline)) static void lend(Loan loan, bool completes) {
+    int cells[16] = {0};
+    if (loan == SEND || loan == FREED_SEND)
+        MPI_Isend(cells, 16, MPI_INT, 0, 0, WORLD, &request); // @lend_send
+    if (loan == FREED_SEND)
+        MPI_Request_free(&request);
+    if (loan == RECEIVE)
+        MPI_Irecv(cells, 16, MPI_INT, 0, 0, WORLD, &request); // @lend_receive
+    if (loan == SUM)
+        MPI_Iallreduce(values, cells, 16, MPI_INT, MPI_SUM, WORLD, &request); // @lend_sum
+    if (loan == PUT)
+        MPI_Put(cells, 16, MPI_INT, 0, 0, 16, MPI_INT, window); // @lend_put
+    if (loan == GET)
+        MPI_Get(cells, 16, MPI_INT, 0, 0, 16, MPI_INT, window); // @lend_get
+    if (completes && (loan == SEND || loan == FREED_SEND))
+        MPI_Recv(values, 16, MPI_INT, 0, 0, WORLD, MPI_STATUS_IGNORE);
+    if (loan == RECEIVE)
+        MPI_Send(values, 16, MPI_INT, 0, 0, WORLD);
+    if (completes)
+        complete(loan); // @returns
+}
+
+static void lend_each(std::initializer_list<Loan> loans, bool completes_in_time) {
+    MPI_Win_create(results, sizeof results, sizeof(int), MPI_INFO_NULL, WORLD, &window);
+    MPI_Win_fence(0, window);
+    for (Loan loan : loans) {
+        lend(loan, completes_in_time);
+        if (!completes_in_time && (loan == SEND || loan == FREED_SEND))
+            MPI_Recv(values, 16, MPI_INT, 0, 0, WORLD, MPI_STATUS_IGNORE);
+        if (!completes_in_time)
+            complete(loan);
+    }
+    MPI_Win_free(&window);
+}
+
+static void locals_end_too_soon(void) {
+    lend_each({SEND, RECEIVE, SUM, PUT, GET}, false);
+}
+
+static void a_freed_sends_local_ends(void) {
+    lend_each({FREED_SEND}, false);
+}
+
+static void locals_last_long_enough(void) {
+    lend_each({SEND, FREED_SEND, RECEIVE, SUM, PUT, GET}, true);
+}
+
 int main(int count, char **arguments) {
     run_scenario(count, arguments,
                  {SCENARIO(early_reuse),
@@ -349,6 +407,9 @@ int main(int count, char **arguments) {
                   SCENARIO(members_types),
                   SCENARIO(unwritten_terms),
                   SCENARIO(one_status_for_two),
+                  SCENARIO(locals_end_too_soon),
+                  SCENARIO(a_freed_sends_local_ends),
+                  SCENARIO(locals_last_long_enough),
                   SCENARIO(past_a_variable_length),
                   SCENARIO(past_an_optimised_variable_length)});
     MPI_Finalize();
