@@ -21,7 +21,8 @@ enum { MOST_OPTIONS_BYTES = 1 << 20 };
     "--wrap=munmap"
 
 // Only with OpenMP, or a program that lacks it would link here and nowhere else.
-#define WATCHED_OPENMP_CALLS "--wrap=omp_get_thread_num,--wrap=pthread_self"
+#define WATCHED_OPENMP_CALLS                                                                       \
+    "--wrap=omp_get_thread_num,--wrap=pthread_self,--wrap=pthread_getspecific"
 
 const Limits compiler_limits = {.processor_seconds = 60,
                                 .wall_seconds = 80,

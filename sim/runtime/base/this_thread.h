@@ -31,6 +31,7 @@ typedef struct {
     const char *blocked_in;              // the MPI call or barrier that it is waiting in, if any
     const char *returned_from;           // see halolab_sim_returned_from
     bool in_callback;
+    bool is_inside_a_call;                   // a host function, for which a call holds the lock
     enum cudaStreamCaptureMode capture_mode; // which captures forbid it the unsafe calls
     int depth;                               // one call may be written in terms of another
     char call[64];

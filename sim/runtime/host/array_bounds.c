@@ -45,7 +45,7 @@ void __ubsan_handle_out_of_bounds(IndexCheck *check, uintptr_t index) {
     // A loop may go on for long, so the column marks a check that has been reported.
     if (__atomic_exchange_n(&check->column, UINT32_MAX, __ATOMIC_RELAXED) == UINT32_MAX)
         return;
-    if (this_thread.in_callback) // which runs inside a call
+    if (this_thread.in_callback) // which may enter no call
         return report_index(check, index_value(check->index, index));
     ENTER_ANYWAY("host code");
     if (entered == cudaSuccess)

@@ -26,16 +26,15 @@ static bool may_be_flag(const void *address) {
     return (flags_are_in_use || is_shared_by_ranks(address)) && this_thread.depth == 0;
 }
 
-// A host function's stream holds the lock for it.
 static void lock_calls(void) {
-    if (!this_thread.in_callback)
+    if (!this_thread.is_inside_a_call)
         calls_lock();
     this_thread.depth++;
 }
 
 static void unlock_calls(void) {
     this_thread.depth--;
-    if (!this_thread.in_callback)
+    if (!this_thread.is_inside_a_call)
         calls_unlock();
 }
 

@@ -5,6 +5,7 @@
 #include "sim/runtime/host/held_tasks.h"
 #include "sim/runtime/host/interpose.h"
 #include "sim/runtime/host/turns.h"
+#include "sim/runtime/queue/callback.h"
 #include "sim/runtime/queue/polling.h"
 #include "sim/runtime/recording/threads.h"
 #include "support/table.h"
@@ -100,7 +101,8 @@ static int wake_after_held_tasks(Word mutex) {
             note((const void *)a);                                                                 \
         return PASS_ON(LIBC(name));                                                                \
     }
-#define LOCKS(name, in_turn)                                                                       \
+// A host function lets the program go on only if the lock is taken.
+#define LOCKS(name, attempt, in_turn)                                                              \
     DEFINE(name) {                                                                                 \
         bool programs = is_programs_call(CALLER);                                                  \
         if (programs) {                                                                            \
@@ -109,7 +111,11 @@ static int wake_after_held_tasks(Word mutex) {
         }                                                                                          \
         if (programs && (in_turn))                                                                 \
             lock_await_turn((const void *)a);                                                      \
-        int result = PASS_ON(LIBC(name));                                                          \
+        int result = programs && this_thread.is_inside_a_call ? PASS_ON(LIBC(attempt)) : EBUSY;    \
+        if (programs && result == EBUSY)                                                           \
+            callback_note_wait();                                                                  \
+        if (result == EBUSY)                                                                       \
+            result = PASS_ON(LIBC(name));                                                          \
         if (programs && (result == 0 || result == EOWNERDEAD))                                     \
             lock_note_taken((const void *)a);                                                      \
         return result;                                                                             \
@@ -132,10 +138,10 @@ static int wake_after_held_tasks(Word mutex) {
 TAKES(pthread_join)
 TAKES(pthread_tryjoin_np)
 TAKES(pthread_timedjoin_np)
-LOCKS(pthread_mutex_lock, true)
-LOCKS(pthread_mutex_trylock, false)
-LOCKS(pthread_mutex_timedlock, false)
-LOCKS(pthread_mutex_clocklock, false)
+LOCKS(pthread_mutex_lock, pthread_mutex_trylock, true)
+LOCKS(pthread_mutex_trylock, pthread_mutex_trylock, false)
+LOCKS(pthread_mutex_timedlock, pthread_mutex_trylock, false)
+LOCKS(pthread_mutex_clocklock, pthread_mutex_trylock, false)
 GIVES(pthread_mutex_unlock, lock_note_given)
 TAKES(pthread_rwlock_rdlock)
 TAKES(pthread_rwlock_tryrdlock)
@@ -146,8 +152,8 @@ TAKES(pthread_rwlock_trywrlock)
 TAKES(pthread_rwlock_timedwrlock)
 TAKES(pthread_rwlock_clockwrlock)
 GIVES(pthread_rwlock_unlock, thread_release)
-LOCKS(pthread_spin_lock, true)
-LOCKS(pthread_spin_trylock, false)
+LOCKS(pthread_spin_lock, pthread_spin_trylock, true)
+LOCKS(pthread_spin_trylock, pthread_spin_trylock, false)
 GIVES(pthread_spin_unlock, lock_note_given)
 TAKES(sem_wait)
 TAKES(sem_trywait)

@@ -282,6 +282,11 @@ pthread_t __wrap_pthread_self(void) {
     return pthread_self();
 }
 
+void *__wrap_pthread_getspecific(pthread_key_t key) {
+    note_question();
+    return pthread_getspecific(key);
+}
+
 void task_note_gpu_asked(void) {
     if (floating_work.in_task && floating_work.thread_chose_gpu && !this_thread.knows_gpu)
         note_question();

@@ -2,6 +2,7 @@
 
 #include "sim/runtime/base/own_lock.h"
 #include "sim/runtime/base/this_thread.h"
+#include "sim/runtime/queue/callback.h"
 #include "sim/runtime/recording/threads.h"
 #include "support/table.h"
 #include "support/text.h"
@@ -176,6 +177,8 @@ void turns_meet(int *arrived, int expected, int resuming) {
 
 void turns_set_blocked(bool blocked) {
     static _Thread_local bool is_blocked;
+    if (blocked)
+        callback_note_wait();
     if (is_counted() && blocked != is_blocked)
         turns_add_threads(blocked ? -1 : 1);
     is_blocked = blocked;

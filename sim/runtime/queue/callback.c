@@ -1,5 +1,7 @@
 #include "sim/runtime/queue/callback.h"
 
+#include "sim/runtime/base/own_lock.h"
+#include "sim/runtime/queue/call.h"
 #include "sim/runtime/queue/callback_data.h"
 #include "sim/runtime/queue/job.h"
 #include "sim/runtime/queue/kernel_output.h"
@@ -11,47 +13,102 @@
 
 enum { MOST_SECONDS = 5 };
 
+typedef enum { RUNNING, WAITS, RETURNED } Progress;
+
 typedef struct {
     cudaHostFn_t function;
     void *data;
     ThreadPast start, end;
+    pthread_t thread;
+    Progress progress; // under the lock
+    time_t deadline;   // 0 until it starts
+    long calls;        // that the program had made when the deadline was set
 } Callback;
 
+static mtx_t lock;
+static cnd_t progressed;
+static _Thread_local Callback *own;
+
+static void announce(Progress progress) {
+    HOLD(lock);
+    own->progress = progress;
+    cnd_broadcast(&progressed);
+}
+
+void callback_note_wait(void) {
+    if (!this_thread.is_inside_a_call)
+        return;
+    this_thread.is_inside_a_call = false;
+    announce(WAITS);
+}
+
 static void *run(void *argument) {
-    Callback *callback = argument;
-    this_thread.in_callback = true;
-    thread_follow(callback->start);
+    own = argument;
+    this_thread.in_callback = this_thread.is_inside_a_call = true;
+    thread_follow(own->start);
     thread_begin(NO_TEAM, HOST_FUNCTION);
     thread_record_pending();
-    callback->function(callback->data);
-    callback->end = thread_past();
+    own->function(own->data);
+    own->end = thread_past();
+    announce(RETURNED);
     return NULL;
 }
 
-// Returns when the function has.
-static Moment run_after(Callback *callback, ThreadPast start) {
-    callback->start = start;
-    expect_several_threads();
-    struct timespec deadline;
-    clock_gettime(CLOCK_REALTIME, &deadline);
-    deadline.tv_sec += MOST_SECONDS;
-    pthread_t thread;
-    if (pthread_create(&thread, NULL, run, callback) != 0 ||
-        pthread_timedjoin_np(thread, NULL, &deadline) != 0)
-        stop_at_call(NULL,
-                     "a host function that takes over %d seconds, or waits for something that the "
-                     "program does after enqueueing it",
-                     MOST_SECONDS);
-    return callback->end.moment;
+static time_t seconds_now(void) {
+    struct timespec now;
+    timespec_get(&now, TIME_UTC);
+    return now.tv_sec;
 }
 
-static bool run_in_turn(Job *job, void *callback) {
-    kernel_output_flush(device_at(job->call.device));
+static void set_deadline(Callback *callback) {
+    callback->deadline = seconds_now() + MOST_SECONDS + 1;
+    callback->calls = calls_so_far();
+}
+
+static _Noreturn void give_up_on_callback(void) {
+    stop_at_call(NULL, "a host function that takes over %d seconds, working or waiting",
+                 MOST_SECONDS);
+}
+
+static void start(Callback *callback, ThreadPast past) {
+    callback->start = past;
+    callback->progress = RUNNING;
+    set_deadline(callback);
+    expect_several_threads();
+    if (pthread_create(&callback->thread, NULL, run, callback) != 0)
+        stop_at_call(NULL, "a host function, since this computer refuses another thread");
+}
+
+// The program stands still while the function runs, so that a run repeats. It goes on once the
+// function waits, since that may be for the program.
+static bool has_returned(Callback *callback) {
+    if (callback->calls != calls_so_far())
+        set_deadline(callback);
+    mtx_lock(&lock);
+    while (callback->progress == RUNNING && seconds_now() < callback->deadline)
+        cnd_timedwait(&progressed, &lock, &(struct timespec){.tv_sec = callback->deadline});
+    bool returned = callback->progress == RETURNED;
+    mtx_unlock(&lock);
+    if (returned)
+        pthread_join(callback->thread, NULL);
+    else if (seconds_now() >= callback->deadline)
+        give_up_on_callback();
+    return returned;
+}
+
+static bool run_in_turn(Job *job, void *state) {
+    Callback *callback = state;
+    if (!callback->deadline) {
+        kernel_output_flush(device_at(job->call.device));
+        Operation piece = piece_begin(job);
+        Stamp stamp = piece_record_whole(job, &piece);
+        start(callback, (ThreadPast){HOST_FUNCTION, {stamp.operation, stamp.time}});
+    }
+    job->is_hopeful = !has_returned(callback);
+    if (job->is_hopeful)
+        return false;
     Operation piece = piece_begin(job);
-    Stamp start = piece_record_whole(job, &piece);
-    piece = piece_begin(job);
-    operation_meet(&piece,
-                   run_after(callback, (ThreadPast){HOST_FUNCTION, {start.operation, start.time}}));
+    operation_meet(&piece, callback->end.moment);
     clock_note_seen(piece_record(job, &piece).time);
     free(callback);
     return true;
@@ -64,19 +121,21 @@ static void do_nothing(void *data) {
 void callback_run(Stream *stream, cudaHostFn_t function, void *data) {
     static const JobKind kind = {run_in_turn, NULL};
     Operation operation = stream_begin(stream, OPERATION_CALLBACK);
-    Callback callback = {.function = function, .data = data};
+    Callback *callback = NEW(Callback);
+    *callback = (Callback){.function = function, .data = data};
     if (operation.in_graph && !callback_data_check(data))
-        callback.function = do_nothing;
-    if (follows_held(&operation)) {
-        job_start(stream, &operation, &kind, memcpy(NEW(Callback), &callback, sizeof callback));
-        return;
-    }
+        callback->function = do_nothing;
+    if (follows_held(&operation))
+        return (void)job_start(stream, &operation, &kind, callback);
     clock_run(&operation);
     kernel_output_flush(stream->device);
-    Moment end =
-        run_after(&callback, (ThreadPast){this_thread.id, stream_finish(stream, &operation)});
+    start(callback, (ThreadPast){this_thread.id, stream_finish(stream, &operation)});
+    bool returned = has_returned(callback);
     // The stream's later work follows what the function did.
     operation = stream_begin(stream, OPERATION_ORDER);
-    operation_meet(&operation, end);
+    if (!returned)
+        return (void)job_start(stream, &operation, &kind, callback);
+    operation_meet(&operation, callback->end.moment);
     clock_note_seen(stream_finish(stream, &operation).time);
+    free(callback);
 }

@@ -6,5 +6,7 @@
 
 // Runs it in its turn, on a thread of its own, as CUDA does.
 void callback_run(Stream *stream, cudaHostFn_t function, void *data);
+// The calling thread is about to wait for another. If it runs a host function, the program goes on.
+void callback_note_wait(void);
 
 #endif

@@ -1,4 +1,4 @@
-// How long a host function's data must live. See scenario.h.
+// How long a host function's data must live, and what it may wait for. See scenario.h.
 #include "scenario.h"
 
 #include <condition_variable>
@@ -45,6 +45,41 @@ static cudaGraphExec_t graph_of_a_local(void) {
 static cudaError_t run(cudaGraphExec_t graph) {
     MUST(cudaGraphLaunch(graph, 0));
     return cudaDeviceSynchronize();
+}
+
+static std::mutex mutex;
+static std::condition_variable changed;
+static int pending;
+
+static void count_down(void *) {
+    std::lock_guard<std::mutex> held(mutex);
+    pending--;
+    changed.notify_all();
+}
+
+static void await_pending(void *) {
+    std::unique_lock<std::mutex> held(mutex);
+    changed.wait(held, [] { return pending > 0; });
+}
+
+static void copy_behind_a_gate(bool fills_first) {
+    int *from, *to;
+    MUST(cudaMallocHost(&from, sizeof(int))); // @gated_buffer
+    MUST(cudaMalloc(&to, sizeof(int)));
+    *from = 1;
+    enqueue(NULL, await_pending);
+    MUST(cudaMemcpyAsync(to, from, sizeof(int), cudaMemcpyDefault)); // @gated_copy
+    EXPECT(cudaStreamQuery(0) == cudaErrorNotReady);
+    if (fills_first)
+        *from = 2;
+    {
+        std::lock_guard<std::mutex> held(mutex);
+        pending = 1;
+        changed.notify_all();
+    }
+    if (!fills_first)
+        *from = 2; // @late_fill
+    MUST(cudaMemcpy(&seen, to, sizeof(int), cudaMemcpyDefault));
 }
 
 // => 1 cudaSuccess: error use-after-free @look @return
@@ -126,6 +161,29 @@ SCENARIO(an_address_may_serve_one_graph_after_another) {
         MUST(run(graph_of(value.get())));
         EXPECT(seen == i);
     }
+    return cudaSuccess;
+}
+
+SCENARIO(it_may_need_a_lock_that_its_enqueuer_has) {
+    for (int i = 0; i < 100; i++) {
+        std::lock_guard<std::mutex> held(mutex);
+        enqueue(NULL, count_down);
+        pending++;
+    }
+    std::unique_lock<std::mutex> held(mutex);
+    changed.wait(held, [] { return pending == 0; });
+    return cudaSuccess;
+}
+
+SCENARIO(it_may_hold_its_stream_until_the_data_are_ready) {
+    copy_behind_a_gate(true);
+    EXPECT(seen == 2);
+    return cudaSuccess;
+}
+
+// => 1 cudaSuccess: error race @gated_copy @late_fill @gated_buffer
+SCENARIO(a_gate_opens_before_the_data_are_ready) {
+    copy_behind_a_gate(false);
     return cudaSuccess;
 }
 
