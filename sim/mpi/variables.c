@@ -91,7 +91,8 @@ static NumberType number_in(const DebugEntry *type, uint64_t offset, int depth) 
         return number_in_struct(type, offset % type->size, depth);
     if (type->tag == TAG_POINTER)
         return (NumberType){"a pointer", (unsigned)type->size, false};
-    if (type->tag != TAG_BASIC_TYPE ||
+    bool is_too_wide = type->encoding != ENCODING_REAL && type->size > sizeof(int64_t); // for MPI
+    if (type->tag != TAG_BASIC_TYPE || is_too_wide ||
         (type->encoding != ENCODING_REAL && type->encoding != ENCODING_SIGNED &&
          type->encoding != ENCODING_UNSIGNED))
         return (NumberType){0};

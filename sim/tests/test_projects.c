@@ -153,6 +153,12 @@ START_TEST(ctrl_c_reports_what_was_found) {
 }
 END_TEST
 
+START_TEST(a_temporary_is_no_variable) {
+    expect(run("halolab cc -O2 -ccbin mpicxx \"$sources/temporaries.cu\" -o temporaries"), 0, "");
+    expect(run("halolab sim --ranks 2 -- ./temporaries"), 0, "0 errors");
+}
+END_TEST
+
 START_TEST(ranks_on_one_gpu) {
     expect(run("halolab sim --ranks 2 -- \"$built/sharing_ranks\" 40"), 0, "[crowded-gpu]");
     expect(run("halolab sim --ranks 2 -- \"$built/sharing_ranks\" 60"), 1, "[gpu-overfilled]");
@@ -176,7 +182,9 @@ Suite *test_suite(void) {
     tcase_add_test(tests, nvidias_libraries);
     tcase_add_test(tests, a_second_run_needs_the_same_input);
     tcase_add_test(tests, ctrl_c_reports_what_was_found);
-    if (*MPICXX)
+    if (*MPICXX) {
+        tcase_add_test(tests, a_temporary_is_no_variable);
         tcase_add_test(tests, ranks_on_one_gpu);
+    }
     return suite_of("projects", tests);
 }

@@ -6,10 +6,10 @@ halolab_layer(runtime-host OBJECT USES runtime-work
 
 # Given to gcc as -specs, this adds the hooks of hooks.c and array_bounds.c when compiling, without
 # linking the sanitizers' libraries. A struct's copy stays whole, or it would look like a use of each
-# member.
+# member. A temporary shares no variable's place, or MPI would take it for that variable.
 set(watch_host -fsanitize=thread,bounds -fno-plt -fno-inline-atomics -fno-builtin-memcpy
                -fno-builtin-memmove -fno-builtin-memset -fno-builtin-memcmp -fno-tree-sra
-               -fno-ipa-sra)
+               -fno-ipa-sra -fstack-reuse=named_vars)
 if(CMAKE_C_COMPILER_VERSION VERSION_GREATER_EQUAL 11)
     list(APPEND watch_host -Wno-tsan --param=tsan-distinguish-volatile=1)
 endif()
