@@ -132,9 +132,10 @@ static bool take_gpu_code(GpuCodeOptions *given, const char *const **at) {
 }
 
 static void add_words_of(Words *words, const char *text) {
-    static const char blanks[] = " \t\r\n";
-    for (const char *at = text ? text : ""; *(at += strspn(at, blanks)); at += strcspn(at, blanks))
-        words_add(words, "%.*s", (int)strcspn(at, blanks), at);
+    char *copy = format_string("%s", text ? text : ""), *rest = copy;
+    for (const char *word; (word = strtok_r(rest, " \t\r\n", &rest));)
+        ADD_WORDS(words, word);
+    free(copy);
 }
 
 // nvcc reports a file that cannot be read.

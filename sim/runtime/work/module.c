@@ -99,7 +99,7 @@ static PtxModule *parse(PtxTexts texts) {
     PtxModule *ptx = ptx_module_create();
     char error[PTX_MESSAGE_SIZE];
     FOR_EACH (text, texts)
-        if (!ptx_module_add(ptx, strndup(text->start, text->length), error))
+        if (!ptx_module_add(ptx, format_string("%.*s", (int)text->length, text->start), error))
             stop_at_call(NULL, "%s", error);
     return ptx;
 }

@@ -34,7 +34,8 @@ static void detach_a_copy(bool fulfils_first) {
     MUST(cudaMallocHost(&pinned, sizeof(int))); // @detached_buffer
     MUST(cudaStreamCreate(&stream));
     IN_A_TEAM {
-        omp_event_handle_t event = {};
+        omp_event_handle_t event;
+        memset(&event, 0, sizeof event); // nvcc does not know that `detach` sets it
 #pragma omp task detach(event)
         {
             MUST(cudaSetDevice(0));
