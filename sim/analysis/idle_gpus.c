@@ -21,7 +21,8 @@ typedef struct {
     const Operation *wait; // for the latest, if it has made one
     int switches, turns;   // to another GPU; those that came only after such a wait
     const Operation *turn_wait, *turn_kernel;
-    double seconds; // of its kernels
+    int kernels;
+    double seconds; // of those
 } Launcher;
 
 static void warn(Trace *trace, const char *kind, const char *message, const char *advice,
@@ -125,7 +126,12 @@ static void note_launch(Launcher *launcher, const Operation *kernel) {
     launcher->latest = kernel;
     launcher->gpus |= 1U << kernel->device;
     launcher->wait = NULL;
+    launcher->kernels++;
     launcher->seconds += kernel->end - kernel->start;
+}
+
+static bool is_launch(const Operation *operation) {
+    return operation->kind == OPERATION_KERNEL && operation->device != HOST;
 }
 
 static Table find_launchers(const Trace *trace, bool whole_ranks) {
@@ -137,7 +143,7 @@ static Table find_launchers(const Trace *trace, bool whole_ranks) {
         Lane caller = caller_of(operation);
         Launcher *launcher = whole_ranks ? TABLE_AT(&launchers, operation->rank, Launcher)
                                          : TABLE_AT(&launchers, caller, Launcher);
-        if (operation->kind == OPERATION_KERNEL && operation->device != HOST)
+        if (is_launch(operation))
             note_launch(launcher, operation);
         else if (launcher->latest && !launcher->wait &&
                  holds_thread_until(trace, operation, launcher->latest))
@@ -146,14 +152,25 @@ static Table find_launchers(const Trace *trace, bool whole_ranks) {
     return launchers;
 }
 
+// A round that times each GPU, or that other threads' work follows, is set-up.
+static bool is_all_the_work(const Trace *trace, const Launcher *launcher) {
+    if (launcher->turns == 0 || launcher->turns != launcher->switches ||
+        launcher->seconds < FEWEST_SECONDS_IN_ONE_ROUND ||
+        equal(launcher->turn_wait->name, "cudaEventSynchronize"))
+        return false;
+    int kernels = 0;
+    FOR_EACH (operation, trace->operations)
+        kernels += is_launch(operation) && operation->rank == launcher->first->rank;
+    return kernels == launcher->kernels;
+}
+
 static bool warn_of_turns(Trace *trace, const Launcher *launcher, const char *advice) {
     int gpus = __builtin_popcount(launcher->gpus);
     bool is_habit =
         launcher->turns >= FEWEST_ROUNDS * gpus - 1 && launcher->turns >= launcher->switches * 0.8;
-    bool is_all_it_does =
-        launcher->turns == launcher->switches && launcher->seconds >= FEWEST_SECONDS_IN_ONE_ROUND;
     // Other threads could have run such tasks meanwhile.
-    if (gpus < 2 || !(is_habit || is_all_it_does) || trace_has_note(trace, TASK_USES_THREAD))
+    if (gpus < 2 || !(is_habit || is_all_the_work(trace, launcher)) ||
+        trace_has_note(trace, TASK_USES_THREAD))
         return false;
     const Operation *wait = launcher->turn_wait;
     warn(trace, "gpus-take-turns",

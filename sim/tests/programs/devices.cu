@@ -291,6 +291,26 @@ SCENARIO(one_round_that_is_all_the_work) {
     return cudaSuccess;
 }
 
+// sim: --scale 10000
+SCENARIO(a_round_may_come_before_the_threads_work) {
+    go_round_once();
+    step_under_a_lock(false);
+    return cudaSuccess;
+}
+
+// sim: --scale 10000
+SCENARIO(a_round_may_time_each_gpu) {
+    for (int gpu = 0; gpu < GPUS; gpu++) {
+        cudaEvent_t end;
+        MUST(cudaSetDevice(gpu));
+        MUST(cudaEventCreate(&end));
+        launch(zeros());
+        MUST(cudaEventRecord(end));
+        MUST(cudaEventSynchronize(end));
+    }
+    return cudaSuccess;
+}
+
 SCENARIO(one_short_round) {
     go_round_once();
     return cudaSuccess;
