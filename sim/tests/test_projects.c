@@ -55,6 +55,8 @@ static const struct {
 } architectures[] = {
     {"-arch=sm_80", "from_80_sm_80_compute_80_", "800"},
     {"-arch compute_80 -code sm_80,sm_86", "from_80_sm_80_sm_86_", "800"},
+    {"-gencode arch=compute_75,code=sm_75 -gencode=arch=compute_90,code=[sm_90,compute_90]",
+     "from_75_sm_75_from_90__sm_90_compute_90__", "750,900"},
     {"-gencode code=sm_75,arch=compute_75 -gencode=arch=compute_90,code=[sm_90,compute_90]",
      "from_75_sm_75_from_90__sm_90_compute_90__", "750,900"},
     {"-arch=native", NULL, "900"},

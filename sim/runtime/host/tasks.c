@@ -342,10 +342,11 @@ void GOMP_task(Word body, Word data, Word copy, Word bytes, Word alignment, bool
                            team_takes_task() && deferrable,
                            !copy && !(flags & (IS_FINAL | HAS_DETACH)),
                            flags & HAS_DETACH ? task_event_create() : NULL};
-    if (request.event) // gcc keeps the task's copy of the handle first in its data
+    if (request.event) {
         *(TaskEvent **)detach = request.event;
-    if (request.event && data)
-        *(TaskEvent **)data = request.event;
+        if (data) // gcc keeps the task's copy of the handle first in its data
+            *(TaskEvent **)data = request.event;
+    }
     own.request = &request;
     REAL(GOMP_task)
     ((Word)take_task, data, copy, bytes, alignment, false, flags & ~HAS_DETACH, (Word)depend,

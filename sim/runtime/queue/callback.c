@@ -65,14 +65,8 @@ static void set_deadline(Callback *callback) {
     callback->calls = calls_so_far();
 }
 
-static _Noreturn void give_up_on_callback(void) {
-    stop_at_call(NULL, "a host function that takes over %d seconds, working or waiting",
-                 MOST_SECONDS);
-}
-
 static void start(Callback *callback, ThreadPast past) {
     callback->start = past;
-    callback->progress = RUNNING;
     set_deadline(callback);
     expect_several_threads();
     if (pthread_create(&callback->thread, NULL, run, callback) != 0)
@@ -92,7 +86,8 @@ static bool has_returned(Callback *callback) {
     if (returned)
         pthread_join(callback->thread, NULL);
     else if (seconds_now() >= callback->deadline)
-        give_up_on_callback();
+        stop_at_call(NULL, "a host function that takes over %d seconds, working or waiting",
+                     MOST_SECONDS);
     return returned;
 }
 
@@ -122,7 +117,7 @@ void callback_run(Stream *stream, cudaHostFn_t function, void *data) {
     static const JobKind kind = {run_in_turn, NULL};
     Operation operation = stream_begin(stream, OPERATION_CALLBACK);
     Callback *callback = NEW(Callback);
-    *callback = (Callback){.function = function, .data = data};
+    *callback = (Callback){.function = function, .data = data, .progress = RUNNING};
     if (operation.in_graph && !callback_data_check(data))
         callback->function = do_nothing;
     if (follows_held(&operation))

@@ -37,9 +37,10 @@ typedef struct {
 static LIST(Module *) modules;
 static LIST(Kernel *) kernels;
 static LIST(Variable) variables;
+static bool any_unregistered;
 
 void module_unregister(Module *module) {
-    module->is_unregistered = true;
+    module->is_unregistered = any_unregistered = true;
 }
 
 // A library may be loaded where an earlier one was. Until then the old names stay, since a program
@@ -54,7 +55,8 @@ static void forget_unregistered(void) {
 }
 
 Module *module_register(const void *fatbin) {
-    forget_unregistered();
+    if (any_unregistered)
+        forget_unregistered();
     Module *module = NEW(Module);
     module->fatbin = fatbin;
     PUSH(modules, module);
