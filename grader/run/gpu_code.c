@@ -7,7 +7,9 @@
 
 // The oldest that every toolkit builds for, and those of the A100 and of the default machine's
 // H100.
-enum { OLDEST_ARCHITECTURE = 75, AMPERE = 80, NATIVE_ARCHITECTURE = 90 };
+enum { OLDEST_ARCHITECTURE = 75, AMPERE = 80, HOPPER = 90 };
+
+static const long unnamed_versions[] = {OLDEST_ARCHITECTURE, AMPERE, HOPPER};
 
 typedef struct {
     LIST(CodeVersion) versions;
@@ -56,23 +58,35 @@ static void add_lone_arch(Plan *plan, const char *arch) {
         add_version(plan, plain, phrase("compute_%ld", plain.number).text);
 }
 
-static void add_arch(Plan *plan, const char *arch, const char *codes) {
-    if (!strchr(arch, '_'))
-        add_version(plan, (CodeVersion){.number = NATIVE_ARCHITECTURE}, "");
-    else if (*codes)
-        add_version(plan, version_named(arch), codes);
+void gpu_code_settle_native(GpuCodeOptions *given, CompileTest *compiles, const void *context) {
+    if (!given->arch || !equal(given->arch, "native") || is_for_any_gpu() || given->is_output)
+        return;
+    const long *oldest = unnamed_versions;
+    while (*oldest < HOPPER && !compiles(*oldest, context))
+        oldest++;
+    given->oldest_native = *oldest;
+}
+
+// For native, all and all-major.
+static void add_unnamed(Plan *plan, long oldest) {
+    for (size_t i = 0; i < COUNT_OF(unnamed_versions); i++)
+        if (unnamed_versions[i] >= oldest)
+            add_version(plan, (CodeVersion){.number = unnamed_versions[i]}, "");
+}
+
+static void add_arch(Plan *plan, const GpuCodeOptions *given) {
+    if (!strchr(given->arch, '_'))
+        add_unnamed(plan, given->oldest_native);
+    else if (given->codes.length)
+        add_version(plan, version_named(given->arch), text_string(&given->codes));
     else
-        add_lone_arch(plan, arch);
-    if (starts_with(arch, "all")) {
-        add_version(plan, (CodeVersion){.number = OLDEST_ARCHITECTURE}, "");
-        add_version(plan, (CodeVersion){.number = AMPERE}, "");
-    }
+        add_lone_arch(plan, given->arch);
 }
 
 static Plan plan_for(const GpuCodeOptions *given) {
     Plan plan = {0};
     if (given->arch)
-        add_arch(&plan, given->arch, text_string(&given->codes));
+        add_arch(&plan, given);
     FOR_EACH (gencode, given->gencodes) {
         const char *arch = strstr(*gencode, "arch="), *code = strstr(*gencode, "code=");
         code = code ? code + strlen("code=") : "";

@@ -18,7 +18,8 @@ enum { MOST_OPTIONS_BYTES = 1 << 20 };
 
 #define WATCHED_CALLS                                                                              \
     "--wrap=memcpy,--wrap=memmove,--wrap=memset,--wrap=memcmp,--wrap=fread,--wrap=fwrite,"         \
-    "--wrap=munmap"
+    "--wrap=munmap,--wrap=read,--wrap=write,--wrap=recv,--wrap=send,--wrap=eventfd_read,"          \
+    "--wrap=eventfd_write"
 
 // Only with OpenMP, or a program that lacks it would link here and nowhere else.
 #define WATCHED_OPENMP_CALLS                                                                       \
@@ -230,8 +231,7 @@ static void add_host_checks(Words *words, const UsersOptions *given) {
         ADD_WORDS(words, "-Xlinker=" WATCHED_OPENMP_CALLS);
 }
 
-Words nvcc_for_simulator(const char *const *arguments) {
-    UsersOptions given = read_options(arguments);
+static Words simulator_command(UsersOptions given) {
     Words words = start_command(&given);
     add_gpu_code(&words, &given.gpu_code);
     if (!given.has_lines)
@@ -247,6 +247,20 @@ Words nvcc_for_simulator(const char *const *arguments) {
     // The library folder's libcudart.so names the simulator. -cudart=none would skip -rdc's link.
     ADD_WORDS(&words, "-cudart=shared", "-cudadevrt=none");
     return words;
+}
+
+static bool compiles_for(long architecture, const void *arguments) {
+    UsersOptions given = read_options(arguments);
+    Phrase arch = phrase("sm_%ld", architecture);
+    given.gpu_code.arch = arch.text;
+    Ending ending = job_run(&(Command){.arguments = simulator_command(given)});
+    return ended_well(&ending);
+}
+
+Words nvcc_for_simulator(const char *const *arguments) {
+    UsersOptions given = read_options(arguments);
+    gpu_code_settle_native(&given.gpu_code, compiles_for, arguments);
+    return simulator_command(given);
 }
 
 Words nvcc_for_gpus(const char *const *arguments, const char *architectures) {

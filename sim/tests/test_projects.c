@@ -59,7 +59,7 @@ static const struct {
      "from_75_sm_75_from_90__sm_90_compute_90__", "750,900"},
     {"-gencode code=sm_75,arch=compute_75 -gencode=arch=compute_90,code=[sm_90,compute_90]",
      "from_75_sm_75_from_90__sm_90_compute_90__", "750,900"},
-    {"-arch=native", NULL, "900"},
+    {"-arch=native", NULL, "750,800,900"},
     {"-arch=all-major", NULL, "750,800,900"},
     {"", NULL, "750"},
 };
@@ -103,6 +103,16 @@ START_TEST(other_ways_to_name_an_architecture) {
     expect(run("%s \"$sources/code_version.cu\" -o version", builds_for_an_h100[_i]), 0, "");
     Run result = expect(run("halolab sim --machine single -- ./version"), 0, "0 errors");
     ck_assert_str_eq(text_string(&result.output), "900");
+}
+END_TEST
+
+START_TEST(native_suits_each_machine_as_far_as_it_compiles) {
+    expect(run("halolab cc -arch=native -DOLDEST=800 \"$sources/code_version.cu\" -o version"), 0,
+           "");
+    Run result = expect(run("for machine in single pcie4; do "
+                            "halolab sim --machine $machine -- ./version || exit; done"),
+                        0, "0 errors");
+    ck_assert_str_eq(text_string(&result.output), "900800");
 }
 END_TEST
 
@@ -161,6 +171,17 @@ START_TEST(a_temporary_is_no_variable) {
 }
 END_TEST
 
+START_TEST(a_small_functions_return_is_seen) {
+    expect(run("halolab cc -O3 -ccbin mpicxx \"$sources/small_functions.cu\" -o small"), 0, "");
+    expect(run("halolab sim --ranks 1 --json report.json -- ./small"), 1, "1 error");
+    ck_assert_str_eq(reported_findings("/small_functions.cu", NULL),
+                     " error use-after-free @array @array");
+    expect(run("halolab sim --ranks 1 --json report.json -- ./small value"), 1, "1 error");
+    ck_assert_str_eq(reported_findings("/small_functions.cu", NULL),
+                     " error use-after-free @value @value");
+}
+END_TEST
+
 START_TEST(ranks_on_one_gpu) {
     expect(run("halolab sim --ranks 2 -- \"$built/sharing_ranks\" 40"), 0, "[crowded-gpu]");
     expect(run("halolab sim --ranks 2 -- \"$built/sharing_ranks\" 60"), 1, "[gpu-overfilled]");
@@ -179,6 +200,7 @@ Suite *test_suite(void) {
     tcase_add_loop_test(tests, a_gpu_runs_the_version_that_the_driver_would_load, 0,
                         COUNT_OF(versions));
     tcase_add_loop_test(tests, other_ways_to_name_an_architecture, 0, COUNT_OF(builds_for_an_h100));
+    tcase_add_test(tests, native_suits_each_machine_as_far_as_it_compiles);
     tcase_add_test(tests, a_makefile_may_also_write_out_device_code);
     tcase_add_test(tests, a_library_takes_the_place_of_another);
     tcase_add_test(tests, nvidias_libraries);
@@ -186,6 +208,7 @@ Suite *test_suite(void) {
     tcase_add_test(tests, ctrl_c_reports_what_was_found);
     if (*MPICXX) {
         tcase_add_test(tests, a_temporary_is_no_variable);
+        tcase_add_test(tests, a_small_functions_return_is_seen);
         tcase_add_test(tests, ranks_on_one_gpu);
     }
     return suite_of("projects", tests);

@@ -1,15 +1,17 @@
 # The program calls these, and the simulator does not.
 halolab_layer(runtime-host OBJECT USES runtime-work
-    SOURCES array_bounds.c atomics.c deadlines.c dealing.c floating_work.c gpu_flags.c heap.c
-            held_tasks.c hooks.c interpose.c openmp.c pthreads.c task_dependences.c task_events.c
-            task_gpus.c task_ids.c tasks.c threads_memory.c timers.c turns.c)
+    SOURCES array_bounds.c atomics.c channels.c deadlines.c dealing.c floating_work.c gpu_flags.c
+            heap.c held_tasks.c hooks.c interpose.c openmp.c pthreads.c task_dependences.c
+            task_events.c task_gpus.c task_ids.c tasks.c threads_memory.c timers.c turns.c)
 
 # Given to gcc as -specs, this adds the hooks of hooks.c and array_bounds.c when compiling, without
 # linking the sanitizers' libraries. A struct's copy stays whole, or it would look like a use of each
-# member. A temporary shares no variable's place, or MPI would take it for that variable.
+# member. A temporary shares no variable's place, or MPI would take it for that variable. A
+# function with variables on the stack is not inlined, so that its return is seen.
 set(watch_host -fsanitize=thread,bounds -fno-plt -fno-inline-atomics -fno-builtin-memcpy
                -fno-builtin-memmove -fno-builtin-memset -fno-builtin-memcmp -fno-tree-sra
-               -fno-ipa-sra -fstack-reuse=named_vars)
+               -fno-ipa-sra -fstack-reuse=named_vars --param=large-stack-frame=0
+               --param=large-stack-frame-growth=0 --param=early-inlining-insns=0)
 if(CMAKE_C_COMPILER_VERSION VERSION_GREATER_EQUAL 11)
     list(APPEND watch_host -Wno-tsan --param=tsan-distinguish-volatile=1)
 endif()

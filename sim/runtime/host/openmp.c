@@ -9,6 +9,7 @@
 #include "sim/runtime/host/tasks.h"
 #include "sim/runtime/host/turns.h"
 #include "sim/runtime/queue/call.h"
+#include "sim/runtime/queue/callback.h"
 #include "sim/runtime/recording/threads.h"
 
 #include <stdio.h>
@@ -167,6 +168,7 @@ IS_BARRIER(GOMP_sections_end)
 #define LOCK_PAIR(take, release, lock)                                                             \
     void take(void *argument) {                                                                    \
         note_poll_beside_held_tasks();                                                             \
+        callback_note_wait();                                                                      \
         lock_await_turn(lock);                                                                     \
         CALL(take, argument);                                                                      \
         lock_note_taken(lock);                                                                     \

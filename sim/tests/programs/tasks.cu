@@ -386,6 +386,21 @@ SCENARIO(a_librarys_variables_are_the_threads_too) {
     return cudaSuccess;
 }
 
+SCENARIO(a_host_function_may_wait_for_its_enqueuers_critical) {
+    cudaHostFn_t count = [](void *) {
+#pragma omp critical
+        first++;
+    };
+#pragma omp critical
+    {
+        MUST(cudaLaunchHostFunc(0, count, NULL));
+        first++;
+    }
+    MUST(cudaDeviceSynchronize());
+    EXPECT(first == 2);
+    return cudaSuccess;
+}
+
 SCENARIO(a_host_function_completes_a_detached_task) {
     detach_a_copy(false);
     EXPECT(first == 0x01010101);
