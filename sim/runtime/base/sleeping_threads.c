@@ -5,6 +5,7 @@
 #include "support/thread_id.h"
 
 #include <dirent.h>
+#include <dlfcn.h>
 #include <linux/futex.h>
 #include <stdio.h>
 #include <sys/syscall.h>
@@ -82,6 +83,13 @@ static Text read_about(pid_t thread, const char *file) {
     return text;
 }
 
+// Whoever has one of these lets it go soon, and may be the thread that is looking.
+static bool is_simulators_lock(uintptr_t address) {
+    Dl_info own, found;
+    return dladdr((void *)address, &found) && dladdr(&lock, &own) &&
+           found.dli_fbase == own.dli_fbase;
+}
+
 // In a wait with no time-out, which only a thread of this process can end.
 static bool is_asleep(pid_t thread, const ThreadIds *threads) {
     enum { NUMBER, ADDRESS, OPERATION, VALUE, TIME_OUT, FIELDS };
@@ -94,7 +102,8 @@ static bool is_asleep(pid_t thread, const ThreadIds *threads) {
     int command = (int)call[OPERATION] & FUTEX_CMD_MASK;
     bool joins = is_among(threads, (pid_t)call[VALUE]);
     return call[NUMBER] == SYS_futex && (command == FUTEX_WAIT || command == FUTEX_WAIT_BITSET) &&
-           call[TIME_OUT] == 0 && (call[OPERATION] & FUTEX_PRIVATE_FLAG || joins);
+           call[TIME_OUT] == 0 && (call[OPERATION] & FUTEX_PRIVATE_FLAG || joins) &&
+           !is_simulators_lock(call[ADDRESS]);
 }
 
 // Adds how often the thread has fallen asleep.

@@ -284,6 +284,20 @@ SCENARIO(another_thread_may_launch_the_producer) {
     return check_copy();
 }
 
+// It often waits for the simulator's own lock, which is no sleep.
+SCENARIO(a_thread_that_makes_many_calls_first_is_not_asleep) {
+    set_up(1);
+    start_consumer();
+    std::thread other([] {
+        for (int i = 0, device; i < 50000; i++)
+            cudaGetDevice(&device);
+        start_producer();
+    });
+    MUST(cudaStreamSynchronize(consumer));
+    other.join();
+    return check_copy();
+}
+
 SCENARIO(the_host_polls_a_kernels_flag) {
     set_up(0);
     produce<<<BLOCKS, BLOCK, 0, producer>>>(host, counter, host + CELLS, {});
