@@ -17,9 +17,8 @@
 enum { MOST_OPTIONS_BYTES = 1 << 20 };
 
 #define WATCHED_CALLS                                                                              \
-    "--wrap=memcpy,--wrap=memmove,--wrap=memset,--wrap=memcmp,--wrap=fread,--wrap=fwrite,"         \
-    "--wrap=munmap,--wrap=read,--wrap=write,--wrap=recv,--wrap=send,--wrap=eventfd_read,"          \
-    "--wrap=eventfd_write"
+    "--wrap=memcpy,--wrap=memmove,--wrap=memset,--wrap=memcmp,--wrap=munmap,--wrap=fread,"         \
+    "--wrap=fwrite,--wrap=_ZNSi4readEPcl,--wrap=_ZNSo5writeEPKcl"
 
 // Only with OpenMP, or a program that lacks it would link here and nowhere else.
 #define WATCHED_OPENMP_CALLS                                                                       \

@@ -18,6 +18,7 @@ typedef struct {
 
 static Objects system_libraries; // their frames say nothing about the program
 static Objects programs_objects;
+static LoadedObject cxx_library;
 static unsigned long long objects_recorded;
 
 static bool holds(const Objects *objects, uint64_t address) {
@@ -50,6 +51,10 @@ bool in_system_code(uint64_t address) {
            (this_thread.blocked_in && !holds(&programs_objects, address));
 }
 
+bool in_cxx_library(uint64_t address) {
+    return address >= cxx_library.start && address < cxx_library.end;
+}
+
 static bool is_system_library(const char *path) {
     static const char *const prefixes[] = {"libhalolab-sim", "libc.so",    "libgcc_s", "ld-linux",
                                            "libgomp",        "libmpi",     "libopen-", "libpmix",
@@ -76,6 +81,8 @@ static int record_object(struct dl_phdr_info *info, size_t size, void *loads) {
     LoadedObject object = describe_object(info);
     bool is_system = is_system_library(info->dlpi_name);
     keep(is_system ? &system_libraries : &programs_objects, object);
+    if (starts_with(file_name(object.path), "libstdc++.so") && !cxx_library.end)
+        cxx_library = object;
     if (!object.path[0] && readlink("/proc/self/exe", program, sizeof program - 1) > 0)
         object.path = program;
     if (!is_system)

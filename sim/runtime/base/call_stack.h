@@ -12,6 +12,7 @@ void record_all_objects(void);
 bool in_system_code(uint64_t address);
 // Slower, but knows of a library that has only just been loaded.
 bool in_new_system_code(const void *address);
+bool in_cxx_library(uint64_t address);
 // The calling thread's stack, without the simulator's frames. Safe without the lock, and in a
 // signal handler.
 Site program_stack(void);

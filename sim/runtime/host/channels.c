@@ -1,72 +1,140 @@
-// Follows the order that threads get from a pipe, an eventfd or a socket: whoever takes something
-// out follows those who have put something in.
-#include "sim/runtime/host/interpose.h"
-#include "sim/runtime/host/turns.h"
+#include "sim/runtime/host/channels.h"
+
+#include "sim/runtime/base/own_lock.h"
 #include "sim/runtime/recording/threads.h"
+#include "support/table.h"
+#include "support/text.h"
 
 #include <errno.h>
-#include <sys/eventfd.h>
-#include <sys/socket.h>
+#include <netinet/in.h>
 #include <sys/stat.h>
-#include <unistd.h>
+#include <sys/un.h>
 
-// What stands for it in thread_release, or NULL for a file. A pipe's ends share an inode. Nothing
-// says which sockets are a pair, so the other kinds count as one.
-static const void *channel_of(int descriptor, const void *caller) {
+enum { MOST_INFO_BYTES = 1 << 20 };
+
+// Where a socket is bound. Only the port counts, since a listener may take any host's address.
+typedef struct {
+    uint64_t port;
+    char path[sizeof(struct sockaddr_un) - sizeof(sa_family_t) + sizeof(int)];
+} Place;
+
+typedef struct {
+    uint64_t inode;  // of a pipe, or of the end of a pair of sockets that receives
+    uint64_t number; // of an eventfd
+    Place to, from;  // `from` only for a connection
+} ChannelName;
+
+static mtx_t lock;
+static Table channels, partners;
+
+static void restore_errno(const int *kept) {
+    errno = *kept;
+}
+
+#define KEEP_ERRNO() __attribute__((cleanup(restore_errno))) int kept_errno = errno
+
+static ino_t inode_of(int descriptor) {
     struct stat status;
-    if (!has_several_threads() || !is_programs_call(caller) || fstat(descriptor, &status) != 0 ||
-        S_ISREG(status.st_mode) || S_ISCHR(status.st_mode))
-        return NULL;
-    return (const void *)~(uintptr_t)(S_ISFIFO(status.st_mode) ? status.st_ino : 0);
+    return fstat(descriptor, &status) == 0 ? status.st_ino : 0;
 }
 
-static void before_putting(const void *channel) {
-    if (channel)
-        thread_release(channel);
+static ino_t *partner_of(ino_t socket) {
+    HOLD(lock);
+    return TABLE_AT(&partners, socket, ino_t);
 }
 
-static const void *before_taking(const void *channel) {
-    if (channel)
-        turns_set_blocked(true);
-    return channel;
+void channel_note_pair(const int sockets[2]) {
+    for (int end = 0; end < 2; end++)
+        *partner_of(inode_of(sockets[end])) = inode_of(sockets[1 - end]);
 }
 
-static ssize_t after_taking(const void *channel, ssize_t result) {
-    int error = errno;
-    if (channel)
-        turns_set_blocked(false);
-    if (channel && result >= 0)
-        thread_acquire(channel);
-    errno = error;
-    return result;
+bool is_channel(int descriptor) {
+    KEEP_ERRNO();
+    struct stat status;
+    return has_several_threads() && fstat(descriptor, &status) == 0 &&
+           (S_ISFIFO(status.st_mode) || S_ISSOCK(status.st_mode) || !(status.st_mode & S_IFMT));
 }
 
-ssize_t __wrap_write(int descriptor, const void *from, size_t size) {
-    before_putting(channel_of(descriptor, CALLER));
-    return write(descriptor, from, size);
+static Text info_about(int descriptor) {
+    Text info = {0};
+    text_read_file(&info, phrase("/proc/self/fdinfo/%d", descriptor).text, MOST_INFO_BYTES);
+    return info;
 }
 
-ssize_t __wrap_send(int descriptor, const void *from, size_t size, int flags) {
-    before_putting(channel_of(descriptor, CALLER));
-    return send(descriptor, from, size, flags);
+static uint64_t number_after(const char *text, const char *label, int base) {
+    const char *found = strstr(text, label);
+    return found ? strtoull(found + strlen(label), NULL, base) : 0;
 }
 
-int __wrap_eventfd_write(int descriptor, eventfd_t value) {
-    before_putting(channel_of(descriptor, CALLER));
-    return eventfd_write(descriptor, value);
+static Place place_of(const struct sockaddr *address, socklen_t length) {
+    Place place = {0};
+    struct sockaddr_un local = {0};
+    memcpy(&local, address, length < sizeof local ? length : sizeof local);
+    if (local.sun_family == AF_UNIX) // only an abstract name goes on after a zero
+        memcpy(place.path, local.sun_path,
+               *local.sun_path ? strnlen(local.sun_path, sizeof local.sun_path)
+                               : sizeof local.sun_path);
+    else if (length >= sizeof(struct sockaddr_in))
+        place.port = ((const struct sockaddr_in *)address)->sin_port;
+    return place;
 }
 
-ssize_t __wrap_read(int descriptor, void *to, size_t size) {
-    const void *channel = before_taking(channel_of(descriptor, CALLER));
-    return after_taking(channel, read(descriptor, to, size));
+static Place end_of(int socket, bool far) {
+    struct sockaddr_storage address = {0};
+    socklen_t length = sizeof address;
+    (far ? getpeername : getsockname)(socket, (struct sockaddr *)&address, &length);
+    return place_of((struct sockaddr *)&address, length);
 }
 
-ssize_t __wrap_recv(int descriptor, void *to, size_t size, int flags) {
-    const void *channel = before_taking(channel_of(descriptor, CALLER));
-    return after_taking(channel, recv(descriptor, to, size, flags));
+static ChannelName name_of_socket(int socket, bool puts) {
+    ino_t own = inode_of(socket), partner = *partner_of(own);
+    if (partner)
+        return (ChannelName){.inode = puts ? partner : own};
+    int type = 0;
+    getsockopt(socket, SOL_SOCKET, SO_TYPE, &type, &(socklen_t){sizeof type});
+    return (ChannelName){.to = end_of(socket, puts),
+                         .from = type == SOCK_DGRAM ? (Place){0} : end_of(socket, !puts)};
 }
 
-int __wrap_eventfd_read(int descriptor, eventfd_t *value) {
-    const void *channel = before_taking(channel_of(descriptor, CALLER));
-    return (int)after_taking(channel, eventfd_read(descriptor, value));
+static ChannelName name_of(int descriptor, bool puts) {
+    struct stat status = {0};
+    fstat(descriptor, &status);
+    if (S_ISFIFO(status.st_mode))
+        return (ChannelName){.inode = status.st_ino};
+    if (S_ISSOCK(status.st_mode))
+        return name_of_socket(descriptor, puts);
+    Text info = info_about(descriptor); // all eventfds have one inode
+    ChannelName name = {.number = 1 + number_after(text_string(&info), "eventfd-id:", 10)};
+    text_free(&info);
+    return name;
+}
+
+// What stands for it in thread_release.
+static const void *channel_named(ChannelName name) {
+    HOLD(lock);
+    return TABLE_AT(&channels, name, char);
+}
+
+void channel_note_put(int descriptor, const struct sockaddr *to, socklen_t length) {
+    KEEP_ERRNO();
+    if (!is_channel(descriptor))
+        return;
+    thread_release(channel_named(name_of(descriptor, true)));
+    if (to)
+        thread_release(channel_named((ChannelName){.to = place_of(to, length)}));
+}
+
+void channel_note_found(int descriptor) {
+    KEEP_ERRNO();
+    if (is_channel(descriptor))
+        thread_acquire(channel_named(name_of(descriptor, false)));
+}
+
+void channel_note_event(int epoll, uint64_t value) {
+    KEEP_ERRNO();
+    Text info = info_about(epoll);
+    for (const char *line = text_string(&info); (line = strstr(line, "tfd:")); line++)
+        if (number_after(line, "data:", 16) == value)
+            channel_note_found((int)number_after(line, "tfd:", 10));
+    text_free(&info);
 }

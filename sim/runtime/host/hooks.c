@@ -13,7 +13,6 @@
 #include "sim/runtime/recording/host_accesses.h"
 #include "sim/runtime/recording/threads.h"
 
-#include <stdio.h>
 #include <string.h>
 
 void __tsan_init(void) {
@@ -131,16 +130,4 @@ int __wrap_memcmp(const void *a, const void *b, size_t size) {
     host_access(CALLER, a, size, USE_READ);
     host_access(CALLER, b, size, USE_READ);
     return order;
-}
-
-size_t __wrap_fwrite(const void *from, size_t size, size_t count, FILE *file) {
-    size_t written = fwrite(from, size, count, file);
-    host_access(CALLER, from, written * size, USE_READ);
-    return written;
-}
-
-size_t __wrap_fread(void *to, size_t size, size_t count, FILE *file) {
-    size_t read = fread(to, size, count, file);
-    host_access(CALLER, to, read * size, USE_WRITE);
-    return read;
 }

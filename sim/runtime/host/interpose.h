@@ -20,6 +20,9 @@ RealFunction *find_real(RealFunction **cache, const char *name, const char *libr
         find_real(&cache, #name, library);                                                         \
     })
 
+#define LIBC(name) REAL_IN("libc.so.6", name)
+#define LIBSTDCXX(name) REAL_IN("libstdc++.so.6", name)
+
 #define CALL_REAL(function, a, b, c, d)                                                            \
     (function)((Word)(a), (Word)(b), (Word)(c), (Word)(d), 0, 0, 0, 0, 0, 0, 0, 0)
 

@@ -13,9 +13,6 @@
 #include <errno.h>
 #include <pthread.h>
 
-#define LIBC(name) REAL_IN("libc.so.6", name)
-#define LIBSTDCXX(name) REAL_IN("libstdc++.so.6", name)
-
 // <pthread.h> has these names with their true types.
 #define DEFINE(name)                                                                               \
     int hook_##name(Word a, Word b, Word c, Word d) __asm__(#name);                                \

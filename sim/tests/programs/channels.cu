@@ -1,11 +1,19 @@
-// Threads and host functions that tell each other by a descriptor. See scenario.h.
+// Input and output: the bytes that it uses, and threads that tell each other by it. See scenario.h.
 #include "scenario.h"
 
+#include <fcntl.h>
+#include <fstream>
+#include <poll.h>
 #include <stdint.h>
+#include <sys/epoll.h>
 #include <sys/eventfd.h>
 #include <sys/socket.h>
+#include <sys/syscall.h>
+#include <sys/un.h>
 #include <thread>
 #include <unistd.h>
+
+enum { BYTES = 1 << 16 }; // more than a stream buffers
 
 static int ends[2], other_ends[2], value;
 
@@ -19,14 +27,63 @@ static void take(int descriptor) {
     EXPECT(read(descriptor, &one, sizeof one) == sizeof one);
 }
 
-static void hand_over(int to, int from) {
+static void hand_over(int to, int from, void (*await)(int) = take, void (*tell)(int) = put) {
     std::thread giver([=] {
         value = 1; // @write
-        put(to);
+        tell(to);
     });
-    take(from);
+    await(from);
     EXPECT(value <= 1); // @read
     giver.join();
+}
+
+// The wait ends for something that was put into another channel, and only after the giver's.
+static void hand_over_by_another(void) {
+    put(other_ends[1]);
+    hand_over(ends[1], other_ends[0], [](int descriptor) {
+        pollfd unseen = {ends[0], POLLIN, 0};
+        EXPECT(syscall(SYS_ppoll, &unseen, 1, NULL, NULL, 0) == 1);
+        take(descriptor);
+    });
+}
+
+static void await_by_poll(int descriptor) {
+    pollfd watched[] = {{other_ends[0], POLLIN, 0}, {descriptor, POLLIN, 0}};
+    EXPECT(poll(watched, 2, -1) == 1);
+}
+
+static void await_by_select(int descriptor) {
+    fd_set readable;
+    FD_ZERO(&readable);
+    FD_SET(descriptor, &readable);
+    EXPECT(select(descriptor + 1, &readable, NULL, NULL, NULL) == 1);
+}
+
+static void await_by_epoll(int descriptor) {
+    epoll_event event = {EPOLLIN, {&value}};
+    int epoll = epoll_create1(0);
+    EXPECT(epoll_ctl(epoll, EPOLL_CTL_ADD, descriptor, &event) == 0);
+    EXPECT(epoll_wait(epoll, &event, 1, -1) == 1);
+}
+
+static void connect_by_name(int type) {
+    sockaddr_un name = {AF_UNIX, "socket"};
+    unlink(name.sun_path);
+    ends[0] = socket(AF_UNIX, type, 0);
+    ends[1] = socket(AF_UNIX, type, 0);
+    EXPECT(bind(ends[0], (sockaddr *)&name, sizeof name) == 0);
+    EXPECT(type == SOCK_DGRAM || listen(ends[0], 1) == 0);
+    EXPECT(connect(ends[1], (sockaddr *)&name, sizeof name) == 0);
+    ends[0] = type == SOCK_DGRAM ? ends[0] : accept(ends[0], NULL, NULL);
+}
+
+static char *start_download(void) {
+    char *memory, *pinned;
+    MUST(cudaMalloc(&memory, BYTES));
+    MUST(cudaMallocHost(&pinned, BYTES)); // @pinned
+    MUST(cudaMemset(memory, 0, BYTES));
+    MUST(cudaMemcpyAsync(pinned, memory, BYTES, cudaMemcpyDefault)); // @download
+    return pinned;
 }
 
 SCENARIO(a_pipe_orders) {
@@ -56,9 +113,75 @@ SCENARIO(a_host_function_signals_by_an_eventfd) {
 // => 1 cudaSuccess: error race @write @read
 SCENARIO(another_pipe_does_not) {
     EXPECT(pipe(ends) == 0 && pipe(other_ends) == 0);
-    put(other_ends[1]);
-    hand_over(ends[1], other_ends[0]);
+    hand_over_by_another();
     return cudaSuccess;
+}
+
+// => 1 cudaSuccess: error race @write @read
+SCENARIO(nor_another_eventfd) {
+    ends[0] = ends[1] = eventfd(0, 0);
+    other_ends[0] = other_ends[1] = eventfd(0, 0);
+    hand_over_by_another();
+    return cudaSuccess;
+}
+
+// => 1 cudaSuccess: error race @write @read
+SCENARIO(nor_a_sockets_other_direction) {
+    EXPECT(socketpair(AF_UNIX, SOCK_STREAM, 0, ends) == 0);
+    other_ends[0] = ends[1];
+    other_ends[1] = ends[0];
+    hand_over_by_another();
+    return cudaSuccess;
+}
+
+SCENARIO(a_copy_of_an_eventfd_orders) {
+    ends[0] = eventfd(0, 0);
+    hand_over(dup(ends[0]), ends[0]);
+    return cudaSuccess;
+}
+
+SCENARIO(so_do_named_sockets) {
+    connect_by_name(SOCK_STREAM);
+    hand_over(ends[1], ends[0]);
+    hand_over(ends[0], ends[1]);
+    connect_by_name(SOCK_DGRAM);
+    hand_over(ends[1], ends[0]);
+    return cudaSuccess;
+}
+
+SCENARIO(and_waits_that_read_nothing) {
+    for (auto await : {await_by_poll, await_by_select, await_by_epoll}) {
+        EXPECT(pipe(ends) == 0 && pipe(other_ends) == 0);
+        hand_over(ends[1], ends[0], await);
+        EXPECT(pipe(ends) == 0);
+        hand_over(ends[1], ends[0], await, [](int descriptor) { close(descriptor); });
+    }
+    return cudaSuccess;
+}
+
+// => 1 cudaSuccess: error race @download @save @pinned
+SCENARIO(a_file_is_written_too_soon) {
+    EXPECT(pwrite(creat("saved", 0600), start_download(), BYTES, 0) == BYTES); // @save
+    return cudaDeviceSynchronize();
+}
+
+// => 1 cudaSuccess: error race @download @save @pinned
+SCENARIO(a_stream_is_written_too_soon) {
+    std::ofstream("saved").write(start_download(), BYTES); // @save
+    return cudaDeviceSynchronize();
+}
+
+// => 1 cudaSuccess: error race @download @load @pinned
+SCENARIO(a_stream_is_read_into_a_buffer_in_use) {
+    std::ifstream("/dev/zero").read(start_download(), BYTES); // @load
+    return cudaDeviceSynchronize();
+}
+
+SCENARIO(a_read_that_gets_nothing_uses_nothing) {
+    char *pinned = start_download();
+    std::ifstream("/dev/null").read(pinned, BYTES);
+    EXPECT(read(open("/dev/null", O_RDONLY), pinned, BYTES) == 0);
+    return cudaDeviceSynchronize();
 }
 
 int main(int count, char **arguments) {

@@ -1,0 +1,212 @@
+// Stands between a program and the libraries' input and output. Their code is not watched, so each
+// call notes the bytes that it has used, and the order that it gives.
+#include "sim/runtime/base/call_stack.h"
+#include "sim/runtime/host/channels.h"
+#include "sim/runtime/host/held_tasks.h"
+#include "sim/runtime/host/interpose.h"
+#include "sim/runtime/host/turns.h"
+#include "sim/runtime/recording/host_accesses.h"
+#include "sim/runtime/recording/threads.h"
+
+#include <errno.h>
+#include <poll.h>
+#include <stdio.h>
+#include <sys/epoll.h>
+#include <sys/eventfd.h>
+#include <sys/select.h>
+#include <sys/uio.h>
+#include <unistd.h>
+
+// Not by the linker's --wrap, which would also take a program's variable that is called `poll`.
+#define DEFINE(type, name, parameters)                                                             \
+    type hook_##name parameters __asm__(#name);                                                    \
+    type hook_##name parameters
+#define REAL(name) ((__typeof__(hook_##name) *)(void (*)(void))LIBC(name))
+
+#define PARTS(start, size) (&(struct iovec){(void *)(start), size}), 1
+
+// MPI's libraries read files too, and a C++ stream is followed where the program calls it.
+static bool is_programs_own(const void *code) {
+    return is_programs_call(code) && !this_thread.blocked_in && !in_cxx_library((uintptr_t)code);
+}
+
+static ssize_t note_used(const void *code, Use use, const struct iovec *parts, size_t count,
+                         ssize_t result) {
+    int error = errno;
+    for (size_t left = result > 0 ? (size_t)result : 0, i = 0; i < count && left > 0; i++) {
+        size_t size = parts[i].iov_len < left ? parts[i].iov_len : left;
+        host_access(code, parts[i].iov_base, size, use);
+        left -= size;
+    }
+    errno = error;
+    return result;
+}
+
+// A channel's reader may go on at once, so the bytes are noted first. Returns whether they were.
+static bool before_putting(const void *code, int descriptor, const struct iovec *parts,
+                           size_t count, const struct sockaddr *to, socklen_t length) {
+    if (!is_channel(descriptor))
+        return false;
+    note_used(code, USE_READ, parts, count, INT32_MAX);
+    channel_note_put(descriptor, to, length);
+    return true;
+}
+
+static bool before_waiting(void) {
+    if (!has_several_threads())
+        return false;
+    run_all_held_tasks();
+    turns_set_blocked(true);
+    return true;
+}
+
+static void after_waiting(bool has_waited) {
+    int error = errno;
+    if (has_waited)
+        turns_set_blocked(false);
+    errno = error;
+}
+
+#define PUTS(name, parameters, arguments, parts, to, length)                                       \
+    DEFINE(ssize_t, name, parameters) {                                                            \
+        if (!is_programs_own(CALLER) || before_putting(CALLER, descriptor, parts, to, length))     \
+            return REAL(name) arguments;                                                           \
+        return note_used(CALLER, USE_READ, parts, REAL(name) arguments);                           \
+    }
+
+#define TAKES(name, parameters, arguments, parts)                                                  \
+    DEFINE(ssize_t, name, parameters) {                                                            \
+        if (!is_programs_own(CALLER))                                                              \
+            return REAL(name) arguments;                                                           \
+        bool waits = is_channel(descriptor) && before_waiting();                                   \
+        ssize_t result = REAL(name) arguments;                                                     \
+        after_waiting(waits);                                                                      \
+        if (waits && result >= 0)                                                                  \
+            channel_note_found(descriptor);                                                        \
+        return note_used(CALLER, USE_WRITE, parts, result);                                        \
+    }
+
+#define ARRAY(parts, count) parts, (size_t)(count)
+#define MESSAGE ARRAY(message->msg_iov, message->msg_iovlen)
+
+PUTS(write, (int descriptor, const void *from, size_t size), (descriptor, from, size),
+     PARTS(from, size), NULL, 0)
+PUTS(pwrite, (int descriptor, const void *from, size_t size, off_t at),
+     (descriptor, from, size, at), PARTS(from, size), NULL, 0)
+PUTS(writev, (int descriptor, const struct iovec *parts, int count), (descriptor, parts, count),
+     ARRAY(parts, count), NULL, 0)
+PUTS(send, (int descriptor, const void *from, size_t size, int flags),
+     (descriptor, from, size, flags), PARTS(from, size), NULL, 0)
+PUTS(sendto,
+     (int descriptor, const void *from, size_t size, int flags, const struct sockaddr *to,
+      socklen_t length),
+     (descriptor, from, size, flags, to, length), PARTS(from, size), to, length)
+PUTS(sendmsg, (int descriptor, const struct msghdr *message, int flags),
+     (descriptor, message, flags), MESSAGE, message->msg_name, message->msg_namelen)
+
+TAKES(read, (int descriptor, void *to, size_t size), (descriptor, to, size), PARTS(to, size))
+TAKES(pread, (int descriptor, void *to, size_t size, off_t at), (descriptor, to, size, at),
+      PARTS(to, size))
+TAKES(readv, (int descriptor, const struct iovec *parts, int count), (descriptor, parts, count),
+      ARRAY(parts, count))
+TAKES(recv, (int descriptor, void *to, size_t size, int flags), (descriptor, to, size, flags),
+      PARTS(to, size))
+TAKES(recvfrom,
+      (int descriptor, void *to, size_t size, int flags, struct sockaddr *from, socklen_t *length),
+      (descriptor, to, size, flags, from, length), PARTS(to, size))
+TAKES(recvmsg, (int descriptor, struct msghdr *message, int flags), (descriptor, message, flags),
+      MESSAGE)
+TAKES(eventfd_read, (int descriptor, eventfd_t *value), (descriptor, value), ARRAY(NULL, 0))
+
+__attribute__((alias("pread"))) __typeof__(hook_pread) hook_pread64 __asm__("pread64");
+__attribute__((alias("pwrite"))) __typeof__(hook_pwrite) hook_pwrite64 __asm__("pwrite64");
+
+#define SIGNALS(name, parameters, arguments)                                                       \
+    DEFINE(int, name, parameters) {                                                                \
+        if (is_programs_own(CALLER))                                                               \
+            channel_note_put(descriptor, NULL, 0);                                                 \
+        return REAL(name) arguments;                                                               \
+    }
+
+SIGNALS(eventfd_write, (int descriptor, eventfd_t value), (descriptor, value))
+SIGNALS(close, (int descriptor), (descriptor))
+SIGNALS(shutdown, (int descriptor, int how), (descriptor, how))
+
+DEFINE(int, socketpair, (int domain, int type, int protocol, int sockets[2])) {
+    int result = REAL(socketpair)(domain, type, protocol, sockets);
+    if (result == 0)
+        channel_note_pair(sockets);
+    return result;
+}
+
+static void note_polled(const struct pollfd *watched, nfds_t count) {
+    for (nfds_t i = 0; i < count; i++)
+        if (watched[i].revents & (POLLIN | POLLHUP | POLLRDHUP))
+            channel_note_found(watched[i].fd);
+}
+
+static void note_selected(const fd_set *readable, int end) {
+    for (int descriptor = 0; readable && descriptor < end; descriptor++)
+        if (FD_ISSET(descriptor, readable))
+            channel_note_found(descriptor);
+}
+
+static void note_events(int epoll, const struct epoll_event *events, int count) {
+    for (int i = 0; i < count; i++)
+        if (events[i].events & (EPOLLIN | EPOLLHUP | EPOLLRDHUP))
+            channel_note_event(epoll, events[i].data.u64);
+}
+
+#define WATCHES(name, parameters, arguments, note)                                                 \
+    DEFINE(int, name, parameters) {                                                                \
+        bool waits = is_programs_own(CALLER) && before_waiting();                                  \
+        int ready = REAL(name) arguments;                                                          \
+        after_waiting(waits);                                                                      \
+        if (waits && ready > 0)                                                                    \
+            (note);                                                                                \
+        return ready;                                                                              \
+    }
+
+WATCHES(poll, (struct pollfd * watched, nfds_t count, int limit), (watched, count, limit),
+        note_polled(watched, count))
+WATCHES(ppoll,
+        (struct pollfd * watched, nfds_t count, const struct timespec *limit, const sigset_t *mask),
+        (watched, count, limit, mask), note_polled(watched, count))
+WATCHES(select, (int end, fd_set *readable, fd_set *writable, fd_set *odd, struct timeval *limit),
+        (end, readable, writable, odd, limit), note_selected(readable, end))
+WATCHES(pselect,
+        (int end, fd_set *readable, fd_set *writable, fd_set *odd, const struct timespec *limit,
+         const sigset_t *mask),
+        (end, readable, writable, odd, limit, mask), note_selected(readable, end))
+WATCHES(epoll_wait, (int epoll, struct epoll_event *events, int most, int limit),
+        (epoll, events, most, limit), note_events(epoll, events, ready))
+WATCHES(epoll_pwait,
+        (int epoll, struct epoll_event *events, int most, int limit, const sigset_t *mask),
+        (epoll, events, most, limit, mask), note_events(epoll, events, ready))
+
+size_t __wrap_fwrite(const void *from, size_t size, size_t count, FILE *file) {
+    size_t written = fwrite(from, size, count, file);
+    host_access(CALLER, from, written * size, USE_READ);
+    return written;
+}
+
+size_t __wrap_fread(void *to, size_t size, size_t count, FILE *file) {
+    size_t read = fread(to, size, count, file);
+    host_access(CALLER, to, read * size, USE_WRITE);
+    return read;
+}
+
+// std::ostream::write
+Word __wrap__ZNSo5writeEPKcl(Word stream, const void *from, ssize_t size) {
+    Word result = CALL_REAL(LIBSTDCXX(_ZNSo5writeEPKcl), stream, from, size, 0);
+    note_used(CALLER, USE_READ, PARTS(from, (size_t)size), size);
+    return result;
+}
+
+// std::istream::read, and its gcount
+Word __wrap__ZNSi4readEPcl(Word stream, void *to, ssize_t size) {
+    Word result = CALL_REAL(LIBSTDCXX(_ZNSi4readEPcl), stream, to, size, 0);
+    note_used(CALLER, USE_WRITE, PARTS(to, (size_t)size),
+              (ssize_t)CALL_REAL(LIBSTDCXX(_ZNKSi6gcountEv), stream, 0, 0, 0));
+    return result;
+}
