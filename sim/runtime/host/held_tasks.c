@@ -1,7 +1,7 @@
 #include "sim/runtime/host/held_tasks.h"
 
 #include "sim/runtime/base/this_thread.h"
-#include "sim/runtime/host/turns.h"
+#include "sim/runtime/host/locks_in_hand.h"
 #include "sim/runtime/queue/call.h"
 #include "sim/runtime/queue/executor.h"
 

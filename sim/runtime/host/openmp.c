@@ -5,6 +5,7 @@
 #include "sim/runtime/host/dealing.h"
 #include "sim/runtime/host/floating_work.h"
 #include "sim/runtime/host/held_tasks.h"
+#include "sim/runtime/host/locks_in_hand.h"
 #include "sim/runtime/host/task_gpus.h"
 #include "sim/runtime/host/tasks.h"
 #include "sim/runtime/host/turns.h"
@@ -169,6 +170,8 @@ IS_BARRIER(GOMP_sections_end)
     void take(void *argument) {                                                                    \
         note_poll_beside_held_tasks();                                                             \
         callback_note_wait();                                                                      \
+        if (is_suspended_codes_lock(lock))                                                         \
+            report_task_deadlock();                                                                \
         lock_await_turn(lock);                                                                     \
         CALL(take, argument);                                                                      \
         lock_note_taken(lock);                                                                     \

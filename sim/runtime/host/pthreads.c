@@ -4,6 +4,7 @@
 #include "sim/runtime/base/own_lock.h"
 #include "sim/runtime/host/held_tasks.h"
 #include "sim/runtime/host/interpose.h"
+#include "sim/runtime/host/locks_in_hand.h"
 #include "sim/runtime/host/turns.h"
 #include "sim/runtime/queue/callback.h"
 #include "sim/runtime/queue/polling.h"
@@ -98,22 +99,25 @@ static int wake_after_held_tasks(Word mutex) {
             note((const void *)a);                                                                 \
         return PASS_ON(LIBC(name));                                                                \
     }
-// A host function lets the program go on only if the lock is taken.
-#define LOCKS(name, attempt, in_turn)                                                              \
+// A host function lets the program go on only if the lock is taken. And a recursive lock may be
+// taken again by a task.
+#define LOCKS(name, attempt, waits)                                                                \
     DEFINE(name) {                                                                                 \
-        bool programs = is_programs_call(CALLER);                                                  \
-        if (programs) {                                                                            \
-            note_poll(POLL_BY_LOAD);                                                               \
-            note_poll_beside_held_tasks();                                                         \
-        }                                                                                          \
-        if (programs && (in_turn))                                                                 \
+        if (!is_programs_call(CALLER))                                                             \
+            return PASS_ON(LIBC(name));                                                            \
+        note_poll(POLL_BY_LOAD);                                                                   \
+        note_poll_beside_held_tasks();                                                             \
+        bool is_own = (waits) && is_suspended_codes_lock((const void *)a);                         \
+        if ((waits) && !is_own)                                                                    \
             lock_await_turn((const void *)a);                                                      \
-        int result = programs && this_thread.is_inside_a_call ? PASS_ON(LIBC(attempt)) : EBUSY;    \
-        if (programs && result == EBUSY)                                                           \
+        int result = is_own || this_thread.is_inside_a_call ? PASS_ON(LIBC(attempt)) : EBUSY;      \
+        if (result == EBUSY && is_own)                                                             \
+            report_task_deadlock();                                                                \
+        if (result == EBUSY) {                                                                     \
             callback_note_wait();                                                                  \
-        if (result == EBUSY)                                                                       \
             result = PASS_ON(LIBC(name));                                                          \
-        if (programs && (result == 0 || result == EOWNERDEAD))                                     \
+        }                                                                                          \
+        if (result == 0 || result == EOWNERDEAD)                                                   \
             lock_note_taken((const void *)a);                                                      \
         return result;                                                                             \
     }

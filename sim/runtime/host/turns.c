@@ -2,6 +2,7 @@
 
 #include "sim/runtime/base/own_lock.h"
 #include "sim/runtime/base/this_thread.h"
+#include "sim/runtime/host/locks_in_hand.h"
 #include "sim/runtime/queue/callback.h"
 #include "sim/runtime/recording/threads.h"
 #include "support/table.h"
@@ -42,14 +43,9 @@ static struct {
     bool given_up, noted;
 } all;
 static bool contrary, unordered, may_run_again;
-static _Thread_local int locks_in_hand;
 
 bool locks_are_contrary(void) {
     return contrary;
-}
-
-bool thread_has_a_lock(void) {
-    return locks_in_hand > 0;
 }
 
 static bool is_counted(void) {
@@ -148,7 +144,7 @@ void note_for_second_run(const char *reason) {
 
 void lock_note_taken(const void *address) {
     thread_identify();
-    locks_in_hand++;
+    locks_in_hand_add(address);
     if (take(address))
         note_for_second_run(unordered ? LOCKS_LEFT_OUT : LOCK_PASSED);
     if (!unordered)
@@ -156,7 +152,7 @@ void lock_note_taken(const void *address) {
 }
 
 void lock_note_given(const void *address) {
-    locks_in_hand--;
+    locks_in_hand_remove(address);
     thread_release(address);
     HOLD(lock);
     LockState *state = all.given_up ? NULL : TABLE_AT(&all.locks, address, LockState);
@@ -177,8 +173,10 @@ void turns_meet(int *arrived, int expected, int resuming) {
 
 void turns_set_blocked(bool blocked) {
     static _Thread_local bool is_blocked;
-    if (blocked)
+    if (blocked) {
         callback_note_wait();
+        callbacks_note_programs_wait();
+    }
     if (is_counted() && blocked != is_blocked)
         turns_add_threads(blocked ? -1 : 1);
     is_blocked = blocked;
@@ -200,5 +198,7 @@ __attribute__((constructor)) static void on_load(void) {
     const char *mode = getenv(LOCKS_VARIABLE);
     unordered = mode && equal(mode, LOCKS_UNORDERED);
     contrary = unordered || (mode && equal(mode, LOCKS_CONTRARY));
+    if (contrary)
+        callbacks_start_late();
     pthread_atfork(NULL, NULL, continue_as_child);
 }

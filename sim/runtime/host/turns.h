@@ -20,7 +20,6 @@ void lock_note_given(const void *lock);
 // Puts a reason to run the program again in the trace.
 void note_for_second_run(const char *reason);
 bool locks_are_contrary(void);
-bool thread_has_a_lock(void);
 
 // The rest keep count of the threads that can run. Whoever wakes threads counts them, so that
 // nothing depends on how soon they start.

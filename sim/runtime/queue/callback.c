@@ -11,7 +11,9 @@
 #include <pthread.h>
 #include <time.h>
 
-enum { MOST_SECONDS = 5 };
+enum { MOST_SECONDS = 5, MOST_DELAYS_IN_VAIN = 4 };
+
+#define LONGEST_DELAY 0.1 // in seconds, for a program that waits in a way that is not seen
 
 typedef enum { RUNNING, WAITS, RETURNED } Progress;
 
@@ -23,11 +25,23 @@ typedef struct {
     Progress progress; // under the lock
     time_t deadline;   // 0 until it starts
     long calls;        // that the program had made when the deadline was set
+    long waits;        // that it had begun when it enqueued the function
+    double enqueued;
 } Callback;
 
 static mtx_t lock;
 static cnd_t progressed;
 static _Thread_local Callback *own;
+static _Atomic long programs_waits;
+static int delays_left;
+
+void callbacks_start_late(void) {
+    delays_left = MOST_DELAYS_IN_VAIN;
+}
+
+void callbacks_note_programs_wait(void) {
+    programs_waits++;
+}
 
 static void announce(Progress progress) {
     HOLD(lock);
@@ -54,10 +68,22 @@ static void *run(void *argument) {
     return NULL;
 }
 
-static time_t seconds_now(void) {
+static double real_time(void) {
     struct timespec now;
     timespec_get(&now, TIME_UTC);
-    return now.tv_sec;
+    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
+}
+
+static time_t seconds_now(void) {
+    return (time_t)real_time();
+}
+
+static bool is_delayed(const Callback *callback) {
+    if (delays_left == 0 || callback->waits != programs_waits)
+        return false;
+    bool goes_on = real_time() - callback->enqueued < LONGEST_DELAY;
+    delays_left -= !goes_on;
+    return goes_on;
 }
 
 static void set_deadline(Callback *callback) {
@@ -68,7 +94,6 @@ static void set_deadline(Callback *callback) {
 static void start(Callback *callback, ThreadPast past) {
     callback->start = past;
     set_deadline(callback);
-    expect_several_threads();
     if (pthread_create(&callback->thread, NULL, run, callback) != 0)
         stop_at_call(NULL, "a host function, since this computer refuses another thread");
 }
@@ -93,6 +118,9 @@ static bool has_returned(Callback *callback) {
 
 static bool run_in_turn(Job *job, void *state) {
     Callback *callback = state;
+    job->is_hopeful = !callback->deadline && is_delayed(callback);
+    if (job->is_hopeful)
+        return false;
     if (!callback->deadline) {
         kernel_output_flush(device_at(job->call.device));
         Operation piece = piece_begin(job);
@@ -115,12 +143,17 @@ static void do_nothing(void *data) {
 
 void callback_run(Stream *stream, cudaHostFn_t function, void *data) {
     static const JobKind kind = {run_in_turn, NULL};
+    expect_several_threads();
     Operation operation = stream_begin(stream, OPERATION_CALLBACK);
     Callback *callback = NEW(Callback);
-    *callback = (Callback){.function = function, .data = data, .progress = RUNNING};
+    *callback = (Callback){.function = function,
+                           .data = data,
+                           .progress = RUNNING,
+                           .waits = programs_waits,
+                           .enqueued = real_time()};
     if (operation.in_graph && !callback_data_check(data))
         callback->function = do_nothing;
-    if (follows_held(&operation))
+    if (follows_held(&operation) || is_delayed(callback))
         return (void)job_start(stream, &operation, &kind, callback);
     clock_run(&operation);
     kernel_output_flush(stream->device);

@@ -9,4 +9,9 @@ void callback_run(Stream *stream, cudaHostFn_t function, void *data);
 // The calling thread is about to wait for another. If it runs a host function, the program goes on.
 void callback_note_wait(void);
 
+// A function that runs at once gets any lock before the program does, which is luck. After the
+// first of these, each starts only once the program has begun to wait for something.
+void callbacks_start_late(void);
+void callbacks_note_programs_wait(void);
+
 #endif

@@ -3,6 +3,7 @@
 #include "sim/runtime/base/process.h"
 #include "sim/runtime/base/sleeping_threads.h"
 #include "sim/runtime/queue/call.h"
+#include "sim/runtime/queue/callback.h"
 #include "sim/runtime/queue/polling.h"
 #include "support/thread_id.h"
 
@@ -91,6 +92,7 @@ void wait_until(const Condition *condition, void *state) {
                      kernel_thread_id(), thread_order(this_thread.team_thread, this_thread.pthread),
                      call_site(),        .call = this_thread.call};
     add_waiter(&waiter);
+    callbacks_note_programs_wait();
     this_thread.blocked_in = this_thread.call;
     for (int quiet_looks = 0;;) {
         uint32_t seen = changes_so_far();
@@ -133,8 +135,10 @@ void await_turn(Operation *operation) {
 }
 
 bool poll_turn(Operation *operation) {
-    if (follows_held(operation))
+    if (follows_held(operation)) {
+        callbacks_note_programs_wait();
         executor_run();
+    }
     if (follows_held(operation))
         note_poll_in_call(has_turn, operation);
     if (follows_held(operation))

@@ -187,6 +187,20 @@ SCENARIO(a_gate_opens_before_the_data_are_ready) {
     return cudaSuccess;
 }
 
+// => 1 cudaSuccess: error race @next @look
+SCENARIO(a_count_that_is_not_raised_again) {
+    static int value;
+    pending = 1;
+    for (int step = 0; step < 2; step++) {
+        enqueue(&value);
+        enqueue(NULL, count_down);
+        std::unique_lock<std::mutex> held(mutex);
+        changed.wait(held, [] { return pending <= 0; });
+        value++; // @next
+    }
+    return cudaDeviceSynchronize();
+}
+
 int main(int count, char **arguments) {
     return run_scenario(count, arguments);
 }

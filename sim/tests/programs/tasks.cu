@@ -413,6 +413,47 @@ SCENARIO(a_detached_task_is_completed_too_soon) {
     return cudaSuccess;
 }
 
+// => 1 cudaSuccess: error race @write @read
+SCENARIO(even_one_thread_may_run_them_in_any_order) {
+#pragma omp parallel num_threads(1)
+    {
+#pragma omp task
+        first = 1; // @write
+#pragma omp task
+        second = first; // @read
+    }
+    return cudaSuccess;
+}
+
+// => 1 : error deadlock @wait
+SCENARIO(a_task_needs_its_makers_lock) {
+    static omp_lock_t lock;
+    omp_init_lock(&lock);
+    IN_A_TEAM {
+        omp_set_lock(&lock);
+#pragma omp task
+        omp_set_lock(&lock); // @wait
+        omp_unset_lock(&lock);
+    }
+    return cudaSuccess;
+}
+
+// => 1 : error deadlock @wait
+SCENARIO(or_its_mutex_unless_that_is_recursive) {
+    static std::recursive_mutex recursive;
+    static std::mutex plain;
+    IN_A_TEAM {
+        std::lock_guard<std::recursive_mutex> outer(recursive);
+        plain.lock();
+#pragma omp task
+        {
+            std::lock_guard<std::recursive_mutex> inner(recursive);
+            plain.lock(); // @wait
+        }
+    }
+    return cudaSuccess;
+}
+
 int main(int count, char **arguments) {
     int status = run_scenario(count, arguments);
     const char *grader = getenv("GRADER"); // test_projects.c wants a Ctrl-C
