@@ -37,8 +37,9 @@ endif()
 configure_file(exports.map.in exports.map @ONLY)
 
 halolab_layer(sim-mpi SHARED USES sim clock LIBRARIES "${mpi_library}"
-    SOURCES access.c active_epochs.c agreement.c attached_buffer.c collective.c communicators.c
-            completions.c data.c deadlock.c deadlock_finding.c debug_entries.c delivery.c
+    SOURCES access.c active_epochs.c agreement.c attached_buffer.c collective.c
+            collective_holes.c communicators.c completions.c data.c deadlock.c deadlock_finding.c
+            debug_entries.c delivery.c
             distributions.c held_handles.c host_objects.c immediate.c layout.c leftovers.c
             lifetime.c mailbox.c members.c message.c neighbours.c one_sided.c passive_epochs.c
             pauses.c placement.c point_to_point.c rank_turns.c reductions.c request.c results.c

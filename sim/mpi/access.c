@@ -43,6 +43,7 @@ static void store_result(const char *call, const OpenAccess *access) {
     block_pack(&model.data, 0, access->bytes.bytes);
     block_unpack(&result, 0, access->bytes.bytes);
     free(model.memory);
+    leave_holes((Delivered){&access->holes, .size = result.bytes}, &access->origin, &result);
 }
 
 static WindowUse use_of(const OpenAccess *access) {
@@ -56,9 +57,12 @@ static void record_posts(OpenAccess *access) {
     const RemoteAccess *asked = &access->asked;
     WindowUse use = use_of(access);
     access->origin.call = phrase("%s", asked->call);
-    HostCall send = {OPERATION_SEND, asked->call, .use = use.writes ? NULL : &use,
+    HostCall send = {OPERATION_SEND,
+                     asked->call,
+                     .use = use.writes ? NULL : &use,
                      .peer = asked->window->members.ranks[asked->target],
-                     .place = &access->origin.place};
+                     .place = &access->origin.place,
+                     .holes = &access->asked.step.holes};
     HostCall receive = {OPERATION_RECEIVE, asked->call, .use = use.writes ? &use : NULL};
     access->send = record_touching(send, asked->brought, (Data){0});
     // The result may take the place of the value to compare with.
@@ -66,6 +70,7 @@ static void record_posts(OpenAccess *access) {
     access->receive =
         record_touching(receive, in_place ? (Data){0} : asked->compared, asked->result);
     access->origin.stamp = access->asked.step.release = access->receive;
+    access->asked.step.origin = access->origin;
 }
 
 static Stamp record_wait(const char *call, OpenAccess *access, Completion completion) {

@@ -1,6 +1,7 @@
 #include "sim/mpi/collective.h"
 
 #include "sim/mpi/agreement.h"
+#include "sim/mpi/collective_holes.h"
 #include "sim/mpi/lifetime.h"
 #include "sim/mpi/placement.h"
 #include "sim/mpi/thread_level.h"
@@ -36,13 +37,15 @@ static int check_share(const Collective *collective, const Share *share) {
                         collective->comm);
 }
 
-static RankCall record_entry(Collective *collective, bool stays_in_flight) {
+static RankCall record_entry(Collective *collective, bool stays_in_flight, Holes *holes) {
     RankCall origin = {.call = collective->root == NO_ROOT
                                    ? phrase("%s", collective->call)
                                    : phrase("%s with root %d", collective->call, collective->root)};
-    HostCall entry = {OPERATION_COLLECTIVE, collective->call, .place = &origin.place};
+    HostCall entry = {OPERATION_COLLECTIVE, collective->call, .place = &origin.place,
+                      .holes = holes};
     Data given = collective->gives.data, taken = collective->takes.data, none = {0};
-    entry.reduces = collective->op && given.bytes > 0 && number_type_in(given.blocks.type).name;
+    collective->reduces_numbers =
+        collective->op && given.bytes > 0 && number_type_in(given.blocks.type).name;
     // One use of bytes in flight would race with the other, so these are read now and written last.
     bool in_place = given.blocks.buffer == taken.blocks.buffer && given.chosen & taken.chosen;
     origin.stamp = record_touching(entry, given, in_place ? none : taken);
@@ -59,9 +62,11 @@ int collective_announce(Collective *collective, bool carries_data) {
     TRY(check_share(collective, &collective->takes));
     Terms terms = terms_of(collective);
     Packet header = {.envelope = {PACKET_ARRIVAL, collective->tag, members->context},
-                     .origin = record_entry(collective, carries_data),
                      .number = new_context()};
+    header.origin = record_entry(collective, carries_data, &header.holes);
     for (int i = 0; i < collective->size; i++) {
+        if (header.holes.bytes > 0)
+            header.start = block_start(&gives->data, block_for(gives, i));
         size_t carried = carries_data ? terms.gives.bytes[i] : 0;
         header.bytes = sizeof terms + carried;
         Packet *packet = packet_like(&header);
@@ -101,7 +106,6 @@ int collective_leave_after(Collective *collective, const char *call, RankSet sou
     collective->context = collective->arrivals[0].packet->number;
     for (int i = 0; i < collective->size; i++) {
         Stamp arrival = collective->arrivals[i].packet->origin.stamp;
-        free(collective->arrivals[i].packet);
         if (i == collective->rank)
             continue;
         if (sources & only(i))
@@ -116,6 +120,9 @@ int collective_leave_after(Collective *collective, const char *call, RankSet sou
     if (note.after_count > 0)
         halolab_sim_record(&note);
     record_touching(wait, (Data){0}, received);
+    pass_on_holes(collective);
+    for (int i = 0; i < collective->size; i++)
+        free(collective->arrivals[i].packet);
     return MPI_SUCCESS;
 }
 

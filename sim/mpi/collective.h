@@ -34,6 +34,7 @@ typedef struct {
 
     // Once announced:
     OperationId in_flight;
+    bool reduces_numbers; // and not structs, which may have padding
     Expected arrivals[MOST_RANKS];
     CommunicatorContext context; // once left: for a communicator that the call makes
 } Collective;

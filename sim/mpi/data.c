@@ -148,6 +148,24 @@ HostSpans spans_of(const Data *data) {
     return spans;
 }
 
+size_t block_start(const Data *data, int block) {
+    size_t start = 0;
+    for (int earlier = 0; earlier < block; earlier++)
+        start += block_bytes(data, earlier);
+    return start;
+}
+
+void leave_holes(Delivered delivered, const RankCall *origin, const Data *data) {
+    if (delivered.holes->bytes == 0)
+        return;
+    Phrase sender = sender_in_words(origin);
+    delivered.sender = sender.text;
+    delivered.place = &origin->place;
+    HostSpans spans = spans_of(data);
+    halolab_sim_leave_holes(&delivered, NULL, &spans);
+    LIST_FREE(spans);
+}
+
 FrameId borrow(const Data *data) {
     ElementRange stretches[MOST_RANKS];
     FrameId frame = 0;

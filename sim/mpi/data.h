@@ -2,8 +2,7 @@
 #ifndef HALOLAB_SIM_MPI_DATA_H
 #define HALOLAB_SIM_MPI_DATA_H
 
-#include "sim/mpi/members.h"
-#include "sim/runtime/api/for_libraries.h"
+#include "sim/mpi/transport.h"
 
 #include <mpi.h>
 
@@ -49,6 +48,12 @@ Scratch scratch_for(int count, MPI_Datatype type);
 
 // The caller frees the list.
 HostSpans spans_of(const Data *data);
+
+// How many bytes the blocks before this one have.
+size_t block_start(const Data *data, int block);
+
+// For data that have just been recorded as received. `delivered` lacks its sender and place.
+void leave_holes(Delivered delivered, const RankCall *origin, const Data *data);
 
 // For a call that uses the data after it has returned. If they are a local variable, this returns
 // its function. Once that has returned, which is a finding, a store would corrupt the stack.

@@ -71,6 +71,7 @@ static void take_reply(const Window *window, int target, const char *at) {
             PUSH(access->acquired, {0});
             memcpy(&LAST(access->acquired), at, sizeof(Stamp));
         }
+        access->holes = outcome.holes;
         access->delivered = true;
         note_news(access);
     }

@@ -13,6 +13,7 @@ typedef struct OpenAccess {
     HostSpans pieces; // of the target's part
     Text bytes;       // that it brings; once delivered, that it has fetched
     bool delivered;
+    Holes holes;    // of what it has fetched
     FrameId lender; // of the result
     LIST(Stamp) acquired;
 } OpenAccess;

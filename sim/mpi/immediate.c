@@ -72,7 +72,9 @@ static void finish(const char *call, Task *task) {
     polling_lock_release(&lock);
     require_agreement(collective);
     RankSet sources = collective_sources(collective);
-    if (sources && !halolab_sim_has_returned(immediate->lender))
+    if (halolab_sim_has_returned(immediate->lender))
+        collective->reduces_numbers = false; // or its padding would be stored
+    else if (sources)
         take_data(call, collective, sources);
     collective_leave_after(collective, call, sources | immediate->also_follows);
     if (immediate->rest)

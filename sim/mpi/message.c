@@ -37,7 +37,8 @@ static void post_receive(const char *call, Message *message, Data data) {
 static void post_send(const char *call, Message *message, Data data) {
     static uint64_t sends;
     int to = message->members.ranks[message->peer];
-    HostCall send = {OPERATION_SEND, call, .peer = to};
+    Holes holes = {0};
+    HostCall send = {OPERATION_SEND, call, .peer = to, .holes = &holes};
     if (message->buffered) {
         send.attached_bytes = (uint32_t)require_attached_buffer(call, data.bytes);
         send.buffered_bytes = (uint32_t)data.bytes + MPI_BSEND_OVERHEAD;
@@ -53,6 +54,7 @@ static void post_send(const char *call, Message *message, Data data) {
                               .number = message->number,
                               .wants_receipt = message->synchronous,
                               .types = signature_of(message->type),
+                              .holes = holes,
                               .bytes = data.bytes});
     block_pack(&data, 0, packet->data);
     mailbox_send(packet, to);
@@ -178,6 +180,8 @@ void message_finish(const char *call, Message *message, MPI_Status *status) {
         record_news(call, packet->origin.stamp);
     }
     record_touching(wait, (Data){0}, written);
+    if (written.bytes > 0)
+        leave_holes((Delivered){&packet->holes, .size = written.bytes}, &packet->origin, &written);
     free(packet);
     message->expected.packet = NULL;
     message->listening = false;

@@ -79,8 +79,9 @@ static void combine(const RemoteStep *step, const char *brought, char *values) {
 static void carry_out(const RemoteStep *step, const HostSpans *pieces, const char *brought,
                       Text *reply) {
     const WindowPart *part = &step->window->parts[step->window->rank];
-    void *base =
-        halolab_sim_lend(&part->buffer, part->base, pieces, step->effect == EFFECT_REPLACE);
+    Holes holes = {0};
+    void *base = halolab_sim_lend(&part->buffer, part->base, pieces, step->effect == EFFECT_REPLACE,
+                                  step->effect == EFFECT_NONE ? &holes : NULL);
     char *values = allocate(step->bytes, 1);
     if (base)
         pieces_gather(pieces, base, values);
@@ -90,7 +91,7 @@ static void carry_out(const RemoteStep *step, const HostSpans *pieces, const cha
     Releases acquired = {0};
     if (step->atomic)
         pass_on_order(step, pieces, changes, &acquired);
-    Outcome outcome = {!base, acquired.count};
+    Outcome outcome = {!base, acquired.count, holes};
     text_append(reply, (char *)&outcome, sizeof outcome);
     text_append(reply, values, step->fetches ? step->bytes : 0);
     FOR_EACH (release, acquired)
@@ -99,6 +100,11 @@ static void carry_out(const RemoteStep *step, const HostSpans *pieces, const cha
         combine(step, brought, values);
     if (base && changes)
         pieces_scatter(pieces, base, step->effect == EFFECT_COMBINE ? values : brought);
+    if (base && step->effect == EFFECT_REPLACE && step->holes.bytes > 0)
+        halolab_sim_leave_holes(&(Delivered){&step->holes, .size = step->bytes,
+                                             .sender = sender_in_words(&step->origin).text,
+                                             .place = &step->origin.place, .are_put = true},
+                                part->base, pieces);
     LIST_FREE(acquired);
     free(values);
 }

@@ -23,11 +23,14 @@ typedef struct {
     // An atomic that fetches follows those that have changed the same place, as with a flag.
     Stamp release;
     pid_t thread;
+    Holes holes; // of what it brings
+    RankCall origin;
 } RemoteStep;
 
 typedef struct {
     bool memory_is_freed;
     size_t stamp_count;
+    Holes holes; // of what it has fetched
 } Outcome;
 
 // Copies pieces, whose starts count from `base`, to or from bytes that lie end to end.

@@ -35,6 +35,11 @@ typedef struct {
     PortableSite place;
 } RankCall;
 
+static inline Phrase sender_in_words(const RankCall *origin) {
+    const char *call = origin->call.text;
+    return phrase("rank %d's %.*s", origin->stamp.rank, (int)strcspn(call, " "), call);
+}
+
 typedef struct Packet {
     TAILQ_ENTRY(Packet) link;
     MPI_Request transfer;
@@ -43,6 +48,8 @@ typedef struct Packet {
     uint64_t number; // a message's among its rank's sends; for an arrival, an unused context
     bool wants_receipt;
     Signature types; // of a message
+    Holes holes;     // of all that its call gives
+    size_t start;    // of this packet's share of that
     size_t bytes;
     char data[];
 } Packet;

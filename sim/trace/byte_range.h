@@ -3,6 +3,7 @@
 
 #include "support/list.h"
 
+#include <stdbool.h>
 #include <stdint.h>
 
 // `count` pieces of `length` bytes, `stride` apart.
@@ -15,9 +16,10 @@ typedef LIST(ByteRange) ByteRanges;
 // Adds a piece that lies after the others, as part of the last range if it continues its pattern.
 static inline void byte_ranges_add(ByteRanges *ranges, uint64_t offset, uint64_t length) {
     ByteRange *last = ranges->count ? &LAST(*ranges) : NULL;
-    if (last && last->length == length && last->count == 1)
+    bool may_join = last && last->length == length && offset >= last->offset + length;
+    if (may_join && last->count == 1)
         last->stride = offset - last->offset;
-    if (last && last->length == length && offset == last->offset + last->count * last->stride)
+    if (may_join && offset == last->offset + last->count * last->stride)
         last->count++;
     else
         PUSH(*ranges, {.offset = offset, .length = length, .count = 1});

@@ -21,23 +21,33 @@
 #include <stdio.h>
 #include <unistd.h>
 
+static LocatedBytes located(const void *pointer) {
+    Allocation *allocation = allocation_at(pointer);
+    return (LocatedBytes){allocation, allocation
+                                          ? allocation->region.bytes +
+                                                ((uintptr_t)pointer - allocation->buffer.address)
+                                          : (uint8_t *)pointer};
+}
+
 static void add_spans(Operation *operation, const HostCall *call, bool write) {
     const HostSpans *spans = write ? &call->written : &call->read;
     size_t before = operation->footprints.count;
+    uint64_t passed = 0;
     FOR_EACH (span, *spans) {
-        Allocation *allocation = allocation_at(span->start);
-        const Buffer *buffer = allocation ? &allocation->buffer : &(Buffer){0};
+        LocatedBytes place = located(span->start);
+        const Buffer *buffer = place.allocation ? &place.allocation->buffer : &(Buffer){0};
         if (operation->footprints.count == before ||
             LAST(operation->footprints).buffer != buffer->id)
             PUSH(operation->footprints, {.buffer = buffer->id, .write = write});
         uint64_t offset = (uintptr_t)span->start - buffer->address;
-        LocatedBytes place = {allocation, allocation ? allocation->region.bytes + offset
-                                                     : (uint8_t *)span->start};
-        bool fits = !allocation || span->bytes <= buffer->size - offset;
+        bool fits = !place.allocation || span->bytes <= buffer->size - offset;
+        Stretches unwritten = fits && !write ? follow_send(place, span->bytes) : (Stretches){0};
         if (fits && write)
             follow_fill(place, span->bytes);
-        else if (fits)
-            follow_send(place, span->bytes, call->reduces);
+        if (call->holes)
+            holes_add(call->holes, passed, &unwritten);
+        LIST_FREE(unwritten);
+        passed += span->bytes;
         Footprint *footprint = &LAST(operation->footprints);
         footprint->bytes += span->bytes;
         byte_ranges_add(&footprint->ranges, offset, span->bytes);
@@ -200,19 +210,42 @@ BufferName halolab_sim_buffer_at(const void *pointer) {
 }
 
 void *halolab_sim_lend(const BufferName *buffer, const void *base, const HostSpans *pieces,
-                       bool to_overwrite) {
-    ENTER_ANYWAY(__func__);
-    Allocation *allocation = allocation_at(base);
+                       bool to_overwrite, Holes *holes) {
+    ENTER_ANYWAY("a one-sided call");
+    LocatedBytes start = located(base);
     bool is_cudas = buffer->kind != MEMORY_PAGEABLE && buffer->kind != MEMORY_REGISTERED;
-    if (is_cudas && (!allocation || name_of_buffer(allocation).buffer != buffer->buffer))
+    if (is_cudas &&
+        (!start.allocation || name_of_buffer(start.allocation).buffer != buffer->buffer))
         return NULL;
-    uint8_t *bytes = (uint8_t *)base;
-    if (allocation)
-        bytes = allocation->region.bytes + ((uintptr_t)base - allocation->buffer.address);
-    FOR_EACH (piece, *pieces)
+    uint64_t passed = 0;
+    FOR_EACH (piece, *pieces) {
+        LocatedBytes place = {start.allocation, start.bytes + (uintptr_t)piece->start};
+        Stretches unwritten = holes ? follow_send(place, piece->bytes) : (Stretches){0};
+        holes_add(holes, passed, &unwritten);
+        LIST_FREE(unwritten);
         if (to_overwrite)
-            follow_fill((LocatedBytes){allocation, bytes + (uintptr_t)piece->start}, piece->bytes);
-    return bytes;
+            follow_fill(place, piece->bytes);
+        passed += piece->bytes;
+    }
+    return start.bytes;
+}
+
+void halolab_sim_leave_holes(const Delivered *delivered, const void *base,
+                             const HostSpans *pieces) {
+    ENTER_ANYWAY(__func__);
+    if (delivered->are_put)
+        this_thread.site = site_of(delivered->place);
+    uint64_t passed = 0;
+    FOR_EACH (piece, *pieces) {
+        holes_leave(delivered, passed, located((void *)((uintptr_t)base + (uintptr_t)piece->start)),
+                    piece->bytes);
+        passed += piece->bytes;
+    }
+}
+
+void halolab_sim_report_holes(const char *call, const PortableSite *place, const Holes *holes) {
+    ENTER_ANYWAY(call);
+    report_unwritten_term(call, place, &holes->source);
 }
 
 void halolab_sim_takes(HostBytes memory) {

@@ -6,6 +6,7 @@
 #include "sim/machine/machine.h"
 #include "sim/runtime/base/portable_site.h"
 #include "sim/runtime/host/heap.h"
+#include "sim/runtime/memory/holes.h"
 #include "sim/runtime/queue/lent_frames.h"
 #include "sim/runtime/work/sharing.h"
 #include "sim/trace/trace.h"
@@ -43,7 +44,7 @@ typedef struct {
     double until; // the thread is held until then too
     double busy;  // what a note takes
     bool aside;   // a note for analysis/buffering.h, which nothing follows and which takes no time
-    bool reduces; // it computes with what it reads
+    Holes *holes; // of what it reads: filled in, if given
     PortableSite *place;                     // filled in, if given
     uint32_t buffered_bytes, attached_bytes; // as in an Operation
 } HostCall;
@@ -64,12 +65,17 @@ bool halolab_sim_has_several_threads(void);
 // `elements` of a datatype.
 void *halolab_sim_bytes(const char *call, HostBytes span, size_t elements);
 
+// For pieces that the rank has received, whose starts count from `base`.
+void halolab_sim_leave_holes(const Delivered *delivered, const void *base, const HostSpans *pieces);
+// The rank's own call has given them to a reduction, and they are no padding.
+void halolab_sim_report_holes(const char *call, const PortableSite *place, const Holes *holes);
+
 // The memory that a pointer of this rank's leads to.
 BufferName halolab_sim_buffer_at(const void *pointer);
 // Lends another rank pieces of this one's window, without recording anything. Returns where host
-// code finds `base`, or NULL if the buffer has been freed.
+// code finds `base`, or NULL if the buffer has been freed. Fills in any `holes` first.
 void *halolab_sim_lend(const BufferName *buffer, const void *base, const HostSpans *pieces,
-                       bool to_overwrite);
+                       bool to_overwrite, Holes *holes);
 
 // The call in progress allocates host memory for the program, or frees it.
 void halolab_sim_takes(HostBytes memory);

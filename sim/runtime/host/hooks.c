@@ -109,9 +109,9 @@ void __tsan_write_range(const void *address, size_t size) {
 // These do their work first, so that a wild size crashes as it would have.
 void *__wrap_memmove(void *to, const void *from, size_t size) {
     memmove(to, from, size);
-    host_access(CALLER, from, size, USE_READ);
+    host_access(CALLER, from, size, USE_MOVE);
     host_access(CALLER, to, size, USE_WRITE);
-    if (size > sizeof(double))
+    if (size > 0)
         follow_move(CALLER, to, from, size);
     return to;
 }

@@ -86,6 +86,10 @@ static bool is_poison(uint64_t start, uint64_t end) {
     return start == end;
 }
 
+bool looks_unwritten(const void *start, size_t size) {
+    return is_poison((uintptr_t)start, (uintptr_t)start + size);
+}
+
 static void add_pieces(Stretches *found, ByteRange range, Mark mark, uint64_t start, uint64_t end) {
     for (uint64_t piece = 0; piece < range.count; piece++) {
         uint64_t from = range.offset + piece * range.stride, to = from + range.length;
@@ -126,7 +130,7 @@ bool unwritten_on_host_meets(const void *start, size_t size) {
 }
 
 bool unwritten_on_host_holds(const void *start, size_t size) {
-    if (!is_poison((uintptr_t)start, (uintptr_t)start + size))
+    if (!looks_unwritten(start, size))
         return false;
     HOLD(lock);
     for (const Arrival *arrival = arrivals; arrival < arrivals + unwritten_arrival_count; arrival++)

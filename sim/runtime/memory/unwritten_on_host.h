@@ -13,6 +13,8 @@ void unwritten_on_host_forget(ByteRange range);
 // Host code has written these.
 void unwritten_on_host_note_write(ByteRange range);
 
+// Whether the bytes have the value that new memory of some kind has.
+bool looks_unwritten(const void *start, size_t size);
 // With offsets from `start`.
 Stretches unwritten_on_host_within(const void *start, size_t size);
 

@@ -20,7 +20,8 @@ typedef struct {
     char actor[96];
     Phrase memory;
     const char *advice;
-    Buffer buffer; // all zero for memory that CUDA did not allocate
+    Buffer
+        buffer; // all zero for memory that CUDA did not allocate, and but a site for another rank's
     uint64_t offset;
 } UnwrittenOrigin;
 
@@ -96,6 +97,7 @@ void follow_free(const Allocation *allocation) {
 typedef struct {
     const char *name, *advice;
     const Allocation *allocation; // or else it has a name
+    Site site;                    // where another rank allocated it
 } Memory;
 
 static const Memory shared_memory = {
@@ -139,7 +141,8 @@ static Memory memory_of(const Allocation *allocation) {
 }
 
 static Mark origin_at(Site line, Site call, const char *actor, Memory memory, uint64_t offset) {
-    const Buffer *buffer = memory.allocation ? &memory.allocation->buffer : &(Buffer){0};
+    const Buffer *buffer =
+        memory.allocation ? &memory.allocation->buffer : &(Buffer){.site = memory.site};
     for (Mark mark = origin_count; mark > 0; mark--) {
         const UnwrittenOrigin *known = &origins[mark];
         if (same_site(&known->line, &line) && same_site(&known->call, &call) &&
@@ -180,6 +183,20 @@ Mark note_absent_lane(const char *kernel, const PtxThread *where, int lane) {
     return origin_in_kernel(kernel, where, absent_lane, (uint64_t)lane);
 }
 
+UnwrittenSource source_of_mark(Mark mark) {
+    const UnwrittenOrigin *origin = &origins[mark & MARK_ORIGIN];
+    return (UnwrittenSource){origin->memory, origin->offset, portable_site_of(origin->buffer.site)};
+}
+
+Mark mark_for_other_rank(const char *sender, const PortableSite *call,
+                         const UnwrittenSource *source) {
+    Memory memory = {source->memory.text,
+                     "New memory is not cleared. Either this sends the wrong bytes, or the code "
+                     "that was to write them has missed them.",
+                     .site = site_of(&source->allocated)};
+    return origin_at((Site){0}, site_of(call), sender, memory, source->offset);
+}
+
 // After an error, work that should have written the bytes may not have run.
 static void report_use(Mark mark, const char *outcome, const Location *uses, size_t count) {
     if (has_reported_error_besides(UNWRITTEN_VALUE))
@@ -212,6 +229,11 @@ void report_unwritten_use(Site launch, Mark mark, const PtxThread *where, PtxUse
 void report_unwritten_read(Mark mark, Site copy, Site site) {
     const Location uses[] = {{copy, "copied to the host here"}, {site, "read by the host here"}};
     report_use(mark, "reaches the host", uses, COUNT_OF(uses));
+}
+
+void report_unwritten_term(const char *call, const PortableSite *place,
+                           const UnwrittenSource *source) {
+    report_use(mark_for_other_rank(call, place, source), "goes into a reduction", NULL, 0);
 }
 
 static bool is_on_device(LocatedBytes place) {
@@ -298,6 +320,14 @@ static void report_computed(const Stretches *stretches, const char *outcome, con
     }
 }
 
+void leave_unsound(LocatedBytes to, Stretch stretch) {
+    if (is_on_device(to))
+        make_unsound(&to.allocation->region.unwritten, to.allocation->buffer.size,
+                     offset_of(to) + stretch.offset, stretch.length, stretch.mark);
+    else if (!(stretch.mark & MARK_COMPUTED))
+        unwritten_on_host_add(to.bytes + stretch.offset, stretch.length, stretch.mark);
+}
+
 void follow_copy(LocatedBytes to, LocatedBytes from, size_t size) {
     Stretches stretches = unsound_in(from, size);
     if (is_on_device(to) && (!from.allocation || from.allocation->buffer.kind == MEMORY_REGISTERED))
@@ -305,13 +335,8 @@ void follow_copy(LocatedBytes to, LocatedBytes from, size_t size) {
     follow_fill(to, size);
     if (!is_on_device(to))
         report_computed(&stretches, "reaches the host", "copied to the host here");
-    FOR_EACH (stretch, stretches) {
-        if (is_on_device(to))
-            make_unsound(&to.allocation->region.unwritten, to.allocation->buffer.size,
-                         offset_of(to) + stretch->offset, stretch->length, stretch->mark);
-        else if (!(stretch->mark & MARK_COMPUTED))
-            unwritten_on_host_add(to.bytes + stretch->offset, stretch->length, stretch->mark);
-    }
+    FOR_EACH (stretch, stretches)
+        leave_unsound(to, *stretch);
     LIST_FREE(stretches);
 }
 
@@ -322,12 +347,8 @@ void follow_host_move(void *to, LocatedBytes from, size_t size) {
     LIST_FREE(stretches);
 }
 
-void follow_send(LocatedBytes from, size_t size, bool is_reduced) {
+Stretches follow_send(LocatedBytes from, size_t size) {
     Stretches stretches = unsound_in(from, size);
-    if (is_reduced && stretches.count > 0)
-        report_use(stretches.items[0].mark, "goes into a reduction",
-                   &(Location){call_site(), "reduced here"}, 1);
-    else
-        report_computed(&stretches, "leaves the GPU in a message", "sent here");
-    LIST_FREE(stretches);
+    report_computed(&stretches, "leaves the GPU in a message", "sent here");
+    return stretches;
 }

@@ -6,7 +6,9 @@
 #ifndef HALOLAB_SIM_RUNTIME_MEMORY_UNWRITTEN_VALUES_H
 #define HALOLAB_SIM_RUNTIME_MEMORY_UNWRITTEN_VALUES_H
 
+#include "sim/runtime/base/portable_site.h"
 #include "sim/runtime/memory/allocation.h"
+#include "support/text.h"
 
 bool follows_unwritten_values(void);
 
@@ -27,9 +29,24 @@ typedef struct {
 
 void follow_copy(LocatedBytes to, LocatedBytes from, size_t size);
 void follow_fill(LocatedBytes to, size_t size);
-void follow_send(LocatedBytes from, size_t size, bool is_reduced);
+// Returns the unwritten bytes among them, with offsets from the first byte.
+Stretches follow_send(LocatedBytes from, size_t size);
+void leave_unsound(LocatedBytes to, Stretch stretch);
 // By host code's memcpy.
 void follow_host_move(void *to, LocatedBytes from, size_t size);
+
+// A mark means nothing to another process, which gets a mark of its own from one of these.
+typedef struct {
+    Phrase memory;
+    uint64_t offset;
+    PortableSite allocated;
+} UnwrittenSource;
+
+UnwrittenSource source_of_mark(Mark mark);
+Mark mark_for_other_rank(const char *sender, const PortableSite *call,
+                         const UnwrittenSource *source);
+void report_unwritten_term(const char *call, const PortableSite *place,
+                           const UnwrittenSource *source);
 
 // Host code at `site` has read a value with this mark.
 void report_unwritten_read(Mark mark, Site copy, Site site);

@@ -4,7 +4,6 @@
 #include "sim/runtime/ranks/commons.h"
 
 #include <inttypes.h>
-#include <stdio.h>
 
 enum { BLOCK_GRANULE = 4096 };
 
@@ -95,34 +94,16 @@ void parcel_offer(const Communicator *comm, Post *post, const Call *call, Operat
     if (call->factor.applies)
         apply_factor(comm, call, block, piece);
     if (unwritten.items) {
-        const Buffer *buffer = &from.allocation->buffer;
         memcpy(stretches_in(block, post), unwritten.items, unwritten.count * sizeof(Stretch));
-        post->source = (__typeof__(post->source)){buffer->device, buffer->size,
-                                                  (uintptr_t)call->source - buffer->address,
-                                                  portable_site_of(buffer->site)};
+        post->source = source_of_mark(unwritten.items[0].mark);
     }
     commons_close(block);
     LIST_FREE(unwritten);
 }
 
-// Another process's marks mean nothing here. This gets one that names the call which sent the
-// bytes, by playing that call's read of the first of them.
-static Mark mark_for_sender(const Post *post, uint64_t offset) {
-    HostThread own = this_thread;
-    this_thread.site = site_of(&post->terms.place);
-    snprintf(this_thread.call, sizeof this_thread.call, "rank %d's %s", post->terms.process,
-             call_shapes[post->terms.kind].name);
-    offset += post->source.offset;
-    Allocation source = stand_in(NULL, post->source.size);
-    source.buffer.device = post->source.device;
-    source.buffer.site = site_of(&post->source.place);
-    source.region.unwritten = unwritten_create(offset + 1);
-    Stretches read = unwritten_in((LocatedBytes){&source, (uint8_t *)(uintptr_t)offset}, 1);
-    Mark mark = read.items ? read.items[0].mark : 0;
-    LIST_FREE(read);
-    unwritten_free(&source.region.unwritten);
-    this_thread = own;
-    return mark;
+static Mark mark_for_sender(const Post *post) {
+    Phrase sender = phrase("rank %d's %s", post->terms.process, call_shapes[post->terms.kind].name);
+    return mark_for_other_rank(sender.text, &post->terms.place, &post->source);
 }
 
 Contents parcel_open(const Communicator *comm, const Post *post, size_t offset, size_t size) {
@@ -140,7 +121,7 @@ Contents parcel_open(const Communicator *comm, const Post *post, size_t offset, 
         if (start >= end)
             continue;
         if (post->terms.process != this_rank()) {
-            senders = senders ? senders : mark_for_sender(post, start);
+            senders = senders ? senders : mark_for_sender(post);
             stretch.mark = senders | (stretch.mark & MARK_COMPUTED);
         }
         PUSH(contents.unwritten, {start - offset, end - start, stretch.mark});

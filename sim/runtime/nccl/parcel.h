@@ -17,11 +17,7 @@ typedef struct Post {
     size_t bytes;    // 0 if the source was no good
     size_t capacity; // of the block that holds them
     size_t stretches;
-    struct {
-        int device;
-        uint64_t size, offset;
-        PortableSite place;
-    } source;
+    UnwrittenSource source; // of the first of those
 } Post;
 
 void posts_open(Communicator *comm);

@@ -81,7 +81,7 @@ void host_access_elsewhere(Cursor *cursor, uintptr_t key, uintptr_t start, size_
         cursor = watch_start()->cursors + (cursor - no_watch.cursors);
     if (start - watch->own_variables.offset < watch->own_variables.length) {
         OwnUse *use = &watch->own_use;
-        bool reads = key % USES == USE_READ;
+        bool reads = key % USES <= USE_MOVE;
         use->is_led |= reads && (size == sizeof(void *) || !use->has_written);
         *(reads ? &use->has_read : &use->has_written) = true;
     }
@@ -180,7 +180,8 @@ static void count_bytes(Operation *operation, bool write) {
 static void check_unwritten(const Collection *collection, const Operation *operation) {
     for (size_t i = 0; i < operation->footprints.count; i++) {
         const Footprint *footprint = &operation->footprints.items[i];
-        if (!footprint->write && !footprint->allocation)
+        if (!footprint->write && !footprint->allocation &&
+            collection->used.items[i]->use != USE_MOVE)
             unwritten_on_host_check(footprint, collection->used.items[i]->first.length);
         for (size_t k = 0; footprint->write && k < footprint->ranges.count; k++)
             (footprint->allocation ? unwritten_on_host_forget

@@ -5,7 +5,8 @@
 
 #include "sim/trace/trace.h"
 
-typedef enum { USE_READ, USE_WRITE, USE_ATOMIC_READ, USE_ATOMIC_WRITE, USES } Use;
+// A move is a read by memcpy, which makes no use of the value.
+typedef enum { USE_READ, USE_MOVE, USE_WRITE, USE_ATOMIC_READ, USE_ATOMIC_WRITE, USES } Use;
 
 enum { CURSORS = 1024, KEPT_CALLERS = 256 };
 

@@ -598,6 +598,15 @@ SCENARIO(what_memcpy_has_passed_on_may_be_overwritten) {
     return cudaSuccess;
 }
 
+// => 1 cudaSuccess: error unwritten-value @fetch @small @read @allocate
+SCENARIO(a_small_memcpy_is_a_move_too) {
+    int kept, bits;
+    MUST(fetch(buffer(N - 1)));
+    memcpy(&kept, &host[N - 1], sizeof kept); // @small
+    memcpy(&bits, &kept, sizeof bits);
+    return bits == 1 ? cudaErrorUnknown : cudaSuccess; // @read
+}
+
 int main(int count, char **arguments) {
     return run_scenario(count, arguments);
 }

@@ -127,14 +127,12 @@ static void members_types(void) {
     MPI_Bcast((void *)&pointer, 2, MPI_INT, 0, WORLD);     // @pointer
 }
 
-// A gather only moves them.
 static void unwritten_terms(void) {
     int *terms;
     cudaMallocHost(&terms, 2 * sizeof(int)); // @terms
     terms[0] = 1;
-    MPI_Gather(terms, 2, MPI_INT, results, 2, MPI_INT, 0, WORLD);
     MPI_Allreduce(terms, results, 1, MPI_INT, MPI_SUM, WORLD);
-    MPI_Allreduce(terms, results, 2, MPI_INT, MPI_SUM, WORLD); // @summed
+    MPI_Allreduce(terms + 1, results, 1, MPI_INT, MPI_SUM, WORLD); // @summed
 }
 
 static MPI_Datatype long_struct(int pairs, MPI_Datatype last) {

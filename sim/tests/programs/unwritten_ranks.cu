@@ -1,0 +1,144 @@
+// Never-written bytes that MPI takes to another rank. See scenario.h.
+#include "scenario.h"
+
+#include <initializer_list>
+#include <mpi.h>
+
+#define WORLD MPI_COMM_WORLD
+
+// The last cell of each row is padding.
+enum { ROWS = 8, PITCH = 4, CELLS = ROWS * PITCH, HALF = CELLS / 2 };
+
+static int rank, *padded, got[2 * CELLS], total;
+
+__global__ void decide(const int *cells, int cell, int *to) {
+    if (cells[cell] > 0) // @branch
+        *to = 1;
+}
+
+static void set_up(int written_columns = PITCH - 1) {
+    MUST(cudaMalloc(&padded, CELLS * sizeof(int))); // @new
+    MUST(cudaMemset2D(padded, PITCH * sizeof(int), 1, written_columns * sizeof(int), ROWS));
+    MUST(cudaDeviceSynchronize());
+}
+
+static int send(void) {
+    MPI_Sendrecv(padded, CELLS, MPI_INT, 1 - rank, 0, got, CELLS, MPI_INT, 1 - rank, 0, // @send
+                 WORLD, MPI_STATUS_IGNORE);
+    return CELLS;
+}
+
+static int gather(void) {
+    MPI_Allgather(padded, CELLS, MPI_INT, got, CELLS, MPI_INT, WORLD); // @all
+    return 2 * CELLS;
+}
+
+static int exchange(void) {
+    MPI_Alltoall(padded, HALF, MPI_INT, got, HALF, MPI_INT, WORLD); // @each
+    return CELLS;
+}
+
+static int sum(void) {
+    MPI_Allreduce(padded, got, CELLS, MPI_INT, MPI_SUM, WORLD); // @sum
+    return CELLS;
+}
+
+static int sum_halves(void) {
+    MPI_Request request;
+    MPI_Ireduce_scatter_block(padded, got, HALF, MPI_INT, MPI_MAX, WORLD, &request); // @halves
+    MPI_Wait(&request, MPI_STATUS_IGNORE);                                           // @wait
+    return HALF;
+}
+
+static int use_window(bool puts) {
+    MPI_Win window;
+    MPI_Win_create(puts ? got : padded, CELLS * sizeof(int), 1, MPI_INFO_NULL, WORLD, &window);
+    MPI_Win_fence(0, window);
+    if (puts)
+        MPI_Put(padded, CELLS, MPI_INT, 1 - rank, 0, CELLS, MPI_INT, window); // @put
+    else
+        MPI_Get(got, CELLS, MPI_INT, 1 - rank, 0, CELLS, MPI_INT, window); // @get
+    MPI_Win_fence(0, window);                                              // @fence
+    MPI_Win_free(&window);
+    return CELLS;
+}
+
+static int put(void) {
+    return use_window(true);
+}
+
+static int get(void) {
+    return use_window(false);
+}
+
+static cudaError_t pass_on(std::initializer_list<int (*)(void)> ways, bool reads_padding = true) {
+    set_up();
+    for (auto way : ways) {
+        int count = way();
+        for (int cell = 0; cell < count; cell++)
+            if (cell % PITCH < PITCH - 1)
+                EXPECT(got[cell] > 0);
+        if (reads_padding && rank == 1)
+            total += got[count - 1]; // @read
+    }
+    return cudaFree(padded);
+}
+
+// sim: --ranks 2 --machine cluster
+SCENARIO(padding_may_travel_and_be_summed) {
+    return pass_on({send, gather, exchange, sum, sum_halves, put, get}, false);
+}
+
+// sim: --ranks 2 --machine cluster
+// => 1 cudaSuccess: error unwritten-value @send @read @new; error unwritten-value @all @read @new
+SCENARIO(but_not_be_read) {
+    return pass_on({send, gather});
+}
+
+// sim: --ranks 2 --machine cluster
+// => 1 cudaSuccess: error unwritten-value @each @read @new; error unwritten-value @put @read @new
+SCENARIO(after_an_exchange_or_a_put) {
+    return pass_on({exchange, put});
+}
+
+// sim: --ranks 2 --machine cluster
+// => 1 cudaSuccess: error unwritten-value @get @fence @read @new
+SCENARIO(after_a_get) {
+    return pass_on({get});
+}
+
+// sim: --ranks 2 --machine cluster
+// => 1 cudaSuccess: error unwritten-value @halves @wait @read @new
+SCENARIO(or_after_a_reduction) {
+    return pass_on({sum_halves});
+}
+
+// sim: --ranks 2 --machine cluster
+// => 1 cudaSuccess: error unwritten-value @cast @branch @launch @new
+SCENARIO(nor_be_used_by_a_kernel) {
+    set_up(rank == 0 ? PITCH - 1 : PITCH);
+    MPI_Bcast(padded, CELLS, MPI_INT, 0, WORLD); // @cast
+    decide<<<1, 1>>>(padded, CELLS - 2, padded);
+    if (rank == 1)
+        decide<<<1, 1>>>(padded, CELLS - 1, padded); // @launch
+    return cudaFree(padded);
+}
+
+// sim: --ranks 2 --machine cluster
+// => 1 cudaSuccess: error unwritten-value @sum @new
+SCENARIO(what_only_one_rank_leaves_out_is_no_padding) {
+    set_up(rank == 1 ? PITCH - 1 : PITCH);
+    sum();
+    return cudaFree(padded);
+}
+
+int main(int count, char **arguments) {
+    MPI_Init(&count, &arguments);
+    MPI_Comm_rank(WORLD, &rank);
+    if (rank > 0)
+        EXPECT(freopen("/dev/null", "w", stdout) != NULL);
+    MUST(cudaSetDevice(rank));
+    int status = run_scenario(count, arguments);
+    MPI_Finalize();
+    return status;
+}
