@@ -33,7 +33,7 @@ static int compare_callers(const void *a, const void *b) {
     return compare_calls(((const Caller *)a)->first, ((const Caller *)b)->first);
 }
 
-// Empty, unless the call is a collective under MPI_THREAD_MULTIPLE.
+// Empty, unless the call is a collective or the receive after a probe, under MPI_THREAD_MULTIPLE.
 static const char *communicator_of(const Operation *call) {
     const char *words = strstr(call->name, ON_COMMUNICATOR);
     return words ? words : "";
@@ -133,14 +133,25 @@ static Finding on_one_communicator(Trace *trace, const Rank *rank, const Caller 
                   "communicator from MPI_Comm_dup, or let one thread call for all."};
 }
 
+static Finding after_one_probe(void) {
+    return (Finding){
+        .kind = "shared-probe",
+        .severity = SEVERITY_WARNING,
+        .message = "two threads probe for the same messages and then receive, so either may take "
+                   "the one that the other has found",
+        .advice = "The other then gets a message of another size, or waits for ever. Hold one lock "
+                  "from the probe to the receive, or give each thread a tag of its own."};
+}
+
 static void report(Trace *trace, const Rank *rank, const Caller *caller) {
     bool needs_two = !rank->start || equal(rank->start->name, LEVEL_SERIALIZED);
     if (needs_two && !caller->rival)
         return;
-    Finding finding = !rank->start ? on_one_communicator(trace, rank, caller)
-                      : needs_two  ? at_once(trace, rank, caller)
-                                   : wrong_thread(trace, rank->start, caller->first);
-    finding.kind = "thread-level";
+    Finding finding = strstr(caller->first->name, AS_PROBED) ? after_one_probe()
+                      : !rank->start ? on_one_communicator(trace, rank, caller)
+                      : needs_two    ? at_once(trace, rank, caller)
+                                     : wrong_thread(trace, rank->start, caller->first);
+    finding.kind = finding.kind ? finding.kind : "thread-level";
     if (trace->ranks > 1)
         finding.message =
             arena_format(&trace->strings, "rank %d: %s", caller->first->rank, finding.message);

@@ -37,14 +37,14 @@ endif()
 configure_file(exports.map.in exports.map @ONLY)
 
 halolab_layer(sim-mpi SHARED USES sim clock LIBRARIES "${mpi_library}"
-    SOURCES access.c active_epochs.c agreement.c attached_buffer.c collective.c
-            collective_holes.c communicators.c completions.c data.c deadlock.c deadlock_finding.c
-            debug_entries.c delivery.c
-            distributions.c held_handles.c host_objects.c immediate.c layout.c leftovers.c
-            lifetime.c mailbox.c members.c message.c neighbours.c one_sided.c passive_epochs.c
-            pauses.c placement.c point_to_point.c rank_turns.c reductions.c request.c results.c
-            shared_memory.c signature.c target.c thread_level.c transport.c type_parts.c
-            unsupported.c variable_types.c variables.c wait_board.c waiting.c window.c window_attributes.c)
+    SOURCES access.c active_epochs.c agreement.c attached_buffer.c collective.c collective_holes.c
+            communicators.c completions.c data.c deadlock.c deadlock_finding.c debug_entries.c
+            delivery.c distributions.c held_handles.c host_objects.c immediate.c layout.c
+            leftovers.c lifetime.c loan.c mailbox.c members.c message.c neighbours.c one_sided.c
+            passive_epochs.c pauses.c placement.c point_to_point.c rank_turns.c reductions.c
+            request.c results.c shared_memory.c signature.c target.c thread_level.c transport.c
+            type_parts.c unsupported.c variable_types.c variables.c wait_board.c waiting.c window.c
+            window_attributes.c)
 target_compile_definitions(halolab-sim-mpi PRIVATE GLIBC_VERSION="${glibc_version}")
 target_include_directories(halolab-sim-mpi SYSTEM PRIVATE
                            ${mpi_incdirs} "${CMAKE_CURRENT_BINARY_DIR}")

@@ -76,9 +76,12 @@ static void record_posts(OpenAccess *access) {
 static Stamp record_wait(const char *call, OpenAccess *access, Completion completion) {
     const RemoteAccess *asked = &access->asked;
     Stamp done = {0};
-    if (!access->left_origin)
+    if (!access->left_origin) {
+        give_back(&access->brought, &access->origin);
+        give_back(&access->compared, &access->origin);
         done = halolab_sim_record(&(HostCall){OPERATION_WAIT, call, .until = access->send.time,
                                               .request = access->send.operation});
+    }
     access->left_origin = true;
     if (completion == AT_ORIGIN && !asked->step.fetches)
         return done;
@@ -98,7 +101,7 @@ static Stamp record_wait(const char *call, OpenAccess *access, Completion comple
 }
 
 static void close_access(const char *call, OpenAccess *access) {
-    if (access->asked.step.fetches && !halolab_sim_has_returned(access->lender))
+    if (access->asked.step.fetches && give_back(&access->result, &access->origin))
         store_result(call, access);
     FOR_EACH (stamp, access->acquired)
         record_news(call, *stamp);
@@ -197,9 +200,9 @@ int access_issue(const RemoteAccess *asked, MPI_Request *handle) {
         handle_hold(asked->result.blocks.type);
         bring(access, &asked->brought);
         bring(access, &asked->compared);
-        borrow(&asked->brought);
-        borrow(&asked->compared);
-        access->lender = borrow(&asked->result);
+        access->brought = borrow(&asked->brought);
+        access->compared = borrow(&asked->compared);
+        access->result = borrow(&asked->result);
         HOLD(asked->window->lock);
         record_posts(access);
         PUSH(asked->window->accesses, access);

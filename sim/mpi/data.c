@@ -44,6 +44,7 @@ static Data data_among(const char *call, const void *buffer, MPI_Datatype type, 
     if (holder.overrun.bytes.start && (count > 1 || !is_made_of_addresses(type)))
         halolab_sim_report_overrun(call, span, (size_t)(end - first), &holder.overrun);
     check_variables_type(call, type, span, &holder);
+    data.scope = holder.scope;
     return data;
 }
 
@@ -166,14 +167,11 @@ void leave_holes(Delivered delivered, const RankCall *origin, const Data *data) 
     LIST_FREE(spans);
 }
 
-FrameId borrow(const Data *data) {
-    ElementRange stretches[MOST_RANKS];
-    FrameId frame = 0;
-    for (int i = 0, count = stretches_of(&data->blocks, data->chosen, stretches); i < count; i++)
-        frame = halolab_sim_borrows(extent_of(data->blocks.buffer, data->blocks.type,
-                                              stretches[i].offset,
-                                              stretches[i].offset + stretches[i].count));
-    return frame;
+HostBytes extent_of_block(const Data *data, int block) {
+    ElementRange range = range_of(data, block);
+    return range.count > 0 ? extent_of(data->blocks.buffer, data->blocks.type, range.offset,
+                                       range.offset + range.count)
+                           : (HostBytes){0};
 }
 
 // Each block of a collective is a message of its own.

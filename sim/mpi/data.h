@@ -3,6 +3,7 @@
 #define HALOLAB_SIM_MPI_DATA_H
 
 #include "sim/mpi/transport.h"
+#include "sim/mpi/variables.h"
 
 #include <mpi.h>
 
@@ -20,7 +21,8 @@ typedef struct {
     void *host;   // the pointer to give Open MPI
     size_t bytes; // of data, without gaps
     Blocks blocks;
-    RankSet chosen; // the blocks that are meant
+    RankSet chosen;   // the blocks that are meant
+    InnerScope scope; // of a local variable
 } Data;
 
 // These end the rank with a finding if MPI cannot use the memory. MPI_IN_PLACE stays as it is.
@@ -49,15 +51,13 @@ Scratch scratch_for(int count, MPI_Datatype type);
 // The caller frees the list.
 HostSpans spans_of(const Data *data);
 
+// From its first byte to its last.
+HostBytes extent_of_block(const Data *data, int block);
 // How many bytes the blocks before this one have.
 size_t block_start(const Data *data, int block);
 
 // For data that have just been recorded as received. `delivered` lacks its sender and place.
 void leave_holes(Delivered delivered, const RankCall *origin, const Data *data);
-
-// For a call that uses the data after it has returned. If they are a local variable, this returns
-// its function. Once that has returned, which is a finding, a store would corrupt the stack.
-FrameId borrow(const Data *data);
 
 // Records the call as touching exactly these bytes.
 Stamp record_touching(HostCall call, Data read, Data written);

@@ -3,6 +3,7 @@
 #define HALOLAB_SIM_MPI_DELIVERY_H
 
 #include "sim/mpi/access.h"
+#include "sim/mpi/loan.h"
 
 typedef struct OpenAccess {
     RemoteAccess asked;
@@ -13,8 +14,8 @@ typedef struct OpenAccess {
     HostSpans pieces; // of the target's part
     Text bytes;       // that it brings; once delivered, that it has fetched
     bool delivered;
-    Holes holes;    // of what it has fetched
-    FrameId lender; // of the result
+    Holes holes; // of what it has fetched
+    Loan brought, compared, result;
     LIST(Stamp) acquired;
 } OpenAccess;
 

@@ -3,13 +3,14 @@
 #include "sim/mpi/agreement.h"
 #include "sim/mpi/held_handles.h"
 #include "sim/mpi/lifetime.h"
+#include "sim/mpi/loan.h"
 
 typedef struct Immediate {
     Task task;
     Collective collective;
     RankSet also_follows; // besides those that give it bytes
     Task *rest;
-    FrameId lender; // of what it takes
+    Loan given, taken;
     int counts[MOST_RANKS], offsets[MOST_RANKS];
     TAILQ_ENTRY(Immediate) link;
 } Immediate;
@@ -72,7 +73,8 @@ static void finish(const char *call, Task *task) {
     polling_lock_release(&lock);
     require_agreement(collective);
     RankSet sources = collective_sources(collective);
-    if (halolab_sim_has_returned(immediate->lender))
+    give_back(&immediate->given, &task->origin);
+    if (!give_back(&immediate->taken, &task->origin))
         collective->reduces_numbers = false; // or its padding would be stored
     else if (sources)
         take_data(call, collective, sources);
@@ -109,8 +111,8 @@ static int post(const Collective *model, RankSet also_follows, Task *rest, MPI_R
     immediate->task = (Task){collective->arrivals[0].origin, lacks, finish};
     immediate->also_follows = also_follows;
     immediate->rest = rest;
-    borrow(&collective->gives.data);
-    immediate->lender = borrow(&collective->takes.data);
+    immediate->given = borrow(&collective->gives.data);
+    immediate->taken = borrow(&collective->takes.data);
     polling_lock_take(&lock);
     TAILQ_INSERT_TAIL(&posted, immediate, link);
     polling_lock_release(&lock);

@@ -3,6 +3,7 @@
 #include "sim/mpi/attached_buffer.h"
 #include "sim/mpi/data.h"
 #include "sim/mpi/placement.h"
+#include "sim/mpi/thread_level.h"
 #include "sim/mpi/waiting.h"
 #include "sim/trace/trace.h"
 
@@ -29,6 +30,7 @@ static RankCall record_post(HostCall call, Data read, Data written) {
 
 static void post_receive(const char *call, Message *message, Data data) {
     note_if_wildcard(message);
+    thread_level_note_receive(call, message->members.context, message->peer, message->tag);
     message->expected = message_for(message);
     message->expected.origin =
         record_post((HostCall){OPERATION_RECEIVE, .name = call}, (Data){0}, data);
@@ -65,7 +67,7 @@ void message_post(const char *call, Message *message) {
     if (message->peer == MPI_PROC_NULL)
         return;
     Data data = data_of(call, message->buffer, message->count, message->type);
-    message->lender = message->blocking ? 0 : borrow(&data);
+    message->loan = message->blocking ? (Loan){0} : borrow(&data);
     (message->receive ? post_receive : post_send)(call, message, data);
     message->listening = message->receive || message->synchronous;
     if (message->listening)
@@ -165,8 +167,10 @@ void message_finish(const char *call, Message *message, MPI_Status *status) {
     Packet *packet = message->expected.packet;
     Data written = {0};
     Stamp arrival;
+    bool is_there =
+        (message->cancelled && !packet) || give_back(&message->loan, &message->expected.origin);
     if (packet && message->receive) {
-        if (!halolab_sim_has_returned(message->lender))
+        if (is_there)
             written = unpack(call, message, packet);
         status_set(status, message, packet);
         arrival = packet->origin.stamp;
@@ -203,6 +207,7 @@ bool message_probe(const char *call, const Message *message, bool blocks, MPI_St
     note_if_wildcard(message);
     record_news(call, expected.packet->origin.stamp);
     status_set(status, message, expected.packet);
+    thread_level_note_probed(message->members.context, status->MPI_SOURCE, status->MPI_TAG);
     free(expected.packet);
     return true;
 }

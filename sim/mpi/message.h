@@ -3,6 +3,7 @@
 #ifndef HALOLAB_SIM_MPI_MESSAGE_H
 #define HALOLAB_SIM_MPI_MESSAGE_H
 
+#include "sim/mpi/loan.h"
 #include "sim/mpi/mailbox.h"
 
 typedef struct {
@@ -21,7 +22,7 @@ typedef struct {
     bool listening;    // it is in the mailbox, or has been answered
     bool cancelled;
     uint64_t number; // of a send
-    FrameId lender;  // see borrow
+    Loan loan;
 } Message;
 
 void message_post(const char *call, Message *message);

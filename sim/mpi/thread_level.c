@@ -42,6 +42,29 @@ void thread_level_note_collective(const char *call, uint64_t communicator) {
     free(note);
 }
 
+static _Thread_local struct {
+    bool is_open;
+    uint64_t communicator;
+    int source, tag;
+} probed;
+
+void thread_level_note_probed(uint64_t communicator, int source, int tag) {
+    probed = (__typeof__(probed)){level == MPI_THREAD_MULTIPLE && halolab_sim_has_several_threads(),
+                                  communicator, source, tag};
+}
+
+void thread_level_note_receive(const char *call, uint64_t communicator, int source, int tag) {
+    if (!probed.is_open || communicator != probed.communicator ||
+        (source != probed.source && source != MPI_ANY_SOURCE) ||
+        (tag != probed.tag && tag != MPI_ANY_TAG))
+        return;
+    probed.is_open = false;
+    char *note = format_string("%s" ON_COMMUNICATOR "%" PRIx64 AS_PROBED "%d %d", call,
+                               communicator, probed.source, probed.tag);
+    halolab_sim_note(note);
+    free(note);
+}
+
 int MPI_Query_thread(int *provided) {
     store_result(provided, level);
     return MPI_SUCCESS;

@@ -13,5 +13,8 @@ int thread_level_start(int required, int possible);
 void thread_level_note(const char *call);
 // No level lets two threads be in collectives of one communicator.
 void thread_level_note_collective(const char *call, uint64_t communicator);
+// Nor does a probe keep its message from another thread's receive.
+void thread_level_note_probed(uint64_t communicator, int source, int tag);
+void thread_level_note_receive(const char *call, uint64_t communicator, int source, int tag);
 
 #endif

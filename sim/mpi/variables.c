@@ -175,6 +175,14 @@ static _Unwind_Reason_Code climb(struct _Unwind_Context *context, void *argument
     return _URC_NO_REASON;
 }
 
+// `top` is 0 unless the address is on the calling thread's stack.
+static Frame frame_holding(uintptr_t address) {
+    Frame frame = {.sought = address};
+    if (address - (uintptr_t)&frame < MOST_STACK_BYTES)
+        _Unwind_Backtrace(climb, &frame);
+    return frame;
+}
+
 static bool covers(const DebugEntry *scope, uintptr_t code) {
     const CodeRange *first = debug.ranges.items + scope->first_range;
     for (const CodeRange *range = first; range < first + scope->range_count; range++)
@@ -197,12 +205,12 @@ static HostBytes bytes_of(const Variable *variable, uintptr_t base) {
 // calls. So any one that holds the whole span acquits it.
 Holder variable_holding(HostBytes span) {
     static once_flag once = ONCE_FLAG_INIT;
-    Frame frame = {.sought = (uintptr_t)span.start};
-    bool is_static = is_in_image(frame.sought);
-    if (!is_static && frame.sought - (uintptr_t)&frame < MOST_STACK_BYTES)
-        _Unwind_Backtrace(climb, &frame);
+    bool is_static = is_in_image((uintptr_t)span.start);
+    Frame frame =
+        is_static ? (Frame){.sought = (uintptr_t)span.start} : frame_holding((uintptr_t)span.start);
     Holder found = {0};
-    size_t candidates = 0;
+    InnerScope scope = {0};
+    size_t candidates = 0, in_scope = 0;
     bool is_held = false;
     if (!is_static && !(frame.top && is_in_image(frame.code)))
         return found;
@@ -220,9 +228,13 @@ Holder variable_holding(HostBytes span) {
             continue;
         is_held |= span.bytes <= start + bytes.bytes - frame.sought;
         candidates++;
-        if (is_static || covers(variable->scope, frame.code))
-            found =
-                (Holder){{bytes, .name = variable->name}, variable->name, bytes, variable->type};
+        if (!is_static && !covers(variable->scope, frame.code))
+            continue;
+        found = (Holder){
+            {bytes, .name = variable->name}, variable->name, bytes, .type = variable->type};
+        // A result that is built in its caller's variable has both names.
+        bool is_inner = in_scope++ == 0 && variable->scope != variable->function;
+        scope = (InnerScope){is_inner ? variable->scope : NULL, variable->name, start, frame.top};
     }
     // An optimiser keeps no record of an array of variable length, but it ends before the next
     // variable of its frame begins.
@@ -230,6 +242,16 @@ Holder variable_holding(HostBytes span) {
         found.overrun.bytes = (HostBytes){span.start, ceiling - frame.sought};
     if (!is_held)
         return (Holder){.overrun = found.overrun};
-    return candidates == 1 ? (Holder){.name = found.name, .bytes = found.bytes, .type = found.type}
-                           : (Holder){0};
+    return candidates == 1 ? (Holder){.name = found.name,
+                                      .bytes = found.bytes,
+                                      .type = found.type,
+                                      .scope = scope}
+                           : (Holder){.scope = scope};
+}
+
+bool has_left(const InnerScope *scope) {
+    if (!scope->code)
+        return false;
+    Frame frame = frame_holding(scope->address);
+    return frame.top == scope->frame_top && !covers(scope->code, frame.code);
 }

@@ -172,13 +172,17 @@ START_TEST(a_temporary_is_no_variable) {
 END_TEST
 
 START_TEST(a_small_functions_return_is_seen) {
+    static const char *const cases[][2] = {{"array", " error use-after-free @array @array"},
+                                           {"value", " error use-after-free @value @value"},
+                                           {"argument", " error use-after-free @argument @wait"},
+                                           {"block", " error use-after-free @block @wait"},
+                                           {"none", ""}};
     expect(run("halolab cc -O3 -ccbin mpicxx \"$sources/small_functions.cu\" -o small"), 0, "");
-    expect(run("halolab sim --ranks 1 --json report.json -- ./small"), 1, "1 error");
-    ck_assert_str_eq(reported_findings("/small_functions.cu", NULL),
-                     " error use-after-free @array @array");
-    expect(run("halolab sim --ranks 1 --json report.json -- ./small value"), 1, "1 error");
-    ck_assert_str_eq(reported_findings("/small_functions.cu", NULL),
-                     " error use-after-free @value @value");
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        expect(run("halolab sim --ranks 1 --json report.json -- ./small %s", cases[i][0]),
+               *cases[i][1] != 0, "0 warnings");
+        ck_assert_str_eq(reported_findings("/small_functions.cu", NULL), cases[i][1]);
+    }
 }
 END_TEST
 

@@ -254,6 +254,8 @@ typedef struct {
 #define LEVEL_SERIALIZED "MPI_THREAD_SERIALIZED"
 // At that level itself, a collective's note has its name, these words and a number.
 #define ON_COMMUNICATOR " on communicator "
+// So has the receive of a message that its thread has probed, with these and its envelope after.
+#define AS_PROBED " as probed "
 
 enum {
     NO_TEAM = -1,       // in place of an OpenMP thread number

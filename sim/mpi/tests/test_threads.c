@@ -35,6 +35,9 @@ static const struct {
     {"multiple far_apart", "", "0 errors"},
     {"multiple one_communicator", WRONG " @both @both", "on one communicator at once"},
     {"multiple two_communicators", "", "0 errors"},
+    {"multiple one_tag", " warning shared-probe @probed @probed", "two threads probe"},
+    {"multiple two_tags", "", "0 warnings"},
+    {"multiple one_tag_locked", "", "0 warnings"},
     {"multiple shared_results", " error race @found @found; error race @own @own", "a variable"},
 };
 
@@ -43,7 +46,7 @@ START_TEST(scenario_gets_its_findings) {
                      "%s 2>words; status=$?; tr -s '\\0\\n ' ' ' <words >&2; exit $status",
                      PROGRAMS, scenarios[_i].arguments);
     ck_assert_str_eq(reported_findings("/threads.cu", NULL), scenarios[_i].findings);
-    ck_assert_int_eq(result.status, scenarios[_i].findings[0] ? 1 : 0);
+    ck_assert_int_eq(result.status, starts_with(scenarios[_i].findings, " error"));
     ck_assert_msg(strstr(text_string(&result.errors), scenarios[_i].words), "no '%s' in %.1500s",
                   scenarios[_i].words, text_string(&result.errors));
     if (!strstr(scenarios[_i].findings, "deadlock"))

@@ -58,7 +58,10 @@ Mark taint_load(Warp *warp, const Op *op, int lane, const uint8_t *bytes, size_t
 void taint_store(Warp *warp, const Op *op, int lane, const uint8_t *bytes, size_t size, Mark mark);
 void taint_lanes(Warp *warp, const Op *op, const uint8_t *bytes, size_t stride, int first,
                  int lanes);
-void taint_atomic(Warp *warp, const Op *op, int lane, const uint8_t *bytes, bool keeps_old);
+
+typedef enum { ATOMIC_REPLACES, ATOMIC_CHANGES_BITS, ATOMIC_CALCULATES } AtomicEffect;
+
+void taint_atomic(Warp *warp, const Op *op, int lane, const uint8_t *bytes, AtomicEffect effect);
 
 // The mark for what a shuffle gets from a lane that takes no part in it.
 Mark taint_absent_lane(Warp *warp, const Op *op, int lane, int source);

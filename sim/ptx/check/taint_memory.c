@@ -160,6 +160,34 @@ static void store_lanes(Warp *warp, const Op *op, const uint8_t *bytes, size_t s
         warp->grid->poison_is_data |= is_new_local(warp, bytes + at, op->size);
 }
 
+// Looks no further than the next jump.
+static bool goes_into_real(const Op *load, uint32_t place) {
+    for (const Op *op = load + 1; !op->jumps && !op->ends_block; op++) {
+        for (int i = 0; i < MOST_INPUTS; i++)
+            if (op->in[i] == place)
+                return op->flow == FLOW_REAL;
+        for (int i = 0; i < MOST_OUTPUTS; i++)
+            if (op->out[i] == place)
+                return false;
+    }
+    return false;
+}
+
+// For a number of which cudaMemset, say, has cleared only the first bytes. Returns how many.
+static size_t written_start(const Warp *warp, const Op *op, const uint8_t *bytes) {
+    size_t written = 0;
+    if (has_marks(warp, op, bytes + op->size - 1, 1))
+        while (!has_marks(warp, op, bytes + written, 1))
+            written++;
+    return written;
+}
+
+static Mark load_element(Warp *warp, const Op *op, int lane, const uint8_t *bytes, uint32_t place) {
+    size_t written = written_start(warp, op, bytes);
+    written = written > 0 && goes_into_real(op, place) ? written : 0;
+    return taint_load(warp, op, lane, bytes + written, op->size - written);
+}
+
 void taint_lanes(Warp *warp, const Op *op, const uint8_t *bytes, size_t stride, int first,
                  int lanes) {
     if (op->site->traffic.write)
@@ -168,19 +196,25 @@ void taint_lanes(Warp *warp, const Op *op, const uint8_t *bytes, size_t stride, 
         return;
     for (int lane = first; lane < first + lanes; lane++, bytes += stride)
         for (size_t element = 0; element < op->count; element++)
-            set_lane_mark(warp->frame, op->out[element], lane,
-                          taint_load(warp, op, lane, bytes + element * op->size, op->size));
+            set_lane_mark(
+                warp->frame, op->out[element], lane,
+                load_element(warp, op, lane, bytes + element * op->size, op->out[element]));
 }
 
-void taint_atomic(Warp *warp, const Op *op, int lane, const uint8_t *bytes, bool keeps_old) {
+void taint_atomic(Warp *warp, const Op *op, int lane, const uint8_t *bytes, AtomicEffect effect) {
     const PtxRegion *region = op->site->region;
     if (!warp->tainted &&
         (is_in_shared(warp, bytes) ? !any_marked(shared_marks(warp, bytes), op->size)
                                    : !region || !region->unwritten.sound.words))
         return;
+    bool keeps_old = effect != ATOMIC_REPLACES;
+    size_t written = effect == ATOMIC_CALCULATES ? written_start(warp, op, bytes) : 0;
+    Mark rest = written > 0 ? taint_load(warp, op, lane, bytes + written, op->size - written) : 0;
     Mark old = taint_load(warp, op, lane, bytes, op->size), mark = keeps_old ? old : 0;
     for (int input = 1; input <= 2 && !mark; input++)
         mark = lane_mark(*taint_of(warp->frame, op->in[input]), lane);
     taint_store(warp, op, lane, bytes, op->size, mark && keeps_old ? mark | MARK_COMPUTED : mark);
+    if (rest) // the first bytes may be a short number of their own
+        taint_store(warp, op, lane, bytes + written, op->size - written, rest | MARK_COMPUTED);
     set_lane_mark(warp->frame, op->out[0], lane, old);
 }

@@ -76,9 +76,19 @@ const Atomic *atomic_named(const char *name) {
     return NULL;
 }
 
+static AtomicEffect effect_of(const Atomic *atomic) {
+    bool on_parts = atomic->combine == bits_and || atomic->combine == bits_or ||
+                    atomic->combine == bits_xor || atomic->combine == compare_and_swap ||
+                    atomic->combine == add_f16 || atomic->combine == add_bf16;
+    return atomic->combine == exchange ? ATOMIC_REPLACES
+           : on_parts                  ? ATOMIC_CHANGES_BITS
+                                       : ATOMIC_CALCULATES;
+}
+
 const Op *run_atomic(HANDLER) {
     const Atomic *atomic = op->detail;
     bool wide = op->size == sizeof(u64), wide_address = has_wide_addresses((StateSpace)op->space);
+    AtomicEffect effect = effect_of(atomic);
     SectorTally tally;
     tally_start(&tally);
     warp->may_hold_lock = atomic->combine == compare_and_swap;
@@ -92,7 +102,7 @@ const Op *run_atomic(HANDLER) {
         bool clears_bits = atomic->combine == bits_and &&
                            (!global || __builtin_popcountll(get_lane(INPUT(u64, 1), wide, lane)) ==
                                            8 * op->size - 1);
-        taint_atomic(warp, op, lane, bytes, !clears_bits && atomic->combine != exchange);
+        taint_atomic(warp, op, lane, bytes, clears_bits ? ATOMIC_REPLACES : effect);
         u64 old = 0;
         memcpy(&old, bytes, op->size);
         u64 new = atomic->combine(old, get_lane(INPUT(u64, 1), wide, lane),

@@ -126,6 +126,7 @@ typedef struct {
 // How an operation's result depends on its inputs (check/taint.c).
 typedef enum {
     FLOW_COMPUTE,
+    FLOW_REAL, // computes with floats, to which every byte matters
     FLOW_MOVE,
     FLOW_SELECT,
     FLOW_AND,

@@ -8,11 +8,13 @@ halolab_layer(runtime-host OBJECT USES runtime-work
 # Given to gcc as -specs, this adds the hooks of hooks.c and array_bounds.c when compiling, without
 # linking the sanitizers' libraries. A struct's copy stays whole, or it would look like a use of each
 # member. A temporary shares no variable's place, or MPI would take it for that variable. A
-# function with variables on the stack is not inlined, so that its return is seen.
+# function with variables on the stack is not inlined, so that its return is seen. And a call
+# stays in its own scope and a variable in one place, by which MPI tells that it has ended.
 set(watch_host -fsanitize=thread,bounds -fno-plt -fno-inline-atomics -fno-builtin-memcpy
                -fno-builtin-memmove -fno-builtin-memset -fno-builtin-memcmp -fno-tree-sra
                -fno-ipa-sra -fstack-reuse=named_vars --param=large-stack-frame=0
-               --param=large-stack-frame-growth=0 --param=early-inlining-insns=0)
+               --param=large-stack-frame-growth=0 --param=early-inlining-insns=0
+               -fno-crossjumping -fno-tree-tail-merge -fno-partial-inlining -fno-var-tracking)
 if(CMAKE_C_COMPILER_VERSION VERSION_GREATER_EQUAL 11)
     list(APPEND watch_host -Wno-tsan --param=tsan-distinguish-volatile=1)
 endif()

@@ -32,6 +32,10 @@ __global__ void total(int *sum) {
     atomicAdd(sum, 1); // @atomic
 }
 
+__global__ void halve(double *number) {
+    *number *= 0.5; // @halve
+}
+
 __global__ void gather(int *to, const int *places) {
     int place = places[threadIdx.x];    // @place
     to[threadIdx.x] = to[place & 0x3f]; // @address
@@ -605,6 +609,22 @@ SCENARIO(a_small_memcpy_is_a_move_too) {
     memcpy(&kept, &host[N - 1], sizeof kept); // @small
     memcpy(&bits, &kept, sizeof bits);
     return bits == 1 ? cudaErrorUnknown : cudaSuccess; // @read
+}
+
+// => 1 cudaSuccess: error unwritten-value @atomic @launch @fetch @allocate
+SCENARIO(a_count_of_which_one_byte_is_cleared) {
+    int *count = buffer(0);
+    MUST(cudaMemset(count, 0, 1));
+    total<<<1, N>>>(count); // @launch
+    MUST(cudaMemcpy(host, count, 1, cudaMemcpyDefault));
+    return fetch(count, 0, 1);
+}
+
+// => 1 cudaSuccess: error unwritten-value @halve @launch @fetch @allocate
+SCENARIO(a_double_that_is_cleared_like_a_float) {
+    int *number = buffer(1);
+    halve<<<1, 1>>>((double *)number); // @launch
+    return fetch(number, 0, 2);
 }
 
 int main(int count, char **arguments) {

@@ -186,6 +186,26 @@ static void two_collectives(bool are_apart) {
     }
 }
 
+static void probe_and_receive(int tag) {
+    int value;
+    MPI_Probe(left, tag, WORLD, MPI_STATUS_IGNORE);
+    MPI_Recv(&value, 1, MPI_INT, left, tag, WORLD, MPI_STATUS_IGNORE); // @probed
+}
+
+static void two_probes(int second_tag, bool locks) {
+    MPI_Request sends[2];
+    MPI_Isend(&rank, 1, MPI_INT, right, 0, WORLD, &sends[0]);
+    MPI_Isend(&rank, 1, MPI_INT, right, second_tag, WORLD, &sends[1]);
+#pragma omp parallel num_threads(2)
+    if (locks) {
+#pragma omp critical
+        probe_and_receive(0);
+    } else {
+        probe_and_receive(omp_get_thread_num() * second_tag);
+    }
+    MPI_Waitall(2, sends, MPI_STATUSES_IGNORE);
+}
+
 static void *run(void *argument) {
     static const struct {
         const char *name;
@@ -206,6 +226,9 @@ static void *run(void *argument) {
                      {"two_tasks", two_tasks},
                      {"shared_results", shared_results},
                      {"one_communicator", [] { two_collectives(false); }},
+                     {"one_tag", [] { two_probes(0, false); }},
+                     {"two_tags", [] { two_probes(1, false); }},
+                     {"one_tag_locked", [] { two_probes(0, true); }},
                      {"two_communicators", [] { two_collectives(true); }}};
     static const char *const levels[] = {"single", "funneled", "serialized", "multiple"};
     char **arguments = (char **)argument;
