@@ -4,6 +4,7 @@
 #include "grader/system/files.h"
 #include "grader/system/status.h"
 #include "grader/system/terminal.h"
+#include "grader/workspace/kit.h"
 #include "sim/analysis/timeline.h"
 
 #include <errno.h>
@@ -25,6 +26,9 @@ void simulate_as_given(Command *command, const Machine *machine, const char *fol
     }
     words_add(&command->environment, MACHINE_VARIABLE "=%s", path);
     words_add(&command->environment, TRACE_FOLDER_VARIABLE "=%s", folder);
+    const char *nvcc = kit_toolchain_problem() ? "" : kit_toolchain()->nvcc;
+    words_add(&command->environment, ASSEMBLER_VARIABLE "=%.*sptxas", (int)(file_name(nvcc) - nvcc),
+              nvcc);
     ADD_WORDS(&command->environment, SKIP_KERNELS_VARIABLE, SKIP_MISSING_VARIABLE, SAMPLE_VARIABLE,
               TIMING_VARIABLE, LOCKS_VARIABLE, LONG_TRACE_VARIABLE);
     free(path);
@@ -32,7 +36,8 @@ void simulate_as_given(Command *command, const Machine *machine, const char *fol
 
 void simulate_in(Command *command, const Machine *machine, const char *folder) {
     simulate_as_given(command, machine, folder);
-    ADD_WORDS(&command->environment, "CUDA_VISIBLE_DEVICES", ANY_ARCHITECTURE_VARIABLE "=1");
+    ADD_WORDS(&command->environment, "CUDA_VISIBLE_DEVICES", "CUDA_MODULE_LOADING",
+              ANY_ARCHITECTURE_VARIABLE "=1");
 }
 
 Limits interactive_limits(double seconds) {

@@ -32,6 +32,7 @@ function(sim_program name)
     add_dependencies(test-programs sim-program-${name})
 endfunction()
 
+sim_program(admission)
 sim_program(architectures -gencode=arch=compute_80,code=sm_80 -gencode=arch=compute_90,code=sm_90)
 sim_program(callback_data -std=c++17)
 sim_program(channels)
@@ -90,7 +91,7 @@ sim_test(projects projects)
 sim_test(trace trace)
 sim_test(oracle oracle)
 sim_test(graph_oracle graph_oracle)
-foreach(program architectures callback_data channels correct devices floating_work graphs
+foreach(program admission architectures callback_data channels correct devices floating_work graphs
                 host_mistakes kernel_mistakes kernel_patterns kernel_races kernel_signals optimised
                 races stale_loads tasks thread_races unwritten)
     sim_test(${program} findings)

@@ -12,6 +12,7 @@
 // How the simulator in a program learns what to do.
 #define TRACE_FOLDER_VARIABLE "HALOLAB_SIM_TRACE"
 #define MACHINE_VARIABLE "HALOLAB_SIM_MACHINE"
+#define ASSEMBLER_VARIABLE "HALOLAB_SIM_PTXAS"
 #define SKIP_KERNELS_VARIABLE "HALOLAB_SIM_SKIP_KERNELS"
 // A CUDA call that the simulator lacks does nothing, and a kernel ends at an instruction that it
 // lacks. Such a run shows only how much further the program would get.

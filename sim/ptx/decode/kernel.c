@@ -58,6 +58,15 @@ static bool uses_flags(const Function *kernel) {
     return uses && has_access;
 }
 
+static unsigned estimated_registers(const Function *kernel) {
+    unsigned most = 0;
+    FOR_EACH (each, kernel->reachable)
+        if ((*each)->function && (*each)->function != kernel &&
+            (*each)->function->gpu_registers > most)
+            most = (*each)->function->gpu_registers;
+    return kernel->gpu_registers + most;
+}
+
 static PtxKernel *describe_kernel(Function *function) {
     PtxModule *module = function->module;
     size_t count = function->parameters.count;
@@ -73,6 +82,7 @@ static PtxKernel *describe_kernel(Function *function) {
                         .local_bytes = function->local_bytes,
                         .max_threads = function->max_threads,
                         .target = module->units.items[function->symbol->unit].target,
+                        .estimated_registers = estimated_registers(function),
                         .uses_flags = uses_flags(function),
                         .function = function};
     return arena_copy(&module->arena, &kernel, sizeof kernel);

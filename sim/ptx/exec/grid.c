@@ -176,6 +176,7 @@ static void park(Grid *grid, bool is_quiet) {
                         : repeats                            ? PTX_STUCK
                         : grid->idle_turns > MOST_IDLE_TURNS ? PTX_TIRELESS
                                                              : PTX_COUNTING;
+    outcome->waiting_blocks = grid->waiting;
     outcome->blocks_wait = !grid->all_started;
 }
 

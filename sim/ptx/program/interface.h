@@ -43,7 +43,8 @@ typedef struct {
     size_t shared_bytes, local_bytes; // static shared memory a block; stack a thread
     unsigned max_threads;             // from __launch_bounds__, or 0
     int target;                       // 75 for sm_75
-    bool uses_flags;                  // it may order its accesses with work outside it
+    unsigned estimated_registers;
+    bool uses_flags; // it may order its accesses with work outside it
     struct Function *function;
 } PtxKernel;
 
@@ -294,7 +295,8 @@ typedef struct {
     // Of a parked launch:
     struct Grid *parked;
     PtxProspect prospect;
-    bool polls;       // memory, and not only through a library's functions
+    bool polls; // memory, and not only through a library's functions
+    unsigned waiting_blocks;
     bool blocks_wait; // for a place among the resident ones
 } PtxOutcome;
 

@@ -4,13 +4,11 @@
 #include "sim/runtime/host/task_gpus.h"
 #include "sim/runtime/recording/host_accesses.h"
 #include "sim/runtime/work/launch.h"
+#include "sim/runtime/work/registers.h"
 
 #define GET_KERNEL(function)                                                                       \
     Kernel *kernel;                                                                                \
     TRY(kernel_named(function, &kernel))
-
-// PTX has no registers to count; this is typical, and sets no limit on occupancy.
-enum { REGISTERS = 32 };
 
 static cudaError_t launch(Stream *stream, const void *function, LaunchShape shape,
                           void **arguments) {
@@ -59,11 +57,12 @@ API cudaError_t cudaFuncGetAttributes(struct cudaFuncAttributes *attr, const voi
     const Device *device = current_device();
     const KernelSettings *settings = &kernel->settings[device->index];
     const PtxKernel *ptx = kernel->ptx;
+    registers_settle(kernel, device, MOST_BLOCK_THREADS);
     struct cudaFuncAttributes found = {
         .sharedSizeBytes = ptx->shared_bytes,
         .localSizeBytes = ptx->local_bytes,
-        .maxThreadsPerBlock = most_block_threads(kernel),
-        .numRegs = REGISTERS,
+        .maxThreadsPerBlock = most_threads_with_registers(kernel, device),
+        .numRegs = registers_of(kernel, device),
         .ptxVersion = ptx->target,
         .binaryVersion = 10 * device->gpu->architecture->major + device->gpu->architecture->minor,
         .maxDynamicSharedSizeBytes = (int)most_dynamic_shared_bytes(kernel, device),
@@ -103,6 +102,7 @@ API cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(
     ENTER(USES_CONTEXT);
     GET_KERNEL(func);
     VALID(blockSize > 0 && flags <= cudaOccupancyDisableCachingOverride);
+    registers_settle(kernel, current_device(), blockSize);
     GIVE(numBlocks, resident_blocks(kernel, current_device(), blockSize, dynamicSMemSize));
 }
 

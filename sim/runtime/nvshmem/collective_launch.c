@@ -2,6 +2,7 @@
 #include "sim/runtime/graph/enqueue.h"
 #include "sim/runtime/nvshmem/side_streams.h"
 #include "sim/runtime/nvshmem/startup.h"
+#include "sim/runtime/work/registers.h"
 
 // 0 if there is no such kernel.
 static int most_blocks(const void *function, dim3 block, size_t shared_bytes) {
@@ -11,6 +12,7 @@ static int most_blocks(const void *function, dim3 block, size_t shared_bytes) {
     if (kernel_named(function, &kernel) != cudaSuccess || threads < 1 ||
         threads > most_block_threads(kernel))
         return 0;
+    registers_settle(kernel, own_device(), threads);
     return own_device()->gpu->multiprocessors *
            resident_blocks(kernel, own_device(), (int)threads, shared_bytes);
 }

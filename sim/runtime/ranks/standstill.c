@@ -248,8 +248,9 @@ static void list_blockages(Listing *listing, int rank, bool effects) {
         locate(&listing->finding, site_of(&blockage->place),
                *blockage->file ? "launched here" : note);
         listing->unsure = blockage->may_give_up ? blockage : listing->unsure;
-        listing->first = listing->first ? listing->first : blockage;
-        if (!listing->finding.advice && *blockage->advice)
+        bool leads = !listing->first || (blockage->is_root && !listing->first->is_root);
+        listing->first = leads ? blockage : listing->first;
+        if ((leads || !listing->finding.advice) && *blockage->advice)
             listing->finding.advice = blockage->advice;
     }
 }

@@ -29,6 +29,7 @@ typedef struct {
     int line;
     bool may_give_up; // for all that is known, if it were run for long enough
     bool is_effect;   // it waits only for the others that its rank lists
+    bool is_root;     // the others would go on but for this one
     Wants wants;
     PollTicket ticket; // if it wants to poll
 } Blockage;

@@ -41,8 +41,9 @@ static void add_best(PtxTexts *chosen, const void *container, const Architecture
     const Header *header = container;
     const char *at = (const char *)container + header->header_bytes, *end = at + header->body_bytes;
     PtxText best = {0};
-    while ((at = memmem(at, (size_t)(end - at), opening, sizeof opening - 1))) {
-        PtxText text = {at, strnlen(at, (size_t)(end - at))};
+    for (const char *before = at;
+         (at = memmem(at, (size_t)(end - at), opening, sizeof opening - 1)); before = at) {
+        PtxText text = {at, strnlen(at, (size_t)(end - at)), before};
         if (!best.start || fitness(text, gpu) > fitness(best, gpu))
             best = text;
         at += text.length;
@@ -60,4 +61,34 @@ PtxTexts fatbin_texts(const void *wrapper, const Architecture *gpu) {
         for (const void *const *part = fatbin->filename_or_fatbins; part && *part; part++)
             add_best(&chosen, *part, gpu);
     return chosen;
+}
+
+static bool has(PtxText text, const char *words) {
+    return memmem(text.start, text.length, words, strlen(words)) != NULL;
+}
+
+static int most_registers(PtxText text) {
+    PtxText options = {text.before, .length = (size_t)(text.start - text.before)};
+    char *number =
+        name_after(options, has(options, "maxrregcount=") ? "maxrregcount=" : "maxrregcount ");
+    int most = (int)strtol(number, NULL, 10);
+    free(number);
+    return most;
+}
+
+KernelSource fatbin_source_of(const void *wrapper, const Architecture *gpu, const char *symbol) {
+    KernelSource source = {0};
+    PtxTexts texts = fatbin_texts(wrapper, gpu);
+    char *entry = format_string(".entry %s(", symbol);
+    FOR_EACH (text, texts) {
+        if (!has(*text, entry))
+            continue;
+        char *target = name_after(*text, "\n.target ");
+        source = (KernelSource){*text, phrase("%s", target), most_registers(*text),
+                                has(*text, phrase("%s, debug", target).text)};
+        free(target);
+    }
+    free(entry);
+    LIST_FREE(texts);
+    return source;
 }

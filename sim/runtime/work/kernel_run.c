@@ -5,6 +5,7 @@
 #include "sim/runtime/queue/kernel_output.h"
 #include "sim/runtime/ranks/commons.h"
 #include "sim/runtime/recording/live_clock.h"
+#include "sim/runtime/work/admission.h"
 #include "sim/runtime/work/allocator.h"
 #include "sim/runtime/work/flags.h"
 #include "sim/runtime/work/kernel_faults.h"
@@ -184,6 +185,7 @@ static bool run_slice(Run *run) {
     in_progress = NULL;
     if (run->outcome.parked)
         swap_notes(run, true);
+    note_waiting_blocks(launch, run->outcome.parked ? run->outcome.waiting_blocks : 0);
     if (launch->wants & WANTS_ROUND)
         run->round = rounds_so_far();
     if (launch->holds_commons)
@@ -252,6 +254,8 @@ static bool advance(Job *job, void *state) {
     Run *run = state;
     Launch *launch = &run->launch;
     bool runs = !is_skipped(run);
+    if (runs && !run->outcome.parked && !may_start(launch))
+        return false;
     if (runs && !launch->pieces && is_cut_at_flags(launch))
         kernel_pieces_start(launch, job);
     if (runs && (sleeps_until_next_round(run) || bides_its_time(run) || !run_slice(run))) {
@@ -275,6 +279,8 @@ static void explain(const void *state, Blockage *blockage) {
     const PtxThread *where = &run->outcome.where;
     snprintf(blockage->who, sizeof blockage->who, "kernel %s on GPU %d", launch->kernel->name,
              launch->device->index);
+    if (!run->outcome.parked)
+        return explain_delay(launch, blockage);
     snprintf(blockage->file, sizeof blockage->file, "%s", where->line.file ? where->line.file : "");
     blockage->may_give_up = run->outcome.prospect == PTX_TIRELESS;
     blockage->line = where->line.line;
@@ -311,7 +317,8 @@ void launch_kernel(Stream *stream, const KernelCall *call) {
     bool runs = !is_skipped(run);
     if (is_cut_at_flags(&run->launch))
         flags_are_in_use = true;
-    if (follows_held(&operation) || (runs && (is_cut_at_flags(&run->launch) || !run_slice(run)))) {
+    if (follows_held(&operation) ||
+        (runs && (is_cut_at_flags(&run->launch) || !may_start(&run->launch) || !run_slice(run)))) {
         job_start(stream, &operation, &kind, run);
         return;
     }

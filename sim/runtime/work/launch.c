@@ -1,6 +1,9 @@
 #include "sim/runtime/work/launch.h"
 
 #include "sim/runtime/base/finding.h"
+#include "sim/runtime/work/registers.h"
+
+#include <math.h>
 
 enum { MOST_NESTED_CHEVRONS = 16 };
 
@@ -47,6 +50,20 @@ static cudaError_t check_shape(const Kernel *kernel, const Device *device, Launc
     return cudaSuccess;
 }
 
+static cudaError_t check_registers(Kernel *kernel, const Device *device, LaunchShape shape) {
+    double blocks = shape.cooperative ? ceil(volume(shape.grid) / device->gpu->multiprocessors) : 1;
+    registers_count_for(kernel, device, blocks, volume(shape.block));
+    if (volume(shape.block) <= most_threads_with_registers(kernel, device))
+        return cudaSuccess;
+    return refuse(cudaErrorLaunchOutOfResources, "launch-shape",
+                  "Use smaller blocks. Or give the kernel __launch_bounds__ with the block's size, "
+                  "so that the compiler makes do with fewer registers.",
+                  "asks for blocks of %.0f threads, but each needs %d registers, and there are "
+                  "enough for %d",
+                  volume(shape.block), registers_of(kernel, device),
+                  most_threads_with_registers(kernel, device));
+}
+
 int blocks_at_once(const Device *device, const KernelCall *call) {
     return device->gpu->multiprocessors * resident_blocks(call->kernel, device,
                                                           (int)volume(call->shape.block),
@@ -56,6 +73,7 @@ int blocks_at_once(const Device *device, const KernelCall *call) {
 cudaError_t launch_check(const Device *device, const KernelCall *call) {
     VALID(call->arguments || call->kernel->ptx->parameter_count == 0);
     TRY(check_shape(call->kernel, device, call->shape));
+    TRY(check_registers(call->kernel, device, call->shape));
     if (call->shape.cooperative && volume(call->shape.grid) > blocks_at_once(device, call))
         return refuse(cudaErrorCooperativeLaunchTooLarge, "launch-shape", NULL,
                       "is cooperative, so its %.0f blocks must run at once, but only %d can",

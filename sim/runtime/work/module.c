@@ -3,8 +3,10 @@
 #include "sim/ptx/decode/kernel.h"
 #include "sim/ptx/parse/unit.h"
 #include "sim/runtime/memory/address_map.h"
+#include "sim/runtime/work/admission.h"
 #include "sim/runtime/work/constants.h"
 #include "sim/runtime/work/fatbin.h"
+#include "sim/runtime/work/registers.h"
 #include "support/table.h"
 
 #include <ctype.h>
@@ -41,6 +43,10 @@ static bool any_unregistered;
 
 void module_unregister(Module *module) {
     module->is_unregistered = any_unregistered = true;
+}
+
+const void *module_fatbin(const Module *module) {
+    return module->fatbin;
 }
 
 // A library may be loaded where an earlier one was. Until then the old names stay, since a program
@@ -205,8 +211,10 @@ void modules_unload(const Device *device) {
         free((*module)->addresses[device->index]);
         (*module)->addresses[device->index] = NULL;
     }
-    FOR_EACH (kernel, kernels)
+    FOR_EACH (kernel, kernels) {
+        LIST_FREE((*kernel)->settings[device->index].load_follows);
         (*kernel)->settings[device->index] = (KernelSettings){0};
+    }
 }
 
 cudaError_t variable_named(const void *host_address, Allocation **found) {
@@ -274,6 +282,7 @@ cudaError_t kernel_named(const void *host_address, Kernel **found) {
             continue;
         TRY(check_architecture(kernel, current_device()));
         *found = version_in(kernel, ptx_on(kernel->module, current_device()));
+        kernel_load(*found, current_device());
         return cudaSuccess;
     }
     return refuse(cudaErrorInvalidResourceHandle, "bad-handle", NULL,
@@ -294,12 +303,21 @@ static int least(int a, int b) {
     return a < b ? a : b;
 }
 
+static int most_threads_at_once(const Kernel *kernel, const Device *device) {
+    return least(device->gpu->architecture->threads_per_multiprocessor,
+                 WARP_THREADS * warps_with_registers(registers_of(kernel, device)));
+}
+
+int most_threads_with_registers(const Kernel *kernel, const Device *device) {
+    return least(most_block_threads(kernel), most_threads_at_once(kernel, device));
+}
+
 int resident_blocks(const Kernel *kernel, const Device *device, int threads, size_t shared_bytes) {
     const Architecture *architecture = device->gpu->architecture;
     if (threads > MOST_BLOCK_THREADS || shared_bytes > most_dynamic_shared_bytes(kernel, device))
         return 0;
     int by_threads =
-        architecture->threads_per_multiprocessor / (int)round_up((size_t)threads, WARP_THREADS);
+        most_threads_at_once(kernel, device) / (int)round_up((size_t)threads, WARP_THREADS);
     size_t shared = round_up(kernel->ptx->shared_bytes + shared_bytes, SHARED_GRANULE_BYTES) +
                     (size_t)architecture->shared_reserved_per_block;
     int by_shared = architecture->shared_per_multiprocessor / (shared ? (int)shared : 1);
