@@ -297,7 +297,7 @@ findings:
     - Print the grid and the block before the launch.
     - >-
       A block has at most 1024 threads in all. No dimension may be 0, so skip a launch that has
-      nothing to do.
+      nothing to do. A kernel with many registers needs smaller blocks, or `__launch_bounds__`.
   overflow:
     - >-
       An `int` holds at most 2,147,483,647. Which of your indices, offsets or byte counts passes

@@ -29,6 +29,22 @@
     for (__typeof__ (&*(list).items)(item) = (list).items;                                         \
          (item) && (item) < (list).items + (list).count; (item)++)
 
+// For a list whose items all `hold` up to some point, and none after it: how many do. `item` points
+// at the one to be judged.
+#define COUNT_WHILE(item, list, hold)                                                              \
+    ({                                                                                             \
+        size_t held_below = 0, failed_from = (list).count;                                         \
+        while (held_below < failed_from) {                                                         \
+            size_t halfway = held_below + (failed_from - held_below) / 2;                          \
+            __typeof__ (&*(list).items)(item) = &(list).items[halfway];                            \
+            if (hold)                                                                              \
+                held_below = halfway + 1;                                                          \
+            else                                                                                   \
+                failed_from = halfway;                                                             \
+        }                                                                                          \
+        held_below;                                                                                \
+    })
+
 #define LIST_FREE(list)                                                                            \
     (free((list).items), (list).items = NULL, (list).count = (list).capacity = 0)
 

@@ -16,7 +16,9 @@ static char *make_room(Text *text, size_t length) {
 }
 
 void text_append(Text *text, const char *bytes, size_t length) {
-    memcpy(make_room(text, length), bytes, length);
+    char *room = make_room(text, length);
+    if (length > 0)
+        memcpy(room, bytes, length);
 }
 
 void text_add_list(Text *text, const char *format, va_list arguments) {

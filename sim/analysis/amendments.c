@@ -32,14 +32,7 @@ void amendments_free(Amendments *amendments) {
 
 // A part of the list, which the caller does not own.
 static AmendmentList those_of(const AmendmentList *list, OperationId id) {
-    size_t low = 0, high = list->count;
-    while (low < high) {
-        size_t middle = (low + high) / 2;
-        if (list->items[middle].id < id)
-            low = middle + 1;
-        else
-            high = middle;
-    }
+    size_t low = COUNT_WHILE(each, *list, each->id < id), high = low;
     while (high < list->count && list->items[high].id == id)
         high++;
     return (AmendmentList){high > low ? list->items + low : NULL, high - low, 0};

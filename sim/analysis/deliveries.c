@@ -207,15 +207,7 @@ bool was_called_before(const Deliveries *deliveries, const Access *open, const C
 
 // The first that comes after the transfer in the trace.
 static size_t first_arrival(const Sender *sender, OperationId transfer) {
-    size_t low = 0, high = sender->arrivals.count;
-    while (low < high) {
-        size_t middle = (low + high) / 2;
-        if (sender->arrivals.items[middle].by.id < transfer)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
+    return COUNT_WHILE(each, sender->arrivals, each->by.id < transfer);
 }
 
 static bool brings(const Arrival *arrival, OperationId transfer) {

@@ -14,17 +14,9 @@ typedef LIST(Tick) Clock; // in the order of the lanes
 
 // Where the lane is, or belongs.
 static inline size_t clock_place(const Clock *clock, int lane) {
-    size_t low = 0, high = clock->count;
-    if ((size_t)lane < high && clock->items[lane].lane == lane) // as in most clocks
+    if ((size_t)lane < clock->count && clock->items[lane].lane == lane) // as in most clocks
         return (size_t)lane;
-    while (low < high) {
-        size_t middle = (low + high) / 2;
-        if (clock->items[middle].lane < lane)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
+    return COUNT_WHILE(each, *clock, each->lane < lane);
 }
 
 static inline OperationId clock_at(const Clock *clock, int lane) {

@@ -86,20 +86,13 @@ Replay replay_open(Trace *whole) {
     return replay;
 }
 
+static OperationId id_of(const Replayed *replayed, bool own) {
+    return own ? replayed->own_id : replayed->operation.id;
+}
+
 static size_t place_in(const ReplayedList *list, OperationId id, bool by_own_id) {
-    size_t low = 0, high = list->count;
-    while (low < high) {
-        size_t middle = (low + high) / 2;
-        OperationId found =
-            by_own_id ? list->items[middle]->own_id : list->items[middle]->operation.id;
-        if (found == id)
-            return middle + 1;
-        if (found < id)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return 0;
+    size_t count = COUNT_WHILE(each, *list, id_of(*each, by_own_id) <= id);
+    return count > 0 && id_of(list->items[count - 1], by_own_id) == id ? count : 0;
 }
 
 size_t replay_place_of(const Replay *replay, OperationId id) {

@@ -74,15 +74,7 @@ void signal_log_add(SignalLog *log, Deliveries *deliveries, WalkStep step, Place
 }
 
 size_t signals_up_to(const Sender *sender, OperationId id) {
-    size_t low = 0, high = sender->signals.count;
-    while (low < high) {
-        size_t middle = (low + high) / 2;
-        if (sender->signals.items[middle].tick.id <= id)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
+    return COUNT_WHILE(each, sender->signals, each->tick.id <= id);
 }
 
 void hold_put(const Access *put, Deliveries *deliveries, Walk *walk) {

@@ -86,15 +86,8 @@ static void meet(SureOrder *order, const Operation *operation, Clock *clock) {
 }
 
 Addition *addition_before(const Source *source, const Clock *call) {
-    size_t low = 0, high = source->additions.count;
-    while (low < high) {
-        size_t middle = (low + high) / 2;
-        if (source->additions.items[middle].id <= clock_at(call, source->lane))
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low > 0 ? &source->additions.items[low - 1] : NULL;
+    size_t count = COUNT_WHILE(each, source->additions, each->id <= clock_at(call, source->lane));
+    return count > 0 ? &source->additions.items[count - 1] : NULL;
 }
 
 static bool is_superseded(const Queue *event, const Source *source, const Addition *record,
@@ -152,15 +145,8 @@ static void add_to_queue(Source *source, OperationId shown, bool accumulates, Op
 }
 
 Job *latest_job(const LaneNumber *number, OperationId known) {
-    size_t low = 0, high = number->jobs.count;
-    while (low < high) {
-        size_t middle = (low + high) / 2;
-        if (number->jobs.items[middle]->id <= known)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low > 0 ? number->jobs.items[low - 1] : NULL;
+    size_t count = COUNT_WHILE(each, number->jobs, (*each)->id <= known);
+    return count > 0 ? number->jobs.items[count - 1] : NULL;
 }
 
 static bool holds_pieces(const Clock *clock, const Job *job) {

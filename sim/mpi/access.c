@@ -62,7 +62,7 @@ static void record_posts(OpenAccess *access) {
                      .use = use.writes ? NULL : &use,
                      .peer = asked->window->members.ranks[asked->target],
                      .place = &access->origin.place,
-                     .holes = &access->asked.step.holes};
+                     .holes = &access->holes};
     HostCall receive = {OPERATION_RECEIVE, asked->call, .use = use.writes ? &use : NULL};
     access->send = record_touching(send, asked->brought, (Data){0});
     // The result may take the place of the value to compare with.
@@ -71,6 +71,7 @@ static void record_posts(OpenAccess *access) {
         record_touching(receive, in_place ? (Data){0} : asked->compared, asked->result);
     access->origin.stamp = access->asked.step.release = access->receive;
     access->asked.step.origin = access->origin;
+    access->asked.step.holes = access->holes.summary;
 }
 
 static Stamp record_wait(const char *call, OpenAccess *access, Completion completion) {
@@ -109,6 +110,7 @@ static void close_access(const char *call, OpenAccess *access) {
     handle_let_go(access->asked.result.blocks.type);
     LIST_FREE(access->pieces);
     LIST_FREE(access->acquired);
+    LIST_FREE(access->holes.ranges);
     text_free(&access->bytes);
     free(access);
 }

@@ -63,13 +63,14 @@ int collective_announce(Collective *collective, bool carries_data) {
     Terms terms = terms_of(collective);
     Packet header = {.envelope = {PACKET_ARRIVAL, collective->tag, members->context},
                      .number = new_context()};
-    header.origin = record_entry(collective, carries_data, &header.holes);
+    Holes holes = {0};
+    header.origin = record_entry(collective, carries_data, &holes);
     for (int i = 0; i < collective->size; i++) {
-        if (header.holes.bytes > 0)
+        if (holes.summary.bytes > 0)
             header.start = block_start(&gives->data, block_for(gives, i));
         size_t carried = carries_data ? terms.gives.bytes[i] : 0;
         header.bytes = sizeof terms + carried;
-        Packet *packet = packet_like(&header);
+        Packet *packet = packet_with_holes(&header, &holes);
         memcpy(packet->data, &terms, sizeof terms);
         if (carried > 0)
             block_pack(&gives->data, block_for(gives, i), packet->data + sizeof terms);
@@ -82,6 +83,7 @@ int collective_announce(Collective *collective, bool carries_data) {
             mailbox_expect(arrival);
         }
     }
+    LIST_FREE(holes.ranges);
     return MPI_SUCCESS;
 }
 

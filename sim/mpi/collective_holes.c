@@ -8,13 +8,15 @@ static void leave_from(const Collective *collective, int position) {
     const Packet *packet = packet_from(collective, position);
     const Data *taken = &collective->takes.data;
     int block = block_for(&collective->takes, position);
-    leave_holes((Delivered){&packet->holes, packet->start, block_start(taken, block),
+    Holes holes = holes_of(packet);
+    leave_holes((Delivered){&holes, packet->start, block_start(taken, block),
                             block_bytes(taken, block), .are_combined = collective->op != NULL},
                 &packet->origin, taken);
+    LIST_FREE(holes.ranges);
 }
 
 // Padding lies alike on every rank, and among data. Its sum does no harm until it is used.
-static bool are_padding(const Collective *collective, const Holes *holes) {
+static bool are_padding(const Collective *collective, const HoleSummary *holes) {
     for (int i = 0; i < collective->size; i++)
         if (packet_from(collective, i)->holes.digest != holes->digest)
             return false;

@@ -157,7 +157,7 @@ size_t block_start(const Data *data, int block) {
 }
 
 void leave_holes(Delivered delivered, const RankCall *origin, const Data *data) {
-    if (delivered.holes->bytes == 0)
+    if (delivered.holes->summary.bytes == 0)
         return;
     Phrase sender = sender_in_words(origin);
     delivered.sender = sender.text;

@@ -16,6 +16,7 @@ static void send_request(const Window *window, int target, Expected *reply) {
             continue;
         text_append(&steps, (const char *)&access->asked.step, sizeof(RemoteStep));
         text_append(&steps, (char *)access->pieces.items, access->pieces.count * sizeof(HostBytes));
+        text_append(&steps, (char *)access->holes.ranges.items, access->holes.summary.range_bytes);
         text_append(&steps, text_string(&access->bytes), access->bytes.length);
     }
     Packet *request = packet_like(&(Packet){.envelope.kind = PACKET_ACCESSES,
@@ -65,13 +66,15 @@ static void take_reply(const Window *window, int target, const char *at) {
             stop_at_freed_memory(access);
         size_t fetched = access->asked.result.bytes;
         text_free(&access->bytes);
-        text_append(&access->bytes, at + sizeof outcome, fetched);
-        at += sizeof outcome + fetched;
+        LIST_FREE(access->holes.ranges);
+        access->holes = holes_unpack(&outcome.holes, at + sizeof outcome);
+        at += sizeof outcome + outcome.holes.range_bytes;
+        text_append(&access->bytes, at, fetched);
+        at += fetched;
         for (size_t i = 0; i < outcome.stamp_count; i++, at += sizeof(Stamp)) {
             PUSH(access->acquired, {0});
             memcpy(&LAST(access->acquired), at, sizeof(Stamp));
         }
-        access->holes = outcome.holes;
         access->delivered = true;
         note_news(access);
     }

@@ -14,7 +14,7 @@ typedef struct OpenAccess {
     HostSpans pieces; // of the target's part
     Text bytes;       // that it brings; once delivered, that it has fetched
     bool delivered;
-    Holes holes; // of what it has fetched
+    Holes holes; // among those bytes
     Loan brought, compared, result;
     LIST(Stamp) acquired;
 } OpenAccess;

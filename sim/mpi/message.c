@@ -50,14 +50,15 @@ static void post_send(const char *call, Message *message, Data data) {
                                    .senders = only(to),
                                    .named_tag = message->tag,
                                    .origin = record_post(send, data, (Data){0})};
-    Packet *packet =
-        packet_like(&(Packet){.envelope = {PACKET_MESSAGE, message->tag, message->members.context},
-                              .origin = message->expected.origin,
-                              .number = message->number,
-                              .wants_receipt = message->synchronous,
-                              .types = signature_of(message->type),
-                              .holes = holes,
-                              .bytes = data.bytes});
+    Packet *packet = packet_with_holes(
+        &(Packet){.envelope = {PACKET_MESSAGE, message->tag, message->members.context},
+                  .origin = message->expected.origin,
+                  .number = message->number,
+                  .wants_receipt = message->synchronous,
+                  .types = signature_of(message->type),
+                  .bytes = data.bytes},
+        &holes);
+    LIST_FREE(holes.ranges);
     block_pack(&data, 0, packet->data);
     mailbox_send(packet, to);
 }
@@ -165,6 +166,7 @@ void message_finish(const char *call, Message *message, MPI_Status *status) {
                      .request = message->expected.origin.stamp.operation,
                      .until = message->expected.origin.stamp.time};
     Packet *packet = message->expected.packet;
+    Holes holes = packet ? holes_of(packet) : (Holes){0};
     Data written = {0};
     Stamp arrival;
     bool is_there =
@@ -185,7 +187,8 @@ void message_finish(const char *call, Message *message, MPI_Status *status) {
     }
     record_touching(wait, (Data){0}, written);
     if (written.bytes > 0)
-        leave_holes((Delivered){&packet->holes, .size = written.bytes}, &packet->origin, &written);
+        leave_holes((Delivered){&holes, .size = written.bytes}, &packet->origin, &written);
+    LIST_FREE(holes.ranges);
     free(packet);
     message->expected.packet = NULL;
     message->listening = false;

@@ -76,12 +76,12 @@ static void combine(const RemoteStep *step, const char *brought, char *values) {
     free(result.memory);
 }
 
-static void carry_out(const RemoteStep *step, const HostSpans *pieces, const char *brought,
-                      Text *reply) {
+static void carry_out(const RemoteStep *step, const HostSpans *pieces, const Holes *holes,
+                      const char *brought, Text *reply) {
     const WindowPart *part = &step->window->parts[step->window->rank];
-    Holes holes = {0};
+    Holes fetched = {0};
     void *base = halolab_sim_lend(&part->buffer, part->base, pieces, step->effect == EFFECT_REPLACE,
-                                  step->effect == EFFECT_NONE ? &holes : NULL);
+                                  step->effect == EFFECT_NONE ? &fetched : NULL);
     char *values = allocate(step->bytes, 1);
     if (base)
         pieces_gather(pieces, base, values);
@@ -91,8 +91,10 @@ static void carry_out(const RemoteStep *step, const HostSpans *pieces, const cha
     Releases acquired = {0};
     if (step->atomic)
         pass_on_order(step, pieces, changes, &acquired);
-    Outcome outcome = {!base, acquired.count, holes};
+    Outcome outcome = {!base, acquired.count, fetched.summary};
     text_append(reply, (char *)&outcome, sizeof outcome);
+    text_append(reply, (char *)fetched.ranges.items, fetched.summary.range_bytes);
+    LIST_FREE(fetched.ranges);
     text_append(reply, values, step->fetches ? step->bytes : 0);
     FOR_EACH (release, acquired)
         text_append(reply, (char *)&release->stamp, sizeof(Stamp));
@@ -101,7 +103,7 @@ static void carry_out(const RemoteStep *step, const HostSpans *pieces, const cha
     if (base && changes)
         pieces_scatter(pieces, base, step->effect == EFFECT_COMBINE ? values : brought);
     if (base && step->effect == EFFECT_REPLACE && step->holes.bytes > 0)
-        halolab_sim_leave_holes(&(Delivered){&step->holes, .size = step->bytes,
+        halolab_sim_leave_holes(&(Delivered){holes, .size = step->bytes,
                                              .sender = sender_in_words(&step->origin).text,
                                              .place = &step->origin.place, .are_put = true},
                                 part->base, pieces);
@@ -118,7 +120,10 @@ Packet *target_serve(Packet *request) {
         HostSpans pieces = {memcpy(allocate(piece_bytes, 1), at + sizeof step, piece_bytes),
                             .count = step.piece_count};
         at += sizeof step + piece_bytes;
-        carry_out(&step, &pieces, at, &reply);
+        Holes holes = holes_unpack(&step.holes, at);
+        at += step.holes.range_bytes;
+        carry_out(&step, &pieces, &holes, at, &reply);
+        LIST_FREE(holes.ranges);
         at += step.bytes * ((step.effect != EFFECT_NONE) + (step.effect == EFFECT_SWAP_IF_EQUAL));
         LIST_FREE(pieces);
     }

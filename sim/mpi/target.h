@@ -1,7 +1,8 @@
 // The target's side of one-sided communication, and what the packets hold.
 //
-// A request is a series of steps, each followed by its pieces and by the bytes that it brings. The
-// reply has an Outcome for each, followed by the bytes that it fetched and by its Stamps.
+// A request is a series of steps, each followed by its pieces, the ranges of its holes and the
+// bytes that it brings. The reply has an Outcome for each, followed by the ranges of its holes, the
+// bytes that it fetched and its Stamps.
 #ifndef HALOLAB_SIM_MPI_TARGET_H
 #define HALOLAB_SIM_MPI_TARGET_H
 
@@ -23,14 +24,14 @@ typedef struct {
     // An atomic that fetches follows those that have changed the same place, as with a flag.
     Stamp release;
     pid_t thread;
-    Holes holes; // of what it brings
+    HoleSummary holes; // of what it brings
     RankCall origin;
 } RemoteStep;
 
 typedef struct {
     bool memory_is_freed;
     size_t stamp_count;
-    Holes holes; // of what it has fetched
+    HoleSummary holes; // of what it has fetched
 } Outcome;
 
 // Copies pieces, whose starts count from `base`, to or from bytes that lie end to end.

@@ -20,10 +20,23 @@ int transport_start(void) {
     return PMPI_Comm_dup(MPI_COMM_WORLD, &wire);
 }
 
+static size_t size_of(const Packet *packet) {
+    return sizeof *packet + packet->bytes + packet->holes.range_bytes;
+}
+
 Packet *packet_like(const Packet *header) {
-    if (header->bytes > INT_MAX - sizeof *header)
+    if (size_of(header) > INT_MAX)
         halolab_sim_unsupported("an MPI message of 2 GiB or more");
-    return memcpy(reallocate(NULL, sizeof *header + header->bytes), header, sizeof *header);
+    return memcpy(reallocate(NULL, size_of(header)), header, sizeof *header);
+}
+
+Packet *packet_with_holes(const Packet *model, const Holes *holes) {
+    Packet header = *model;
+    header.holes = holes->summary;
+    Packet *packet = packet_like(&header);
+    if (holes->ranges.items)
+        memcpy(packet->data + packet->bytes, holes->ranges.items, header.holes.range_bytes);
+    return packet;
 }
 
 // The start of a packet is each rank's own, and does not travel.
@@ -50,8 +63,8 @@ bool transport_is_idle(void) {
 void transport_send(Packet *packet, int to) {
     static size_t next_sweep;
     board_count_packet(to);
-    PMPI_Isend(&packet->envelope, (int)(sizeof *packet + packet->bytes - PRIVATE_BYTES), MPI_BYTE,
-               to, 0, wire, &packet->transfer);
+    PMPI_Isend(&packet->envelope, (int)(size_of(packet) - PRIVATE_BYTES), MPI_BYTE, to, 0, wire,
+               &packet->transfer);
     PUSH(outgoing, packet);
     // Sweeping only when the list has doubled keeps a burst of sends linear.
     if (outgoing.count >= next_sweep)

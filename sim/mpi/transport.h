@@ -47,9 +47,9 @@ typedef struct Packet {
     RankCall origin;
     uint64_t number; // a message's among its rank's sends; for an arrival, an unused context
     bool wants_receipt;
-    Signature types; // of a message
-    Holes holes;     // of all that its call gives
-    size_t start;    // of this packet's share of that
+    Signature types;   // of a message
+    HoleSummary holes; // of all that its call gives; their ranges follow the data
+    size_t start;      // of this packet's share of that
     size_t bytes;
     char data[];
 } Packet;
@@ -64,6 +64,13 @@ int transport_start(void);
 
 // Copies the header, and leaves the data to be filled in.
 Packet *packet_like(const Packet *header);
+
+// The same, with these holes.
+Packet *packet_with_holes(const Packet *model, const Holes *holes);
+
+static inline Holes holes_of(const Packet *packet) {
+    return holes_unpack(&packet->holes, packet->data + packet->bytes);
+}
 
 // Takes the packet.
 void transport_send(Packet *packet, int to);

@@ -243,7 +243,8 @@ void halolab_sim_leave_holes(const Delivered *delivered, const void *base,
     }
 }
 
-void halolab_sim_report_holes(const char *call, const PortableSite *place, const Holes *holes) {
+void halolab_sim_report_holes(const char *call, const PortableSite *place,
+                              const HoleSummary *holes) {
     ENTER_ANYWAY(call);
     report_unwritten_term(call, place, &holes->source);
 }

@@ -68,7 +68,8 @@ void *halolab_sim_bytes(const char *call, HostBytes span, size_t elements);
 // For pieces that the rank has received, whose starts count from `base`.
 void halolab_sim_leave_holes(const Delivered *delivered, const void *base, const HostSpans *pieces);
 // The rank's own call has given them to a reduction, and they are no padding.
-void halolab_sim_report_holes(const char *call, const PortableSite *place, const Holes *holes);
+void halolab_sim_report_holes(const char *call, const PortableSite *place,
+                              const HoleSummary *holes);
 
 // The memory that a pointer of this rank's leads to.
 BufferName halolab_sim_buffer_at(const void *pointer);

@@ -5,20 +5,29 @@
 #include "sim/runtime/memory/unwritten_values.h"
 #include "sim/trace/byte_range.h"
 
-// Further ones count as written.
-enum { MOST_HOLE_RANGES = 4 };
-
-// Offsets count the bytes of a call's pieces, as if those lay end to end. Starts as {0}.
+// Their ranges travel after it.
 typedef struct {
     uint64_t bytes;
     uint64_t digest; // the same where all the holes lie alike
-    size_t count;
-    ByteRange ranges[MOST_HOLE_RANGES];
+    size_t range_bytes;
     UnwrittenSource source; // of the first
+} HoleSummary;
+
+// Offsets count the bytes of a call's pieces, as if those lay end to end. Starts as {0}.
+typedef struct {
+    HoleSummary summary;
+    ByteRanges ranges;
 } Holes;
 
-// The stretches' offsets count from `start`.
-void holes_add(Holes *holes, uint64_t start, const Stretches *stretches);
+// The stretches' offsets count from `start`. It puts them in order.
+void holes_add(Holes *holes, uint64_t start, Stretches *stretches);
+
+// From what has travelled. The caller frees the ranges.
+static inline Holes holes_unpack(const HoleSummary *summary, const void *ranges) {
+    size_t bytes = summary->range_bytes;
+    ByteRange *items = bytes > 0 ? memcpy(allocate(bytes, 1), ranges, bytes) : NULL;
+    return (Holes){*summary, {items, .count = bytes / sizeof *items}};
+}
 
 // Some bytes of another call's, which have been stored.
 typedef struct {

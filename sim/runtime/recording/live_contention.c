@@ -19,15 +19,7 @@ typedef LIST(Booking) Diary; // in order, and apart
 static Table diaries;
 
 static size_t first_ending_after(const Diary *diary, double time) {
-    size_t low = 0, high = diary->count;
-    while (low < high) {
-        size_t middle = (low + high) / 2;
-        if (diary->items[middle].end < time)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
+    return COUNT_WHILE(each, *diary, each->end < time);
 }
 
 static Diary *diary_of(const Operation *operation, DiaryKind kind, int number, double now) {

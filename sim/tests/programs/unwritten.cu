@@ -606,8 +606,8 @@ SCENARIO(what_memcpy_has_passed_on_may_be_overwritten) {
 SCENARIO(a_small_memcpy_is_a_move_too) {
     int kept, bits;
     MUST(fetch(buffer(N - 1)));
-    memcpy(&kept, &host[N - 1], sizeof kept); // @small
-    memcpy(&bits, &kept, sizeof bits);
+    memcpy(&kept, &host[N - 1], sizeof kept);
+    memcpy(&bits, &kept, sizeof bits);                 // @small
     return bits == 1 ? cudaErrorUnknown : cudaSuccess; // @read
 }
 

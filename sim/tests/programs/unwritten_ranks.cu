@@ -6,8 +6,7 @@
 
 #define WORLD MPI_COMM_WORLD
 
-// The last cell of each row is padding.
-enum { ROWS = 8, PITCH = 4, CELLS = ROWS * PITCH, HALF = CELLS / 2 };
+enum { CELLS = 2048, HALF = CELLS / 2 };
 
 static int rank, *padded, got[2 * CELLS], total;
 
@@ -16,9 +15,21 @@ __global__ void decide(const int *cells, int cell, int *to) {
         *to = 1;
 }
 
-static void set_up(int written_columns = PITCH - 1) {
+// In no pattern, but alike in both halves. The last cell is one.
+static __host__ __device__ bool is_padding(int cell) {
+    unsigned place = HALF - 1 - cell % HALF;
+    return (place * place * 2654435761U) >> 29 == 0;
+}
+
+__global__ void fill(int *cells, bool skips_padding) {
+    for (int cell = threadIdx.x; cell < CELLS; cell += blockDim.x)
+        if (!skips_padding || !is_padding(cell))
+            cells[cell] = 1;
+}
+
+static void set_up(bool skips_padding = true) {
     MUST(cudaMalloc(&padded, CELLS * sizeof(int))); // @new
-    MUST(cudaMemset2D(padded, PITCH * sizeof(int), 1, written_columns * sizeof(int), ROWS));
+    fill<<<1, 32>>>(padded, skips_padding);
     MUST(cudaDeviceSynchronize());
 }
 
@@ -76,7 +87,7 @@ static cudaError_t pass_on(std::initializer_list<int (*)(void)> ways, bool reads
     for (auto way : ways) {
         int count = way();
         for (int cell = 0; cell < count; cell++)
-            if (cell % PITCH < PITCH - 1)
+            if (!is_padding(cell))
                 EXPECT(got[cell] > 0);
         if (reads_padding && rank == 1)
             total += got[count - 1]; // @read
@@ -116,7 +127,7 @@ SCENARIO(or_after_a_reduction) {
 // sim: --ranks 2 --machine cluster
 // => 1 cudaSuccess: error unwritten-value @cast @branch @launch @new
 SCENARIO(nor_be_used_by_a_kernel) {
-    set_up(rank == 0 ? PITCH - 1 : PITCH);
+    set_up(rank == 0);
     MPI_Bcast(padded, CELLS, MPI_INT, 0, WORLD); // @cast
     decide<<<1, 1>>>(padded, CELLS - 2, padded);
     if (rank == 1)
@@ -127,7 +138,7 @@ SCENARIO(nor_be_used_by_a_kernel) {
 // sim: --ranks 2 --machine cluster
 // => 1 cudaSuccess: error unwritten-value @sum @new
 SCENARIO(what_only_one_rank_leaves_out_is_no_padding) {
-    set_up(rank == 1 ? PITCH - 1 : PITCH);
+    set_up(rank == 1);
     sum();
     return cudaFree(padded);
 }
