@@ -218,13 +218,13 @@ static Crowd crowd_on(const Table *launchers, int node, int gpu) {
 }
 
 // Threads may share a GPU on purpose. They were meant for others if the program has set those up,
-// or has a thread for each.
+// or has a thread for each. GPU 0 is where all begin, so being on it sets nothing up.
 static void warn_of_crowd(Trace *trace, Crowd crowd, GpuSet all, GpuSet chosen, GpuSet busy) {
     int ranks = __builtin_popcountll(crowd.ranks), idle = __builtin_popcount(all & ~busy);
     bool by_ranks = ranks > 1 && chosen != all;
     bool by_threads =
         ranks == 1 && crowd.threads > 1 && idle > 0 &&
-        (crowd.threads == idle + 1 || (__builtin_popcount(busy) == 1 && chosen != busy));
+        (crowd.threads == idle + 1 || (__builtin_popcount(busy) == 1 && chosen >> 1 != busy >> 1));
     if (!crowd.kernel || (!by_ranks && !by_threads))
         return;
     warn(trace, "crowded-gpu",

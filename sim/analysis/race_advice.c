@@ -290,9 +290,11 @@ const char *race_advice(Trace *trace, const Race *race) {
         text_add(&text, "%s", for_nvshmem);
     else
         add_cure(&text, trace, race);
-    if (!for_nvshmem && uses_flags(race->first.operation) && uses_flags(race->second.operation))
+    if (!for_nvshmem && uses_flags(race->first.operation) &&
+        (uses_flags(race->second.operation) || race->second.operation->kind == OPERATION_HOST))
         text_add(&text, " A flag orders them only if a fence of wide enough scope comes before it "
-                        "is set, and an acquire or a fence follows a relaxed read of it.");
+                        "is set, setting it changes it, and an acquire or a fence follows a "
+                        "relaxed read of it.");
     const char *advice = arena_format(&trace->strings, "%s", text_string(&text));
     text_free(&text);
     return advice;

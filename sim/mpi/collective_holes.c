@@ -17,9 +17,11 @@ static void leave_from(const Collective *collective, int position) {
 
 // Padding lies alike on every rank, and among data. Its sum does no harm until it is used.
 static bool are_padding(const Collective *collective, const HoleSummary *holes) {
-    for (int i = 0; i < collective->size; i++)
-        if (packet_from(collective, i)->holes.digest != holes->digest)
+    for (int i = 0; i < collective->size; i++) {
+        const HoleSummary *other = &packet_from(collective, i)->holes;
+        if (other->digest != holes->digest && !other->has_others)
             return false;
+    }
     return holes->bytes < collective->gives.data.bytes;
 }
 

@@ -124,8 +124,8 @@ static void check_fit(const Message *receive, const Packet *packet, size_t room)
                             TYPES_ADVICE);
 }
 
-// Returns what it is sure to have written. The rank goes on with as much as fits, so that one run
-// shows every such mistake, whichever rank is the quickest.
+// Returns the elements that it has written to. The rank goes on with as much as fits, so that one
+// run shows every such mistake, whichever rank is the quickest.
 static Data unpack(const char *call, const Message *message, Packet *packet) {
     Data room = data_of(call, message->buffer, message->count, message->type);
     check_fit(message, packet, room.bytes);
@@ -149,7 +149,7 @@ static Data unpack(const char *call, const Message *message, Packet *packet) {
         PMPI_Unpack(padded, size, &position, room.host, whole + 1, message->type, MPI_COMM_SELF);
         free(padded);
     }
-    return data_of(call, message->buffer, whole, message->type);
+    return data_of(call, message->buffer, whole + (bytes % element != 0), message->type);
 }
 
 static void status_set(MPI_Status *status, const Message *receive, const Packet *packet) {

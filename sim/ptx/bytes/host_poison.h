@@ -11,6 +11,9 @@
 // A NaN as a float, and so are two as a double.
 #define HOST_POISON 0xfffa5ac3U
 
+// What gcc fills the host's local variables with.
+#define STACK_POISON 0xfefefefeU
+
 // A last part of a word is filled as a whole.
 static inline void fill_with_host_poison(void *start, size_t size) {
     uint32_t word = HOST_POISON;

@@ -115,8 +115,9 @@ void handoff_access(Warp *warp, const Op *op, const StridedAccess *access) {
                (Entry){touch, .lanes = lanes, .first = access->first, .stride = access->stride,
                        .is_plain_load = !op->strong && access->kind == ACCESS_READ});
     for (int i = 0; i < flags && write && op->role != ROLE_ATOMIC; i++)
-        release(warp, access->stride ? 1U << (access->first + i) : lanes, op,
-                (PtxFlag){region, offset + (u64)i * access->stride, op->size, NULL});
+        if (!(warp->grid->idle_lanes >> (access->first + i) & 1))
+            release(warp, access->stride ? 1U << (access->first + i) : lanes, op,
+                    (PtxFlag){region, offset + (u64)i * access->stride, op->size, NULL});
 }
 
 void handoff_update(Warp *warp, const Op *op, int lane, const uint8_t *bytes) {

@@ -171,7 +171,22 @@ void check_load(Warp *warp, const Op *op, u64 address, u32 stride, int first, in
     check_run(warp, op, ACCESS_READ, ACCESS_STRONG_READ, address, stride, first, lanes);
 }
 
+static void add_idle_lanes(Warp *warp, const Op *op, u32 stride, int first, int lanes) {
+    Grid *grid = warp->grid;
+    if (grid->launch->kernel->uses_library)
+        return (void)(grid->idle_lanes = 0);
+    for (int i = 0; i < lanes; i++) {
+        size_t at = (size_t)i * stride;
+        bool is_same =
+            !memcmp(grid->before_store + at, grid->after_store + at, (size_t)op->size * op->count);
+        grid->idle_lanes |= (u32)is_same << (first + i);
+    }
+    grid->has_idle_release |= op->on_flag && warp->block->sync.has_fenced && grid->idle_lanes;
+}
+
 void check_store(Warp *warp, const Op *op, u64 address, u32 stride, int first, int lanes) {
+    if (op->strong)
+        add_idle_lanes(warp, op, stride, first, lanes);
     check_run(warp, op, ACCESS_WRITE, ACCESS_STRONG_WRITE, address, stride, first, lanes);
 }
 

@@ -87,6 +87,7 @@ static void report(const Piece *piece, const AccessRecord *earlier, Clash clash,
                     .space = shared ? PTX_SHARED : PTX_GLOBAL,
                     .address = shared ? (u32)address : address,
                     .same_block = earlier->block == later->block,
+                    .after_idle_release = grid->has_idle_release,
                     .cause = cause};
     race.same_warp = race.same_block && earlier->warp == later->warp;
     report_race_once(grid, &race);

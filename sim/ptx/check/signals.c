@@ -54,6 +54,8 @@ void sync_signal(Warp *warp, const Op *op, u32 lanes, AccessKind kind, u64 addre
     NumberMap *tables[] = {own, space_of(address) == SPACE_SHARED ? own : &warp->grid->signals};
     bool reads = !only_writes(kind) && !op->result_unused;
     warp->sees_signal = false;
+    if (kind == ACCESS_STRONG_WRITE && lanes & warp->grid->idle_lanes)
+        return;
     for (int scope = SCOPE_BLOCK; scope <= SCOPE_GRID; scope++) {
         bool tells_of_reads =
             kind == ACCESS_STRONG_WRITE && tables[scope] != own && warp->block->sync.last_barrier;

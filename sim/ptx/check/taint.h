@@ -66,6 +66,10 @@ void taint_atomic(Warp *warp, const Op *op, int lane, const uint8_t *bytes, Atom
 // The mark for what a shuffle gets from a lane that takes no part in it.
 Mark taint_absent_lane(Warp *warp, const Op *op, int lane, int source);
 
+// Of `lanes` lanes from `first` on, whose bytes lie `stride` apart.
+u32 lanes_at_unwritten(const Warp *warp, const Op *op, const uint8_t *bytes, size_t stride,
+                       int first, int lanes);
+
 // For an access by a warp that is not tainted.
 bool loads_new_local(const Warp *warp, bool store, const uint8_t *bytes, size_t length);
 

@@ -145,6 +145,14 @@ static bool has_marks(const Warp *warp, const Op *op, const uint8_t *bytes, size
     return has_unsound(&region->unwritten, offset, length);
 }
 
+u32 lanes_at_unwritten(const Warp *warp, const Op *op, const uint8_t *bytes, size_t stride,
+                       int first, int lanes) {
+    u32 found = 0;
+    for (int i = 0; i < lanes; i++)
+        found |= (u32)has_marks(warp, op, bytes + (size_t)i * stride, 1) << (first + i);
+    return found;
+}
+
 static void store_lanes(Warp *warp, const Op *op, const uint8_t *bytes, size_t stride, int first,
                         int lanes) {
     size_t length = (size_t)op->size * op->count + (size_t)(lanes - 1) * stride;
@@ -209,6 +217,7 @@ void taint_atomic(Warp *warp, const Op *op, int lane, const uint8_t *bytes, Atom
         return;
     bool keeps_old = effect != ATOMIC_REPLACES;
     size_t written = effect == ATOMIC_CALCULATES ? written_start(warp, op, bytes) : 0;
+    written = op->size == sizeof(u32) && written > 1 ? 0 : written; // a pair of 16-bit counts
     Mark rest = written > 0 ? taint_load(warp, op, lane, bytes + written, op->size - written) : 0;
     Mark old = taint_load(warp, op, lane, bytes, op->size), mark = keeps_old ? old : 0;
     for (int input = 1; input <= 2 && !mark; input++)

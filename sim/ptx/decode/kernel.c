@@ -46,16 +46,21 @@ static bool shared_fits(Function *kernel, char *error) {
     return false;
 }
 
+static bool uses_library(const Function *kernel) {
+    FOR_EACH (each, kernel->reachable)
+        if ((*each)->function && starts_with((*each)->name, PTX_LIBRARY_PREFIX))
+            return true;
+    return false;
+}
+
 static bool uses_flags(const Function *kernel) {
     bool uses = false, has_access = false;
     FOR_EACH (each, kernel->reachable) {
         const Function *function = (*each)->function;
-        if (function && starts_with((*each)->name, PTX_LIBRARY_PREFIX))
-            return true;
         uses |= function && function->uses_flags;
         has_access |= function && function->has_flag_access;
     }
-    return uses && has_access;
+    return (uses && has_access) || uses_library(kernel);
 }
 
 static unsigned estimated_registers(const Function *kernel) {
@@ -83,6 +88,7 @@ static PtxKernel *describe_kernel(Function *function) {
                         .max_threads = function->max_threads,
                         .target = module->units.items[function->symbol->unit].target,
                         .estimated_registers = estimated_registers(function),
+                        .uses_library = uses_library(function),
                         .uses_flags = uses_flags(function),
                         .function = function};
     return arena_copy(&module->arena, &kernel, sizeof kernel);

@@ -85,6 +85,14 @@ static AtomicEffect effect_of(const Atomic *atomic) {
                                        : ATOMIC_CALCULATES;
 }
 
+// A word may be filled in a bit or a byte at a time. In shared memory, cooperative groups set up a
+// barrier by clearing whichever bits they use.
+static bool clears_part(u64 mask, int size) {
+    int kept = __builtin_popcountll(mask);
+    bool by_bytes = (mask & 0x0101010101010101U) * 0xff == mask;
+    return kept == 8 * size - 1 || (by_bytes && kept < 8 * size);
+}
+
 const Op *run_atomic(HANDLER) {
     const Atomic *atomic = op->detail;
     bool wide = op->size == sizeof(u64), wide_address = has_wide_addresses((StateSpace)op->space);
@@ -97,11 +105,8 @@ const Op *run_atomic(HANDLER) {
         bool global = wide_address && space_of(address) == SPACE_GLOBAL;
         uint8_t *bytes = access_counted(warp, op, lane, address, op->size, &tally);
         check_atomic(warp, op, lane, bytes);
-        // Cooperative groups set up a barrier by clearing only the bits that they use, and a bitmap
-        // may be filled in a bit at a time.
         bool clears_bits = atomic->combine == bits_and &&
-                           (!global || __builtin_popcountll(get_lane(INPUT(u64, 1), wide, lane)) ==
-                                           8 * op->size - 1);
+                           (!global || clears_part(get_lane(INPUT(u64, 1), wide, lane), op->size));
         taint_atomic(warp, op, lane, bytes, clears_bits ? ATOMIC_REPLACES : effect);
         u64 old = 0;
         memcpy(&old, bytes, op->size);

@@ -78,6 +78,12 @@ static _Noreturn void stop_deadlocked(Block *block) {
     Warp *warp = block->warps;
     while (!warp->alive)
         warp++;
+    for (Group *group = warp->groups; group < warp->groups + warp->group_count; group++)
+        if (group->state == GROUP_AT_MEETING)
+            stop_at_group(
+                warp, group, PTX_DEADLOCK,
+                "waits in a shuffle, a vote or a __syncwarp for lanes that its mask names, "
+                "and that never arrive");
     stop_at_group(warp, &warp->groups[0], PTX_DEADLOCK,
                   "waits for other threads of its block that never arrive");
 }

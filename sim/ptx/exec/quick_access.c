@@ -96,6 +96,9 @@ ALWAYS_INLINE void serve_run(Warp *warp, const Op *op, char *registers, AccessSh
     if (address && shape.store) {
         memcpy(warp->grid->before_store, bytes, length);
         warp->grid->after_store = bytes;
+        if (op->strong)
+            warp->grid->idle_lanes =
+                lanes_at_unwritten(warp, op, bytes, run.stride, run.first, run.lanes);
     }
     move_values(op, registers, shape, bytes, run.stride, run.first, run.lanes);
     follow_taint(warp, op, shape.space == SPACE_GLOBAL, shape.store, bytes, length, run.stride,

@@ -44,7 +44,8 @@ typedef struct {
     unsigned max_threads;             // from __launch_bounds__, or 0
     int target;                       // 75 for sm_75
     unsigned estimated_registers;
-    bool uses_flags; // it may order its accesses with work outside it
+    bool uses_library; // whose functions have rules of their own for signals
+    bool uses_flags;   // it may order its accesses with work outside it
     struct Function *function;
 } PtxKernel;
 
@@ -122,6 +123,7 @@ typedef struct {
     PtxSpace space;
     uint64_t address;
     bool same_block, same_warp;
+    bool after_idle_release; // a flag has been set that was set already, or was never cleared
     PtxRaceCause cause;
 } PtxRace;
 

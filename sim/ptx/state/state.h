@@ -107,7 +107,11 @@ struct Grid {
     AccessHistory *history;
     uint8_t before_store[LANES * WIDEST_ACCESS];
     const uint8_t *after_store;
-    NumberMap signals; // by address: what threads have passed on there
+    // The lanes of a strong store that found its bytes unwritten, or as it leaves them. A reader
+    // could have seen that value before, so they release nothing.
+    u32 idle_lanes;
+    bool has_idle_release; // after a fence
+    NumberMap signals;     // by address: what threads have passed on there
     FollowedStores followed[FOLLOWED_ROWS];
     LIST(PtxLine) racing_lines, divergent_lines;
     bool poison_is_data; // a thread has stored the value that unwritten locals have

@@ -2,6 +2,7 @@
 
 #include "sim/clock/demand.h"
 #include "sim/clock/network.h"
+#include "sim/ptx/bytes/host_poison.h"
 #include "sim/runtime/base/call_stack.h"
 #include "sim/runtime/base/finding.h"
 #include "sim/runtime/base/process.h"
@@ -42,10 +43,12 @@ static void add_spans(Operation *operation, const HostCall *call, bool write) {
         uint64_t offset = (uintptr_t)span->start - buffer->address;
         bool fits = !place.allocation || span->bytes <= buffer->size - offset;
         Stretches unwritten = fits && !write ? follow_send(place, span->bytes) : (Stretches){0};
-        if (fits && write)
+        if (fits && write && call->kind != OPERATION_RECEIVE) // the message may be shorter
             follow_fill(place, span->bytes);
         if (call->holes)
             holes_add(call->holes, passed, &unwritten);
+        if (call->holes && call->kind == OPERATION_COLLECTIVE && !write && !place.allocation)
+            call->holes->summary.has_others |= any_poisoned_word(place.bytes, span->bytes);
         LIST_FREE(unwritten);
         passed += span->bytes;
         Footprint *footprint = &LAST(operation->footprints);

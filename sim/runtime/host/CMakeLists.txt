@@ -2,8 +2,8 @@
 halolab_layer(runtime-host OBJECT USES runtime-work
     SOURCES array_bounds.c atomics.c channels.c deadlines.c dealing.c floating_work.c gpu_flags.c
             heap.c held_tasks.c hooks.c input_output.c interpose.c locks_in_hand.c openmp.c
-            pthreads.c task_dependences.c task_events.c task_gpus.c task_ids.c tasks.c
-            threads_memory.c timers.c turns.c)
+            pthreads.c signal_handlers.c task_dependences.c task_events.c task_gpus.c task_ids.c
+            tasks.c threads_memory.c timers.c turns.c)
 
 # Given to gcc as -specs, this adds the hooks of hooks.c and array_bounds.c when compiling, without
 # linking the sanitizers' libraries. A struct's copy stays whole, or it would look like a use of each
@@ -15,8 +15,12 @@ set(watch_host -fsanitize=thread,bounds -fno-plt -fno-inline-atomics -fno-builti
                -fno-ipa-sra -fstack-reuse=named_vars --param=large-stack-frame=0
                --param=large-stack-frame-growth=0 --param=early-inlining-insns=0
                -fno-crossjumping -fno-tree-tail-merge -fno-partial-inlining -fno-var-tracking)
-if(CMAKE_C_COMPILER_VERSION VERSION_GREATER_EQUAL 11)
-    list(APPEND watch_host -Wno-tsan --param=tsan-distinguish-volatile=1)
+# By the version of the compiler that reads the file. The second fills new local variables with
+# STACK_POISON, which a call of memset would make look like the program's own.
+list(APPEND watch_host "%{%:gt(%(version) 10):-Wno-tsan --param=tsan-distinguish-volatile=1}"
+                       "%{%:gt(%(version) 11):-ftrivial-auto-var-init=pattern}")
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
+    list(APPEND watch_host -mmemset-strategy=rep_8byte:-1:noalign)
 endif()
 list(JOIN watch_host " " watch_host)
 file(GENERATE OUTPUT "${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/watch-host.specs"

@@ -25,9 +25,11 @@
 
 #define PARTS(start, size) (&(struct iovec){(void *)(start), size}), 1
 
-// MPI's libraries read files too, and a C++ stream is followed where the program calls it.
+// MPI's libraries read files too, a signal's handler is not watched, and a C++ stream is followed
+// where the program calls it.
 static bool is_programs_own(const void *code) {
-    return is_programs_call(code) && !this_thread.blocked_in && !in_cxx_library((uintptr_t)code);
+    return is_programs_call(code) && !this_thread.blocked_in && !watch->paused &&
+           !in_cxx_library((uintptr_t)code);
 }
 
 static ssize_t note_used(const void *code, Use use, const struct iovec *parts, size_t count,
@@ -184,16 +186,48 @@ WATCHES(epoll_pwait,
         (int epoll, struct epoll_event *events, int most, int limit, const sigset_t *mask),
         (epoll, events, most, limit, mask), note_events(epoll, events, ready))
 
+// What a stream of C's holds may reach its descriptor in either of these. The standard ones lead
+// out of the process.
+static void before_stream_put(const void *code, FILE *file) {
+    if (file && file != stdout && file != stderr && is_programs_own(code))
+        channel_note_put(fileno(file), NULL, 0);
+}
+
 size_t __wrap_fwrite(const void *from, size_t size, size_t count, FILE *file) {
+    before_stream_put(CALLER, file);
     size_t written = fwrite(from, size, count, file);
     host_access(CALLER, from, written * size, USE_READ);
     return written;
 }
 
+DEFINE(int, fflush, (FILE * file)) {
+    before_stream_put(CALLER, file);
+    return REAL(fflush)(file);
+}
+
+static bool before_stream_take(const void *code, FILE *file) {
+    return file != stdin && is_programs_own(code) && is_channel(fileno(file)) && before_waiting();
+}
+
+static void after_stream_take(bool has_waited, FILE *file) {
+    after_waiting(has_waited);
+    if (has_waited)
+        channel_note_found(fileno(file));
+}
+
 size_t __wrap_fread(void *to, size_t size, size_t count, FILE *file) {
+    bool waits = before_stream_take(CALLER, file);
     size_t read = fread(to, size, count, file);
+    after_stream_take(waits, file);
     host_access(CALLER, to, read * size, USE_WRITE);
     return read;
+}
+
+DEFINE(char *, fgets, (char *to, int size, FILE *file)) {
+    bool waits = before_stream_take(CALLER, file);
+    char *line = REAL(fgets)(to, size, file);
+    after_stream_take(waits, file);
+    return line;
 }
 
 // std::ostream::write

@@ -29,6 +29,7 @@ typedef struct {
 
 static void count_out(void *unused) {
     (void)unused;
+    turns_set_blocked(false); // it may have been cancelled in a wait
     turns_add_threads(-1);
 }
 
@@ -56,7 +57,7 @@ DEFINE(pthread_create) {
     turns_add_threads(1);
     int error = (int)CALL_REAL(LIBC(pthread_create), a, b, run_thread, start);
     if (error) {
-        count_out(NULL);
+        turns_add_threads(-1);
         free(start);
     }
     return error;
@@ -77,6 +78,21 @@ static int wake_after_held_tasks(Word mutex) {
     run_all_held_tasks();
     int result = (int)CALL_REAL(LIBC(pthread_mutex_lock), mutex, 0, 0, 0);
     lock_note_taken((const void *)mutex);
+    return result;
+}
+
+// A thread that is cancelled in the wait gets the mutex back too.
+static void take_back(void *mutex) {
+    turns_set_blocked(false);
+    lock_note_taken(mutex);
+}
+
+static int wait_on_condition(RealFunction *wait, Word a, Word b, Word c, Word d) {
+    int result;
+    turns_set_blocked(true);
+    pthread_cleanup_push(take_back, (void *)b);
+    result = after_try(PASS_ON(wait));
+    pthread_cleanup_pop(true);
     return result;
 }
 
@@ -129,11 +145,7 @@ static int wake_after_held_tasks(Word mutex) {
         lock_note_given((const void *)b);                                                          \
         if (has_held_tasks() && !thread_has_a_lock())                                              \
             return wake_after_held_tasks(b);                                                       \
-        turns_set_blocked(true);                                                                   \
-        int result = after_try(PASS_ON(LIBC(name)));                                               \
-        turns_set_blocked(false);                                                                  \
-        lock_note_taken((const void *)b);                                                          \
-        return result;                                                                             \
+        return wait_on_condition(LIBC(name), a, b, c, d);                                          \
     }
 
 TAKES(pthread_join)
@@ -165,6 +177,15 @@ WAITS(pthread_cond_wait)
 WAITS(pthread_cond_timedwait)
 WAITS(pthread_cond_clockwait)
 
+GIVES(funlockfile, thread_release)
+
+DEFINE(flockfile) {
+    (void)PASS_ON(LIBC(flockfile));
+    if (is_programs_call(CALLER))
+        thread_acquire((const void *)a);
+    return 0;
+}
+
 typedef struct {
     ThreadMeeting meeting;
     int threads, arrived;
@@ -186,6 +207,7 @@ DEFINE(pthread_barrier_wait) {
     if (!is_programs_call(CALLER))
         return PASS_ON(LIBC(pthread_barrier_wait));
     run_all_held_tasks();
+    callback_note_wait();
     PthreadBarrier *barrier = barrier_at(a);
     meeting_arrive(&barrier->meeting, barrier->threads);
     if (barrier->threads > 0)

@@ -1,9 +1,9 @@
 #include "sim/runtime/host/threads_memory.h"
 
+#include "sim/runtime/memory/host_stack.h"
 #include "sim/runtime/recording/host_accesses.h"
 
 #include <link.h>
-#include <pthread.h>
 
 // The loader puts the first libraries' variables side by side, but for their alignment.
 enum { MOST_BLOCKS = 8, WIDEST_GAP = 64 };
@@ -42,13 +42,8 @@ static int find_variables(struct dl_phdr_info *object, size_t size, void *unused
 }
 
 static void find_threads_memory(void) {
-    pthread_attr_t attributes;
-    if (own.stack.count == 0 && pthread_getattr_np(pthread_self(), &attributes) == 0) {
-        void *start = NULL;
-        size_t size = 0;
-        pthread_attr_getstack(&attributes, &start, &size);
-        pthread_attr_destroy(&attributes);
-        own.stack = (ByteRange){(uintptr_t)start, size, 0, 1};
+    if (own.stack.count == 0) {
+        own.stack = own_stack();
         dl_iterate_phdr(find_variables, NULL);
     }
 }

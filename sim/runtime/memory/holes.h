@@ -10,6 +10,7 @@ typedef struct {
     uint64_t bytes;
     uint64_t digest; // the same where all the holes lie alike
     size_t range_bytes;
+    bool has_others;        // from malloc, which host code may use as it likes
     UnwrittenSource source; // of the first
 } HoleSummary;
 

@@ -8,6 +8,7 @@
 #include "sim/runtime/memory/address_map.h"
 #include "sim/runtime/memory/backing.h"
 #include "sim/runtime/memory/host_buffers.h"
+#include "sim/runtime/memory/host_stack.h"
 #include "sim/runtime/memory/migration.h"
 #include "sim/runtime/memory/unwritten_on_host.h"
 
@@ -38,17 +39,20 @@ static bool is_host_buffer(const Allocation *allocation) {
            allocation->buffer.kind == MEMORY_REGISTERED;
 }
 
-// Nothing says which bytes are from malloc, so the value alone must. In much data one word could
-// have it by chance, and there it takes two.
+// Nothing says which bytes are from malloc, or of a local array, so the value alone must. In much
+// data one word could have it by chance, and there it takes two.
 static void add_poisoned_words(Stretches *found, const uint8_t *bytes, size_t size) {
     enum { WORD = sizeof(uint32_t), LITTLE_BYTES = 4096 };
     size_t at = round_up((uintptr_t)bytes, WORD) - (uintptr_t)bytes;
-    if (size < at + WORD || !any_poisoned_word(bytes + at, (size - at) / WORD * WORD) ||
+    bool is_local = host_stack_tells(bytes);
+    uint32_t poison = is_local ? STACK_POISON : HOST_POISON;
+    if (size < at + WORD ||
+        !(is_local || any_poisoned_word(bytes + at, (size - at) / WORD * WORD)) ||
         !follows_unwritten_values())
         return;
     for (; at + WORD <= size; at += WORD) {
         size_t start = at;
-        while (at + WORD <= size && is_in_poisoned_word(bytes + at))
+        while (at + WORD <= size && memcmp(bytes + at, &poison, WORD) == 0)
             at += WORD;
         if (at - start >= (size > LITTLE_BYTES ? 2 * WORD : WORD))
             PUSH(*found, {start, at - start, 0});
@@ -58,7 +62,8 @@ static void add_poisoned_words(Stretches *found, const uint8_t *bytes, size_t si
 // What malloc left in it, and nothing has written since.
 static void follow_registration(Allocation *allocation) {
     Stretches stretches = {0};
-    if (allocation->buffer.address % sizeof(uint32_t) == 0)
+    if (allocation->buffer.address % sizeof(uint32_t) == 0 &&
+        !host_stack_tells(allocation->region.bytes))
         add_poisoned_words(&stretches, allocation->region.bytes, allocation->buffer.size);
     if (stretches.count == 0)
         return;
@@ -112,6 +117,10 @@ static const Memory host_heap = {
     "its source, from malloc or new",
     .advice = "malloc and new do not clear memory, though it often holds zeros. Fill all that is "
               "copied, or use calloc."};
+static const Memory host_local = {
+    "its source, a local variable",
+    .advice = "A local variable starts with whatever was left there. Fill all that is copied, or "
+              "give it a first value, as in `float sums[8] = {0}`."};
 
 static const Memory absent_lane = {
     "its warp",
@@ -269,8 +278,10 @@ void follow_host_read(Allocation *allocation, const void *address, size_t size, 
 }
 
 void follow_fill(LocatedBytes to, size_t size) {
-    if (!is_on_device(to))
+    if (!is_on_device(to)) {
         unwritten_on_host_forget((ByteRange){(uintptr_t)to.bytes, size, 0, 1});
+        host_stack_note_write((ByteRange){(uintptr_t)to.bytes, size, 0, 1});
+    }
     if (!to.allocation)
         return;
     Unwritten *unwritten = &to.allocation->region.unwritten;
@@ -307,9 +318,11 @@ static void add_unwritten_heap(Stretches *found, const uint8_t *bytes, size_t si
     size_t first = found->count;
     add_poisoned_words(found, bytes, size);
     for (size_t i = first; i < found->count; i++)
-        found->items[i].mark = i > first ? found->items[first].mark
-                                         : origin_at((Site){0}, call_site(), this_thread.call,
-                                                     host_heap, found->items[i].offset);
+        found->items[i].mark = i > first
+                                   ? found->items[first].mark
+                                   : origin_at((Site){0}, call_site(), this_thread.call,
+                                               host_stack_tells(bytes) ? host_local : host_heap,
+                                               found->items[i].offset);
 }
 
 static void report_computed(const Stretches *stretches, const char *outcome, const char *note) {

@@ -14,6 +14,7 @@
 
 static mtx_t lock;
 static long calls;
+static _Thread_local HeldLock for_call;
 
 void calls_lock(void) {
     mtx_lock(&lock);
@@ -58,7 +59,7 @@ cudaError_t call_enter(const char *name, ContextUse needs) {
     if (this_thread.before_call_with_context && needs == USES_CONTEXT && this_thread.depth == 0)
         this_thread.before_call_with_context();
     if (this_thread.depth++ == 0) {
-        mtx_lock(&lock);
+        for_call = own_lock_take(&lock);
         calls++;
         process_start();
         thread_identify();
@@ -79,7 +80,7 @@ void call_leave(const cudaError_t *entered) {
         return;
     if (--this_thread.depth > 0)
         return;
-    mtx_unlock(&lock);
+    own_lock_leave(&for_call);
     linger_for_threads();
 }
 

@@ -2,6 +2,7 @@
 
 #include "sim/runtime/base/sparse_set.h"
 #include "sim/runtime/memory/host_buffers.h"
+#include "sim/runtime/memory/host_stack.h"
 #include "sim/runtime/memory/unwritten_on_host.h"
 #include "sim/runtime/recording/threads.h"
 
@@ -94,8 +95,8 @@ void host_access_elsewhere(Cursor *cursor, uintptr_t key, uintptr_t start, size_
 void host_access_by_call(Site site, const void *address, size_t size) {
     Collection *collection = (Collection *)watch;
     size_t used = collection->used.count;
-    // A header's wrapper may be called from many lines.
-    uint64_t code = site.frames[0] + 1 + (site.frames[1] << 48 >> 2);
+    // A header's wrapper may be called from many lines. The key must still have room for the use.
+    uint64_t code = site.frames[0] + 1 + (site.frames[1] << 48) / (2 * USES);
     host_access((const void *)(uintptr_t)code, address, size, USE_WRITE);
     if (collection->used.count > used)
         keep_site(&LAST(collection->used)->site, site);
@@ -195,8 +196,11 @@ void host_accesses_drain(Operation *operation) {
     Collection *collection = (Collection *)watch;
     FOR_EACH (trail, collection->used)
         PUSH(operation->footprints, drain_trail(*trail));
-    FOR_EACH (footprint, operation->footprints)
+    FOR_EACH (footprint, operation->footprints) {
         host_buffers_note(footprint);
+        for (size_t i = 0; footprint->write && i < footprint->ranges.count; i++)
+            host_stack_note_write(footprint->ranges.items[i]);
+    }
     count_bytes(operation, false);
     count_bytes(operation, true);
     FOR_EACH (memory, collection->blocks) {

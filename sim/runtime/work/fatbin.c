@@ -67,13 +67,15 @@ static bool has(PtxText text, const char *words) {
     return memmem(text.start, text.length, words, strlen(words)) != NULL;
 }
 
-static int most_registers(PtxText text) {
-    PtxText options = {text.before, .length = (size_t)(text.start - text.before)};
-    char *number =
-        name_after(options, has(options, "maxrregcount=") ? "maxrregcount=" : "maxrregcount ");
-    int most = (int)strtol(number, NULL, 10);
-    free(number);
-    return most;
+// They are the last string before the text, if there are any.
+static const char *options_for(PtxText text) {
+    const char *end = text.start;
+    while (end > text.before && (end[-1] == '\n' || !end[-1]))
+        end--;
+    const char *start = end;
+    while (start > text.before && start[-1])
+        start--;
+    return end > start && end[-1] == ' ' && !*end ? start : "";
 }
 
 KernelSource fatbin_source_of(const void *wrapper, const Architecture *gpu, const char *symbol) {
@@ -84,8 +86,7 @@ KernelSource fatbin_source_of(const void *wrapper, const Architecture *gpu, cons
         if (!has(*text, entry))
             continue;
         char *target = name_after(*text, "\n.target ");
-        source = (KernelSource){*text, phrase("%s", target), most_registers(*text),
-                                has(*text, phrase("%s, debug", target).text)};
+        source = (KernelSource){*text, phrase("%s", target), options_for(*text)};
         free(target);
     }
     free(entry);

@@ -23,9 +23,8 @@ PtxTexts fatbin_texts(const void *wrapper, const Architecture *gpu);
 // What ptxas would make a kernel from.
 typedef struct {
     PtxText text;
-    Phrase target;      // such as "sm_90a"
-    int most_registers; // by -maxrregcount, or 0
-    bool is_for_debugging;
+    Phrase target;       // such as "sm_90a"
+    const char *options; // with spaces between
 } KernelSource;
 
 KernelSource fatbin_source_of(const void *wrapper, const Architecture *gpu, const char *symbol);

@@ -52,6 +52,9 @@ static const char *advice_for(const PtxRace *race) {
                      "writes."
                    : "Put __syncthreads() between the two. A loop that reuses shared memory needs "
                      "one after the writes, and another after the reads.";
+    if (race->after_idle_release)
+        return "A flag orders the two only if __threadfence() comes before it is set, and setting "
+               "it changes it. Clear it before each launch, or let it count the launches.";
     return "Read from one buffer and write to another, or use an atomic to update one place. "
            "__syncthreads() orders only the threads of a block: between blocks it takes a second "
            "kernel, or __threadfence() and then an atomic.";

@@ -37,7 +37,9 @@ static cudaError_t check_shape(const Kernel *kernel, const Device *device, Launc
                       "asks for a grid of %u x %u x %u blocks", grid.x, grid.y, grid.z);
     if (volume(block) == 0 || volume(block) > most_threads || block.z > MOST_BLOCK_Z)
         return refuse(cudaErrorInvalidValue, "launch-shape",
-                      "The grid comes first between <<< and >>>, then the block.",
+                      volume(block) > most_threads && volume(block) <= MOST_BLOCK_THREADS
+                          ? "That limit is the kernel's own, from its __launch_bounds__."
+                          : "The grid comes first between <<< and >>>, then the block.",
                       "asks for blocks of %u x %u x %u threads; a block has 1 to %u, and at most "
                       "%d in z",
                       block.x, block.y, block.z, most_threads, MOST_BLOCK_Z);

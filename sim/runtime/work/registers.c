@@ -64,25 +64,20 @@ static int ask_assembler(const Kernel *kernel, const Device *device, char *assem
     KernelSource source = fatbin_source_of(module_fatbin(kernel->module), gpu, kernel->symbol);
     int code = memfd_create("code", 0), own = 10 * gpu->major + gpu->minor, registers = 0;
     Phrase target = kernel->ptx->target < own ? phrase("sm_%d", own) : source.target;
-    Phrase limit = phrase("--maxrregcount=%d", source.most_registers), path = path_of(code);
-    // The second try is for code that calls another file's.
-    for (int try = 0; try < 2 && !registers; try++) {
-        if (try == 0 && write(code, source.text.start, source.text.length) < 0)
-            break;
-        char *arguments[16] = {assembler,   "-v",        "-arch",
-                               target.text, "-e",        (char *)kernel->symbol,
-                               "-o",        "/dev/null", path.text};
-        char **next = arguments;
-        while (*next)
-            next++;
-        if (source.most_registers)
-            *next++ = limit.text;
-        if (source.is_for_debugging)
-            *next++ = "-g";
-        if (try > 0)
-            *next = "-c";
-        registers = run_assembler(arguments);
-    }
+    Phrase path = path_of(code);
+    char *options = copy_string(source.options ? source.options : ""), *rest = options;
+    LIST(char *) arguments = {0};
+    char *first[] = {assembler, "-v",        "-arch",  target.text, "-e", (char *)kernel->symbol,
+                     "-o",      "/dev/null", path.text};
+    for (size_t i = 0; i < COUNT_OF(first); i++)
+        PUSH(arguments, first[i]);
+    do
+        PUSH(arguments, strtok_r(rest, " ", &rest));
+    while (LAST(arguments));
+    if (write(code, source.text.start, source.text.length) > 0)
+        registers = run_assembler(arguments.items);
+    LIST_FREE(arguments);
+    free(options);
     close(code);
     return registers;
 }

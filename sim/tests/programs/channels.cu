@@ -4,6 +4,7 @@
 #include <fcntl.h>
 #include <fstream>
 #include <poll.h>
+#include <signal.h>
 #include <stdint.h>
 #include <sys/epoll.h>
 #include <sys/eventfd.h>
@@ -146,6 +147,49 @@ SCENARIO(so_do_named_sockets) {
     hand_over(ends[0], ends[1]);
     connect_by_name(SOCK_DGRAM);
     hand_over(ends[1], ends[0]);
+    return cudaSuccess;
+}
+
+SCENARIO(and_a_pipe_by_way_of_stdio) {
+    EXPECT(pipe(ends) == 0);
+    hand_over(
+        ends[1], ends[0],
+        [](int descriptor) {
+            char line[8];
+            EXPECT(fgets(line, sizeof line, fdopen(descriptor, "r")) != NULL);
+        },
+        [](int descriptor) {
+            FILE *file = fdopen(descriptor, "w");
+            EXPECT(fputs("done\n", file) >= 0 && fflush(file) == 0);
+        });
+    return cudaSuccess;
+}
+
+SCENARIO(a_signals_handler_is_no_thread) {
+    static volatile sig_atomic_t has_come;
+    sighandler_t note = [](int) { has_come = 1; };
+    signal(SIGUSR1, note);
+    std::thread other([] { raise(SIGUSR1); });
+    while (!has_come)
+        continue;
+    other.join();
+    EXPECT(signal(SIGUSR1, SIG_DFL) == note);
+    return cudaSuccess;
+}
+
+SCENARIO(a_thread_may_be_cancelled_in_its_wait) {
+    static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
+    static pthread_cond_t never = PTHREAD_COND_INITIALIZER;
+    std::thread other([] {
+        pthread_mutex_lock(&mutex);
+        pthread_cleanup_push([](void *) { pthread_mutex_unlock(&mutex); }, NULL);
+        for (;;)
+            pthread_cond_wait(&never, &mutex);
+        pthread_cleanup_pop(true);
+    });
+    usleep(1000);
+    pthread_cancel(other.native_handle());
+    other.join();
     return cudaSuccess;
 }
 

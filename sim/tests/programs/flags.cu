@@ -168,6 +168,16 @@ SCENARIO(the_consumer_may_come_first) {
     return check_copy();
 }
 
+// => 1 cudaSuccess: error race @produce @write @consume @read @data
+SCENARIO(a_flag_that_is_set_already_orders_nothing) {
+    set_up(0);
+    raise<<<1, 1>>>(flag);
+    MUST(cudaDeviceSynchronize());
+    start_producer();
+    start_consumer();
+    return check_copy();
+}
+
 SCENARIO(a_gpus_fence_orders_its_own_streams) {
     return hand_over(0, {GPU_FENCE});
 }

@@ -12,6 +12,30 @@ enum { MANY_BLOCKS = 30000 };
 __device__ unsigned tickets;
 __device__ int lock, partial_sums[MANY_BLOCKS], stage[CELLS];
 
+__global__ void announce(volatile int *flag) {
+    if (blockIdx.x == 0) {
+        stage[0]++; // @announced
+        __threadfence();
+        *flag = 1;
+    } else {
+        while (*flag == 0)
+            continue;
+        __threadfence();
+        stage[1] = stage[0]; // @heard
+    }
+}
+
+static cudaError_t announce_with(int clearings, int launches) {
+    int *flag;
+    MUST(cudaMalloc(&flag, sizeof *flag));
+    for (int i = 0; i < launches; i++) {
+        if (i < clearings)
+            MUST(cudaMemset(flag, 0, sizeof *flag));
+        announce<<<2, 1>>>(flag); // @announce
+    }
+    return cudaFree(flag);
+}
+
 // As in NVIDIA's threadFenceReduction.
 __global__ void last_block_sums(const int *in, int *out) {
     __shared__ bool is_last;
@@ -569,6 +593,20 @@ SCENARIO(volatile_makes_no_counter_atomic) {
     append<true><<<1, 64>>>();
     append<false><<<1, 64>>>(); // @launch
     return cudaDeviceSynchronize();
+}
+
+SCENARIO(a_flag_is_cleared_for_each_launch) {
+    return announce_with(2, 2);
+}
+
+// => 1 cudaSuccess: error kernel-race @announced @heard @announce
+SCENARIO(or_only_for_the_first) {
+    return announce_with(1, 2);
+}
+
+// => 1 cudaSuccess: error kernel-race @announced @heard @announce
+SCENARIO(or_never) {
+    return announce_with(0, 1);
 }
 
 int main(int count, char **arguments) {

@@ -36,6 +36,11 @@ __global__ void halve(double *number) {
     *number *= 0.5; // @halve
 }
 
+__global__ void set_bytes(unsigned *word) {
+    atomicAnd(word, ~(0xffU << 8 * threadIdx.x));
+    atomicOr(word, 7U << 8 * threadIdx.x);
+}
+
 __global__ void gather(int *to, const int *places) {
     int place = places[threadIdx.x];    // @place
     to[threadIdx.x] = to[place & 0x3f]; // @address
@@ -625,6 +630,33 @@ SCENARIO(a_double_that_is_cleared_like_a_float) {
     int *number = buffer(1);
     halve<<<1, 1>>>((double *)number); // @launch
     return fetch(number, 0, 2);
+}
+
+SCENARIO(atomics_may_fill_a_word_in_parts) {
+    int *word = buffer(0), *counts = buffer(0);
+    set_bytes<<<1, 4>>>((unsigned *)word);
+    MUST(fetch(word, 0, 1));
+    EXPECT(host[0] == 0x07070707);
+    MUST(cudaMemset(counts, 0, sizeof(short)));
+    total<<<1, N>>>(counts);
+    return fetch(counts, 0, 1);
+}
+
+// => 1 cudaSuccess: error unwritten-value @upload @branch @launch
+SCENARIO(a_local_array_of_which_a_quarter_is_cleared) {
+    int local[N * N], *memory = buffer(0);
+    memset(local, 0, N);
+    MUST(cudaMemcpy(memory, local, BYTES, cudaMemcpyDefault)); // @upload
+    decide<<<1, N>>>(buffer(N), memory);                       // @launch
+    return cudaDeviceSynchronize();
+}
+
+SCENARIO(local_data_that_look_new) {
+    int local[N], *memory = buffer(0);
+    memset(local, 0xfe, BYTES);
+    MUST(cudaMemcpy(memory, local, BYTES, cudaMemcpyDefault));
+    decide<<<1, N>>>(buffer(N), memory);
+    return cudaDeviceSynchronize();
 }
 
 int main(int count, char **arguments) {

@@ -143,6 +143,31 @@ SCENARIO(what_only_one_rank_leaves_out_is_no_padding) {
     return cudaFree(padded);
 }
 
+// sim: --ranks 2 --machine cluster
+// => 1 cudaSuccess: error unwritten-value @branch @launch @branch @new
+SCENARIO(a_short_message_leaves_the_rest_unwritten) {
+    set_up();
+    if (rank == 0)
+        MPI_Send(got, HALF, MPI_INT, 1, 0, WORLD);
+    else
+        MPI_Recv(padded, CELLS, MPI_INT, 0, 0, WORLD, MPI_STATUS_IGNORE);
+    for (int cell : {HALF - 1, CELLS - 1})
+        if (rank == 1)
+            decide<<<1, 1>>>(padded, cell, padded); // @launch
+    return cudaFree(padded);
+}
+
+// sim: --ranks 2 --machine cluster
+SCENARIO(one_ranks_padding_may_be_from_malloc) {
+    int *pinned, *plain = (int *)malloc(2 * sizeof(int));
+    MUST(cudaMallocHost(&pinned, 2 * sizeof(int)));
+    *pinned = *plain = 1;
+    MPI_Allreduce(rank == 0 ? pinned : plain, got, 2, MPI_INT, MPI_SUM, WORLD);
+    EXPECT(got[0] == 2);
+    free(plain);
+    return cudaFreeHost(pinned);
+}
+
 int main(int count, char **arguments) {
     MPI_Init(&count, &arguments);
     MPI_Comm_rank(WORLD, &rank);
