@@ -1,11 +1,12 @@
 #include "sim/runtime/memory/host_stack.h"
 
 #include "sim/ptx/bytes/host_poison.h"
+#include "sim/runtime/base/own_lock.h"
 #include "sim/trace/overlap.h"
+#include "support/table.h"
 
-#include <pthread.h>
-
-static _Atomic bool poison_is_data;
+static mtx_t lock;
+static Table words_of_data;
 static ByteRange main_stack;
 
 ByteRange own_stack(void) {
@@ -35,17 +36,34 @@ static bool is_live_local(uint64_t start, uint64_t length) {
                                              : holds(main_stack, start, length);
 }
 
+static bool has_poison(uint64_t word) {
+    return memcmp((void *)word, &(uint32_t){STACK_POISON}, sizeof(uint32_t)) == 0;
+}
+
+// The writer's frame may have gone, and the poison be a later function's.
 void host_stack_note_write(ByteRange range) {
-    uint32_t poison = STACK_POISON;
-    bool is_local = is_live_local(range_end(range) - 1, 1);
-    for (uint64_t i = 0; is_local && i < range.count && !poison_is_data; i++) {
+    for (uint64_t i = is_live_local(range_end(range) - 1, 1) ? 0 : range.count; i < range.count;
+         i++) {
         uint64_t start = range.offset + i * range.stride;
-        if (is_live_local(start, range.length) &&
-            memmem((void *)start, range.length, &poison, sizeof poison))
-            poison_is_data = true;
+        uint64_t end = is_live_local(start, range.length) ? start + range.length : 0;
+        for (uint64_t word = start - start % sizeof(uint32_t); word < end;
+             word += sizeof(uint32_t)) {
+            if (!has_poison(word))
+                continue;
+            HOLD(lock);
+            *TABLE_AT(&words_of_data, word, bool) = true;
+        }
     }
 }
 
-bool host_stack_tells(const void *address) {
-    return !poison_is_data && is_live_local((uintptr_t)address, 1);
+bool is_host_local(const void *address) {
+    return is_live_local((uintptr_t)address, 1);
+}
+
+bool is_unwritten_local(const uint8_t *word) {
+    uint64_t address = (uintptr_t)word;
+    if (!has_poison(address))
+        return false;
+    HOLD(lock);
+    return !*TABLE_AT(&words_of_data, address, bool);
 }

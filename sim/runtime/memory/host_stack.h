@@ -1,5 +1,5 @@
-// Tells the host's local variables that nothing has written, by their STACK_POISON. A
-// program that stores that value on a stack itself puts an end to that.
+// Tells the host's local variables that nothing has written, by their STACK_POISON. A word that has
+// once had that value after a write counts as written from then on.
 #ifndef HALOLAB_SIM_RUNTIME_MEMORY_HOST_STACK_H
 #define HALOLAB_SIM_RUNTIME_MEMORY_HOST_STACK_H
 
@@ -10,7 +10,8 @@ ByteRange own_stack(void);
 
 // For all that the calling thread's code or calls write.
 void host_stack_note_write(ByteRange range);
-// Whether STACK_POISON at this address means that nothing has written it.
-bool host_stack_tells(const void *address);
+bool is_host_local(const void *address);
+// For a word of one.
+bool is_unwritten_local(const uint8_t *word);
 
 #endif

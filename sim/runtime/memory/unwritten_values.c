@@ -44,15 +44,15 @@ static bool is_host_buffer(const Allocation *allocation) {
 static void add_poisoned_words(Stretches *found, const uint8_t *bytes, size_t size) {
     enum { WORD = sizeof(uint32_t), LITTLE_BYTES = 4096 };
     size_t at = round_up((uintptr_t)bytes, WORD) - (uintptr_t)bytes;
-    bool is_local = host_stack_tells(bytes);
-    uint32_t poison = is_local ? STACK_POISON : HOST_POISON;
+    bool is_local = is_host_local(bytes);
     if (size < at + WORD ||
         !(is_local || any_poisoned_word(bytes + at, (size - at) / WORD * WORD)) ||
         !follows_unwritten_values())
         return;
     for (; at + WORD <= size; at += WORD) {
         size_t start = at;
-        while (at + WORD <= size && memcmp(bytes + at, &poison, WORD) == 0)
+        while (at + WORD <= size &&
+               (is_local ? is_unwritten_local : is_in_poisoned_word)(bytes + at))
             at += WORD;
         if (at - start >= (size > LITTLE_BYTES ? 2 * WORD : WORD))
             PUSH(*found, {start, at - start, 0});
@@ -63,7 +63,7 @@ static void add_poisoned_words(Stretches *found, const uint8_t *bytes, size_t si
 static void follow_registration(Allocation *allocation) {
     Stretches stretches = {0};
     if (allocation->buffer.address % sizeof(uint32_t) == 0 &&
-        !host_stack_tells(allocation->region.bytes))
+        !is_host_local(allocation->region.bytes))
         add_poisoned_words(&stretches, allocation->region.bytes, allocation->buffer.size);
     if (stretches.count == 0)
         return;
@@ -318,11 +318,10 @@ static void add_unwritten_heap(Stretches *found, const uint8_t *bytes, size_t si
     size_t first = found->count;
     add_poisoned_words(found, bytes, size);
     for (size_t i = first; i < found->count; i++)
-        found->items[i].mark = i > first
-                                   ? found->items[first].mark
-                                   : origin_at((Site){0}, call_site(), this_thread.call,
-                                               host_stack_tells(bytes) ? host_local : host_heap,
-                                               found->items[i].offset);
+        found->items[i].mark = i > first ? found->items[first].mark
+                                         : origin_at((Site){0}, call_site(), this_thread.call,
+                                                     is_host_local(bytes) ? host_local : host_heap,
+                                                     found->items[i].offset);
 }
 
 static void report_computed(const Stretches *stretches, const char *outcome, const char *note) {
