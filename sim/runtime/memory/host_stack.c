@@ -22,8 +22,12 @@ ByteRange own_stack(void) {
     return stack;
 }
 
+// With no limit on the stack, other memory may come to lie in what is set aside for it.
 __attribute__((constructor)) static void on_load(void) {
-    main_stack = own_stack();
+    enum { MOST_BYTES = 1 << 30 };
+    ByteRange whole = own_stack();
+    uint64_t length = whole.length < MOST_BYTES ? whole.length : MOST_BYTES;
+    main_stack = (ByteRange){whole.offset + whole.length - length, length, 0, 1};
 }
 
 static bool holds(ByteRange stack, uint64_t start, uint64_t length) {
