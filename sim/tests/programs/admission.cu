@@ -129,14 +129,14 @@ SCENARIO(all_are_loaded_at_the_start) {
     return end_waiting();
 }
 
-SCENARIO(waiting_blocks_leave_room_for_one) {
+SCENARIO(waiting_blocks_leave_a_multiprocessor_free) {
     load_raise();
-    start_waiting(2 * multiprocessors() - 1);
+    start_waiting(multiprocessors() - 1);
     return end_waiting();
 }
 
 // => 1 : error deadlock @poll @await @raise @sync
-SCENARIO(or_for_none) {
+SCENARIO(or_fill_them_all) {
     load_raise();
     start_waiting(2 * multiprocessors());
     return end_waiting();
