@@ -23,6 +23,8 @@
     type hook_##name parameters
 #define REAL(name) ((__typeof__(hook_##name) *)(void (*)(void))LIBC(name))
 
+#define PASS_ON(name, arguments) REAL(name) arguments // NOLINT(bugprone-macro-parentheses)
+
 #define PARTS(start, size) (&(struct iovec){(void *)(start), size}), 1
 
 // MPI's libraries read files too, a signal's handler is not watched, and a C++ stream is followed
@@ -72,16 +74,16 @@ static void after_waiting(bool has_waited) {
 #define PUTS(name, parameters, arguments, parts, to, length)                                       \
     DEFINE(ssize_t, name, parameters) {                                                            \
         if (!is_programs_own(CALLER) || before_putting(CALLER, descriptor, parts, to, length))     \
-            return REAL(name) arguments;                                                           \
-        return note_used(CALLER, USE_READ, parts, REAL(name) arguments);                           \
+            return PASS_ON(name, arguments);                                                       \
+        return note_used(CALLER, USE_READ, parts, PASS_ON(name, arguments));                       \
     }
 
 #define TAKES(name, parameters, arguments, parts)                                                  \
     DEFINE(ssize_t, name, parameters) {                                                            \
         if (!is_programs_own(CALLER))                                                              \
-            return REAL(name) arguments;                                                           \
+            return PASS_ON(name, arguments);                                                       \
         bool waits = is_channel(descriptor) && before_waiting();                                   \
-        ssize_t result = REAL(name) arguments;                                                     \
+        ssize_t result = PASS_ON(name, arguments);                                                 \
         after_waiting(waits);                                                                      \
         if (waits && result >= 0)                                                                  \
             channel_note_found(descriptor);                                                        \
@@ -127,7 +129,7 @@ __attribute__((alias("pwrite"))) __typeof__(hook_pwrite) hook_pwrite64 __asm__("
     DEFINE(int, name, parameters) {                                                                \
         if (is_programs_own(CALLER))                                                               \
             channel_note_put(descriptor, NULL, 0);                                                 \
-        return REAL(name) arguments;                                                               \
+        return PASS_ON(name, arguments);                                                           \
     }
 
 SIGNALS(eventfd_write, (int descriptor, eventfd_t value), (descriptor, value))
@@ -162,7 +164,7 @@ static void note_events(int epoll, const struct epoll_event *events, int count) 
 #define WATCHES(name, parameters, arguments, note)                                                 \
     DEFINE(int, name, parameters) {                                                                \
         bool waits = is_programs_own(CALLER) && before_waiting();                                  \
-        int ready = REAL(name) arguments;                                                          \
+        int ready = PASS_ON(name, arguments);                                                      \
         after_waiting(waits);                                                                      \
         if (waits && ready > 0)                                                                    \
             (note);                                                                                \

@@ -5,6 +5,11 @@
 
 #include "sim/runtime/memory/allocation.h"
 
+static inline bool is_host_buffer(const Allocation *allocation) {
+    return allocation->buffer.kind == MEMORY_PINNED || allocation->buffer.kind == MEMORY_MANAGED ||
+           allocation->buffer.kind == MEMORY_REGISTERED;
+}
+
 void host_buffers_add(const Allocation *allocation);
 void host_buffers_remove(const Allocation *allocation);
 bool host_buffers_exist(void);

@@ -14,10 +14,11 @@ static __device__ __forceinline__ void churn(float *cells, int rounds) {
 #pragma unroll
     for (int i = 0; i < VALUES; i++)
         values[i] = cells[i];
-    for (int round = 0; round < rounds; round++)
+    for (int round = 0; round < rounds; round++) {
 #pragma unroll
         for (int i = 0; i < VALUES; i++)
             values[i] *= values[(i + 7) % VALUES];
+    }
 #pragma unroll
     for (int i = 0; i < VALUES; i++)
         cells[i] = values[i];

@@ -72,6 +72,8 @@ static void connect_by_name(int type) {
     unlink(name.sun_path);
     ends[0] = socket(AF_UNIX, type, 0);
     ends[1] = socket(AF_UNIX, type, 0);
+    if (ends[0] < 0 || ends[1] < 0)
+        abort();
     EXPECT(bind(ends[0], (sockaddr *)&name, sizeof name) == 0);
     EXPECT(type == SOCK_DGRAM || listen(ends[0], 1) == 0);
     EXPECT(connect(ends[1], (sockaddr *)&name, sizeof name) == 0);
@@ -156,11 +158,12 @@ SCENARIO(and_a_pipe_by_way_of_stdio) {
         ends[1], ends[0],
         [](int descriptor) {
             char line[8];
-            EXPECT(fgets(line, sizeof line, fdopen(descriptor, "r")) != NULL);
+            static FILE *file = fdopen(descriptor, "r");
+            EXPECT(file && fgets(line, sizeof line, file) != NULL);
         },
         [](int descriptor) {
-            FILE *file = fdopen(descriptor, "w");
-            EXPECT(fputs("done\n", file) >= 0 && fflush(file) == 0);
+            static FILE *file = fdopen(descriptor, "w");
+            EXPECT(file && fputs("done\n", file) >= 0 && fflush(file) == 0);
         });
     return cudaSuccess;
 }

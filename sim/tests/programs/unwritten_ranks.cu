@@ -54,12 +54,14 @@ static int sum(void) {
     return CELLS;
 }
 
+// NOLINTBEGIN(clang-analyzer-optin.mpi.MPI-Checker)
 static int sum_halves(void) {
     MPI_Request request;
     MPI_Ireduce_scatter_block(padded, got, HALF, MPI_INT, MPI_MAX, WORLD, &request); // @halves
     MPI_Wait(&request, MPI_STATUS_IGNORE);                                           // @wait
     return HALF;
 }
+// NOLINTEND(clang-analyzer-optin.mpi.MPI-Checker)
 
 static int use_window(bool puts) {
     MPI_Win window;
@@ -89,7 +91,7 @@ static cudaError_t pass_on(std::initializer_list<int (*)(void)> ways, bool reads
         for (int cell = 0; cell < count; cell++)
             if (!is_padding(cell))
                 EXPECT(got[cell] > 0);
-        if (reads_padding && rank == 1)
+        if (reads_padding && rank == 1 && count > 0)
             total += got[count - 1]; // @read
     }
     return cudaFree(padded);
