@@ -133,6 +133,22 @@ START_TEST(a_library_takes_the_place_of_another) {
 }
 END_TEST
 
+START_TEST(a_variable_may_have_a_system_calls_name) {
+    expect(
+        run("echo 'int poll, shutdown;' >a.c && "
+            "echo 'extern int poll, shutdown; int main(void) { return poll + shutdown; }' >b.c && "
+            "halolab cc a.c b.c -o names && halolab sim -- ./names"),
+        0, "0 errors");
+}
+END_TEST
+
+START_TEST(the_assemblers_options_count_for_registers) {
+    expect(run("halolab cc -maxrregcount=64 \"$sources/admission.cu\" -o few && "
+               "halolab sim -- ./few too_many_registers_for_the_block"),
+           0, "0 errors");
+}
+END_TEST
+
 START_TEST(nvidias_libraries) {
     bool curand =
         run(IN_A_COPY "halolab env -- sh -c 'test -e $CUDA_HOME/include/curand.h'").status == 0;
@@ -207,6 +223,8 @@ Suite *test_suite(void) {
     tcase_add_test(tests, native_suits_each_machine_as_far_as_it_compiles);
     tcase_add_test(tests, a_makefile_may_also_write_out_device_code);
     tcase_add_test(tests, a_library_takes_the_place_of_another);
+    tcase_add_test(tests, a_variable_may_have_a_system_calls_name);
+    tcase_add_test(tests, the_assemblers_options_count_for_registers);
     tcase_add_test(tests, nvidias_libraries);
     tcase_add_test(tests, a_second_run_needs_the_same_input);
     tcase_add_test(tests, ctrl_c_reports_what_was_found);

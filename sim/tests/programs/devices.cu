@@ -176,6 +176,15 @@ SCENARIO(each_thread_chooses) {
     return cudaSuccess;
 }
 
+SCENARIO(two_threads_choose_one_gpu_on_purpose) {
+#pragma omp parallel num_threads(2)
+    {
+        MUST(cudaSetDevice(1));
+        launch(zeros());
+    }
+    return cudaSuccess;
+}
+
 SCENARIO(a_program_for_one_gpu_has_threads) {
     launch_from_a_team(2, false);
     return cudaSuccess;
