@@ -264,6 +264,12 @@ static PlacedRace place(const Trace *trace, const Race *race) {
     return (PlacedRace){*race, {in_order ? a : b, in_order ? b : a}, spans};
 }
 
+// Its buffer is written only when it completes.
+static bool meets_open_receive(const Race *race) {
+    return race->first.operation->kind == OPERATION_RECEIVE ||
+           race->second.operation->kind == OPERATION_RECEIVE;
+}
+
 // On another run the write may come first, and the findings must be the same.
 static void drop_unwritten_values(Trace *trace, const Races *races) {
     bool by_luck = false;
@@ -272,7 +278,7 @@ static void drop_unwritten_values(Trace *trace, const Races *races) {
     FOR_EACH (race, *races)
         by_luck |= race->certainty == RACE_CERTAIN &&
                    (!in_one_thread(race) || race->first.operation->is_job ||
-                    race->second.operation->is_job);
+                    race->second.operation->is_job || meets_open_receive(race));
     size_t kept = 0;
     FOR_EACH (finding, trace->findings)
         if (!by_luck || !equal(finding->kind, UNWRITTEN_VALUE))
