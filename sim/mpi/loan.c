@@ -18,9 +18,8 @@ bool give_back(const Loan *loan, const RankCall *origin) {
         return false;
     if (!loan->frame || !has_left(&loan->scope))
         return true;
-    const char *call = origin->call.text;
-    char *message = format_string("%.*s is still using the variable `%s` when its scope ends",
-                                  (int)strcspn(call, " "), call, loan->scope.variable);
+    char *message = format_string("%s is still using the variable `%s` when its scope ends",
+                                  name_of_call(origin).text, loan->scope.variable);
     Remark remarks[] = {{origin->place, "the variable is given to MPI here"},
                         {halolab_sim_site(), "MPI has it until here"}};
     halolab_sim_report(

@@ -35,9 +35,13 @@ typedef struct {
     PortableSite place;
 } RankCall;
 
+// Without the root that a collective's has after it.
+static inline Phrase name_of_call(const RankCall *origin) {
+    return phrase("%.*s", (int)strcspn(origin->call.text, " "), origin->call.text);
+}
+
 static inline Phrase sender_in_words(const RankCall *origin) {
-    const char *call = origin->call.text;
-    return phrase("rank %d's %.*s", origin->stamp.rank, (int)strcspn(call, " "), call);
+    return phrase("rank %d's %s", origin->stamp.rank, name_of_call(origin).text);
 }
 
 typedef struct Packet {

@@ -86,8 +86,8 @@ static Place end_of(int socket, bool far) {
     return place_of((struct sockaddr *)&address, length);
 }
 
-static ChannelName name_of_socket(int socket, bool puts) {
-    ino_t own = inode_of(socket), partner = *partner_of(own);
+static ChannelName name_of_socket(int socket, ino_t own, bool puts) {
+    ino_t partner = *partner_of(own);
     if (partner)
         return (ChannelName){.inode = puts ? partner : own};
     int type = 0;
@@ -102,7 +102,7 @@ static ChannelName name_of(int descriptor, bool puts) {
     if (S_ISFIFO(status.st_mode))
         return (ChannelName){.inode = status.st_ino};
     if (S_ISSOCK(status.st_mode))
-        return name_of_socket(descriptor, puts);
+        return name_of_socket(descriptor, status.st_ino, puts);
     Text info = info_about(descriptor); // all eventfds have one inode
     ChannelName name = {.number = 1 + number_after(text_string(&info), "eventfd-id:", 10)};
     text_free(&info);

@@ -18,9 +18,6 @@
 #include <unistd.h>
 
 // Not by the linker's --wrap, which would also take a program's variable that is called `poll`.
-#define DEFINE(type, name, parameters)                                                             \
-    type hook_##name parameters __asm__(#name);                                                    \
-    type hook_##name parameters
 #define REAL(name) ((__typeof__(hook_##name) *)(void (*)(void))LIBC(name))
 
 #define PASS_ON(name, arguments) REAL(name) arguments // NOLINT(bugprone-macro-parentheses)
@@ -72,14 +69,14 @@ static void after_waiting(bool has_waited) {
 }
 
 #define PUTS(name, parameters, arguments, parts, to, length)                                       \
-    DEFINE(ssize_t, name, parameters) {                                                            \
+    HOOK(ssize_t, name, parameters) {                                                              \
         if (!is_programs_own(CALLER) || before_putting(CALLER, descriptor, parts, to, length))     \
             return PASS_ON(name, arguments);                                                       \
         return note_used(CALLER, USE_READ, parts, PASS_ON(name, arguments));                       \
     }
 
 #define TAKES(name, parameters, arguments, parts)                                                  \
-    DEFINE(ssize_t, name, parameters) {                                                            \
+    HOOK(ssize_t, name, parameters) {                                                              \
         if (!is_programs_own(CALLER))                                                              \
             return PASS_ON(name, arguments);                                                       \
         bool waits = is_channel(descriptor) && before_waiting();                                   \
@@ -126,7 +123,7 @@ __attribute__((alias("pread"))) __typeof__(hook_pread) hook_pread64 __asm__("pre
 __attribute__((alias("pwrite"))) __typeof__(hook_pwrite) hook_pwrite64 __asm__("pwrite64");
 
 #define SIGNALS(name, parameters, arguments)                                                       \
-    DEFINE(int, name, parameters) {                                                                \
+    HOOK(int, name, parameters) {                                                                  \
         if (is_programs_own(CALLER))                                                               \
             channel_note_put(descriptor, NULL, 0);                                                 \
         return PASS_ON(name, arguments);                                                           \
@@ -136,7 +133,7 @@ SIGNALS(eventfd_write, (int descriptor, eventfd_t value), (descriptor, value))
 SIGNALS(close, (int descriptor), (descriptor))
 SIGNALS(shutdown, (int descriptor, int how), (descriptor, how))
 
-DEFINE(int, socketpair, (int domain, int type, int protocol, int sockets[2])) {
+HOOK(int, socketpair, (int domain, int type, int protocol, int sockets[2])) {
     int result = REAL(socketpair)(domain, type, protocol, sockets);
     if (result == 0)
         channel_note_pair(sockets);
@@ -162,7 +159,7 @@ static void note_events(int epoll, const struct epoll_event *events, int count) 
 }
 
 #define WATCHES(name, parameters, arguments, note)                                                 \
-    DEFINE(int, name, parameters) {                                                                \
+    HOOK(int, name, parameters) {                                                                  \
         bool waits = is_programs_own(CALLER) && before_waiting();                                  \
         int ready = PASS_ON(name, arguments);                                                      \
         after_waiting(waits);                                                                      \
@@ -202,7 +199,7 @@ size_t __wrap_fwrite(const void *from, size_t size, size_t count, FILE *file) {
     return written;
 }
 
-DEFINE(int, fflush, (FILE * file)) {
+HOOK(int, fflush, (FILE * file)) {
     before_stream_put(CALLER, file);
     return REAL(fflush)(file);
 }
@@ -225,7 +222,7 @@ size_t __wrap_fread(void *to, size_t size, size_t count, FILE *file) {
     return read;
 }
 
-DEFINE(char *, fgets, (char *to, int size, FILE *file)) {
+HOOK(char *, fgets, (char *to, int size, FILE *file)) {
     bool waits = before_stream_take(CALLER, file);
     char *line = REAL(fgets)(to, size, file);
     after_stream_take(waits, file);

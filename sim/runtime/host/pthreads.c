@@ -14,10 +14,7 @@
 #include <errno.h>
 #include <pthread.h>
 
-// <pthread.h> has these names with their true types.
-#define DEFINE(name)                                                                               \
-    int hook_##name(Word a, Word b, Word c, Word d) __asm__(#name);                                \
-    int hook_##name(Word a, Word b, Word c, Word d)
+#define DEFINE(name) HOOK(int, name, (Word a, Word b, Word c, Word d))
 #define PASS_ON(function) (int)CALL_REAL(function, a, b, c, d)
 
 typedef struct {

@@ -41,16 +41,12 @@ static int install(const void *caller, int number, const struct sigaction *actio
     return result;
 }
 
-int hook_sigaction(int number, const struct sigaction *action,
-                   struct sigaction *old) __asm__("sigaction");
-
-int hook_sigaction(int number, const struct sigaction *action, struct sigaction *old) {
+HOOK(int, sigaction, (int number, const struct sigaction *action, struct sigaction *old)) {
     return install(CALLER, number, action, old);
 }
 
 #define INSTALLS(name, flags)                                                                      \
-    sighandler_t hook_##name(int number, sighandler_t handler) __asm__(#name);                     \
-    sighandler_t hook_##name(int number, sighandler_t handler) {                                   \
+    HOOK(sighandler_t, name, (int number, sighandler_t handler)) {                                 \
         struct sigaction action = {.sa_handler = handler, .sa_flags = (flags)}, old;               \
         return install(CALLER, number, &action, &old) == 0 ? old.sa_handler : SIG_ERR;             \
     }

@@ -11,7 +11,6 @@
 #include <sys/time.h>
 #include <time.h>
 
-#define LIBC(name) REAL_IN("libc.so.6", name)
 #define READING_SECONDS 25e-9
 
 // A thread that reads the clock this often, while nothing else moves it, is waiting for it to pass.
@@ -82,18 +81,13 @@ static bool read_simulated(clockid_t clock, const void *caller, struct timespec 
     return false;
 }
 
-// The C library's headers have these names with attributes of their own.
-#define HOOK(name, ...)                                                                            \
-    int hook_##name(__VA_ARGS__) __asm__(#name);                                                   \
-    int hook_##name(__VA_ARGS__)
-
-HOOK(clock_gettime, clockid_t clock, struct timespec *time) {
+HOOK(int, clock_gettime, (clockid_t clock, struct timespec *time)) {
     if (time && read_simulated(clock, CALLER, time))
         return 0;
     return (int)CALL_REAL(LIBC(clock_gettime), clock, time, 0, 0);
 }
 
-HOOK(gettimeofday, struct timeval *time, void *zone) {
+HOOK(int, gettimeofday, (struct timeval * time, void *zone)) {
     int result = (int)CALL_REAL(LIBC(gettimeofday), time, zone, 0, 0);
     struct timespec simulated;
     if (time && read_simulated(CLOCK_REALTIME, CALLER, &simulated))
@@ -110,22 +104,22 @@ static int after_sleep(int result, const void *caller, double seconds) {
     return result;
 }
 
-HOOK(sleep, unsigned seconds) {
+HOOK(int, sleep, (unsigned seconds)) {
     return after_sleep((int)CALL_REAL(LIBC(sleep), seconds, 0, 0, 0), CALLER, seconds);
 }
 
-HOOK(usleep, unsigned microseconds) {
+HOOK(int, usleep, (unsigned microseconds)) {
     return after_sleep((int)CALL_REAL(LIBC(usleep), microseconds, 0, 0, 0), CALLER,
                        microseconds * 1e-6);
 }
 
-HOOK(nanosleep, const struct timespec *length, struct timespec *left) {
+HOOK(int, nanosleep, (const struct timespec *length, struct timespec *left)) {
     double seconds = length ? in_seconds(*length) : 0;
     return after_sleep((int)CALL_REAL(LIBC(nanosleep), length, left, 0, 0), CALLER, seconds);
 }
 
-HOOK(clock_nanosleep, clockid_t clock, int flags, const struct timespec *time,
-     struct timespec *left) {
+HOOK(int, clock_nanosleep,
+     (clockid_t clock, int flags, const struct timespec *time, struct timespec *left)) {
     double seconds = time ? in_seconds(*time) : 0;
     struct timespec now, length;
     if (time && flags & TIMER_ABSTIME && read_simulated(clock, CALLER, &now)) {

@@ -2,6 +2,7 @@
 
 #include "sim/runtime/base/call_stack.h"
 #include "sim/runtime/base/own_lock.h"
+#include "sim/runtime/memory/host_stack.h"
 #include "sim/runtime/recording/host_accesses.h"
 #include "sim/runtime/recording/live_clock.h"
 #include "sim/runtime/recording/operation.h"
@@ -230,14 +231,9 @@ void thread_begin(int team_thread, int pthread) {
     this_thread.team_thread = team_thread;
     this_thread.pthread = pthread;
     thread_identify();
-    pthread_attr_t attributes;
-    void *stack;
-    size_t size;
-    if (pthread_getattr_np(pthread_self(), &attributes) != 0)
-        return;
-    if (pthread_attr_getstack(&attributes, &stack, &size) == 0)
-        host_gives_back(NULL, stack, size);
-    pthread_attr_destroy(&attributes);
+    ByteRange stack = own_stack();
+    if (stack.count > 0)
+        host_gives_back(NULL, (void *)(uintptr_t)stack.offset, stack.length);
 }
 
 static void forget_releases(const void *address) {
