@@ -47,6 +47,6 @@ static bool leads_to(const Function *kernel, const Op *from, const Op *to) {
 bool has_skipped(const Grid *grid, const Block *block, const Op *barrier) {
     const Function *kernel = grid->launch->kernel->function;
     const Op *store = block->late_store;
-    return store && barrier && store->line.line > barrier->line.line &&
-           !leads_to(kernel, store, barrier) && leads_to(kernel, barrier, store);
+    return store && store->line.line > barrier->line.line && !leads_to(kernel, store, barrier) &&
+           leads_to(kernel, barrier, store);
 }

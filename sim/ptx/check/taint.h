@@ -65,6 +65,8 @@ void taint_atomic(Warp *warp, const Op *op, int lane, const uint8_t *bytes, Atom
 
 // The mark for what a shuffle gets from a lane that takes no part in it.
 Mark taint_absent_lane(Warp *warp, const Op *op, int lane, int source);
+// And for a register that the lane has not set.
+Mark taint_unset_variable(Warp *warp, const Op *op, int lane);
 
 // Of `lanes` lanes from `first` on, whose bytes lie `stride` apart.
 u32 lanes_at_unwritten(const Warp *warp, const Op *op, const uint8_t *bytes, size_t stride,

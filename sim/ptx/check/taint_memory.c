@@ -107,15 +107,27 @@ Mark taint_load(Warp *warp, const Op *op, int lane, const uint8_t *bytes, size_t
     return mark;
 }
 
+static bool starts_following(Warp *warp) {
+    if (warp->grid->follows_values && !warp->tainted)
+        taint_block(warp);
+    return warp->grid->follows_values;
+}
+
 Mark taint_absent_lane(Warp *warp, const Op *op, int lane, int source) {
     const PtxHost *host = &warp->grid->launch->host;
-    if (!warp->grid->follows_values)
+    if (!starts_following(warp))
         return 0;
-    if (!warp->tainted)
-        taint_block(warp);
     PtxThread where = describe_thread(warp, op, lane);
     // Its bytes are no poison, so host code's read of them would not show.
     return host->absent_lane_read(host->context, &where, source) | MARK_COMPUTED;
+}
+
+Mark taint_unset_variable(Warp *warp, const Op *op, int lane) {
+    const PtxHost *host = &warp->grid->launch->host;
+    if (!starts_following(warp))
+        return 0;
+    PtxThread where = describe_thread(warp, op, lane);
+    return host->unset_variable_read(host->context, &where);
 }
 
 void taint_store(Warp *warp, const Op *op, int lane, const uint8_t *bytes, size_t size, Mark mark) {

@@ -25,8 +25,8 @@ void decode_barrier(Decoder *decoder, Instruction *instruction) {
     Reg result = reduces ? new_register(decoder, false) : 0;
     Op *op = emit(decoder, run_barrier);
     op->value = kind;
-    op->detail =
-        arena_copy(&decoder->function->module->arena, &decoder->inlined_at, sizeof(PtxLine));
+    op->detail = decoder->place;
+    decoder->inlined.count = 0;
     op->count = aligned; // the others may be reached by different instructions
     decoder->function->orders_in_part |= count == 2;
     op->in[BARRIER_IN_NUMBER] = number;

@@ -35,6 +35,7 @@ void decode_call(Decoder *decoder, Instruction *instruction) {
     Arena *arena = &decoder->function->module->arena;
     const Operand *next = instruction->operands, *end = next + instruction->operand_count;
     Call *call = arena_allocate(arena, 1, sizeof *call);
+    call->place = decoder->place;
     if (next < end && next->kind == OPERAND_LIST && next->count == 1)
         call->result = call_parameter(decoder, next++->items);
     if (next == end || next->kind != OPERAND_NAME)

@@ -141,40 +141,6 @@ static void declare_local(Decoder *decoder) {
         function->locals_end = decoder->local_bytes;
 }
 
-// Returns false for a place in the toolchain's headers, or no place.
-static bool parse_place(Decoder *decoder, PtxLine *line) {
-    const Function *function = decoder->function;
-    const Unit *unit = &function->module->units.items[function->symbol->unit];
-    size_t file = lexer_count(&decoder->lexer);
-    line->line = (int)lexer_count(&decoder->lexer);
-    lexer_count(&decoder->lexer); // the column
-    line->file = file < unit->files.count ? unit->files.items[file] : NULL;
-    return line->file && line->line > 0;
-}
-
-// Code inlined from a toolchain header keeps the line of the user's call.
-static void parse_location(Decoder *decoder) {
-    Lexer *lexer = &decoder->lexer;
-    PtxLine line, caller, inlined_at = {0};
-    bool found = parse_place(decoder, &line);
-    while (lexer_accept(lexer, ",")) {
-        if (lexer_accept(lexer, "function_name")) {
-            lexer_take(lexer);
-            lexer_addend(lexer);
-            continue;
-        }
-        lexer_expect(lexer, "inlined_at");
-        if (!parse_place(decoder, &caller))
-            continue;
-        *(found ? &inlined_at : &line) = caller;
-        found = true;
-    }
-    if (found) {
-        decoder->line = line;
-        decoder->inlined_at = inlined_at;
-    }
-}
-
 static void declare_label(Decoder *decoder, const char *name) {
     Lexer *lexer = &decoder->lexer;
     if (lexer_accept(lexer, ".callprototype") || lexer_accept(lexer, ".calltargets")) {
@@ -297,6 +263,7 @@ bool decode_function(Function *function, char *error) {
     LIST_FREE(decoder->wide);
     LIST_FREE(decoder->bindings);
     LIST_FREE(decoder->labels);
+    LIST_FREE(decoder->inlined);
     LIST_FREE(decoder->jumps);
     LIST_FREE(decoder->constants);
     arena_free(&decoder->scratch);

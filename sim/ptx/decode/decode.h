@@ -60,8 +60,9 @@ typedef struct {
     Function *function;
     Arena scratch;
     PtxLine line;
-    PtxLine inlined_at; // the call that brought that line here, or zeros
-    LIST(bool) wide;    // by register
+    const SourcePlace *place;          // of that line, or NULL
+    LIST(const SourcePlace *) inlined; // the places since the function's own last line or barrier
+    LIST(bool) wide;                   // by register
     LIST(Binding) bindings;
     LIST(Label) labels;
     LIST(Label) jumps; // those whose label is not found yet
@@ -106,6 +107,9 @@ bool is_predicate(Decoder *decoder, const char *name);
 Symbol *find_symbol(Decoder *decoder, const char *name);
 // Emits a jump to a label, taken by the lanes in which `condition` holds; by all if that is 0.
 void emit_jump(Decoder *decoder, Reg condition, const char *label);
+
+// location.c: what follows .loc
+void parse_location(Decoder *decoder);
 
 // address.c
 typedef struct {

@@ -4,6 +4,7 @@
 // alone is computed once, in the prologue. And a value that never leaves its basic block needs no
 // blending under divergence, and shares its storage with others, which keeps a frame in cache.
 #include "sim/ptx/check/flag_accesses.h"
+#include "sim/ptx/check/unset_registers.h"
 #include "sim/ptx/decode/effort.h"
 #include "sim/ptx/exec/warp.h"
 #include "sim/ptx/forms/forms.h"
@@ -154,6 +155,18 @@ static Handler *whole_warp_handler(const Optimiser *optimiser, size_t index) {
     return op->run;
 }
 
+// A register that nothing sets is the compiler's own filling, as for a struct's padding.
+static void watch_variables(const Optimiser *optimiser, size_t register_count) {
+    PlacedRegisters variables = {0};
+    for (Reg reg = 1; reg < register_count; reg++) {
+        const Usage *usage = &optimiser->usage[reg];
+        if (usage->placed && usage->escapes && !usage->invariant && usage->definitions > 0)
+            PUSH(variables, {usage->offset, optimiser->wide[reg]});
+    }
+    watch_unset_registers(optimiser->function, &variables);
+    LIST_FREE(variables);
+}
+
 void optimise_function(Function *function, const bool *wide, size_t register_count) {
     Optimiser optimiser = {
         .function = function, .usage = allocate(register_count, sizeof(Usage)), .wide = wide};
@@ -174,9 +187,11 @@ void optimise_function(Function *function, const bool *wide, size_t register_cou
         Op *op = &function->code.items[index];
         op->run_whole = whole_warp_handler(&optimiser, index);
         place_registers(&optimiser, op, index);
+    }
+    watch_variables(&optimiser, register_count);
+    FOR_EACH (op, function->code)
         if (op->jumps)
             op->detail = &function->code.items[op->value];
-    }
     LIST_FREE(optimiser.free_slots[0]);
     LIST_FREE(optimiser.free_slots[1]);
     free(optimiser.usage);

@@ -49,7 +49,7 @@ static void report_once(Grid *grid, const PtxThread *one, const PtxThread *other
 }
 
 static void check_for_skipping(Grid *grid, Block *block, const Barrier *barrier) {
-    if (has_skipped(grid, block, barrier->op)) {
+    if (barrier->op && !barrier->frame->call && has_skipped(grid, block, barrier->op)) {
         PtxThread waits = thread_at(grid->launch, *barrier->line, block->number, barrier->thread),
                   skips = thread_at(grid->launch, block->late_store->line, block->number,
                                     block->late_thread);
@@ -91,10 +91,21 @@ static void report_divergence(Warp *warp, const Group *group, const Barrier *bar
     report_once(grid, in_order ? &first : &second, in_order ? &second : &first, false);
 }
 
-static const PtxLine *call_of(const Group *group) {
-    const PtxLine *inlined_at = group->op->detail;
-    const Op *call = group->frame->call;
-    return call && group->op->line.file && !inlined_at->file ? &call->line : inlined_at;
+// Goes outwards from a barrier, through the calls that have led to it.
+typedef struct {
+    const SourcePlace *place; // NULL once no further one is known
+    const Frame *frame;
+} CallChain;
+
+static CallChain calls_from(const SourcePlace *place, const Frame *frame) {
+    for (; !place && frame->call; frame = frame->caller)
+        place = ((const Call *)frame->call->detail)->place;
+    return (CallChain){place, frame};
+}
+
+static CallChain outer_calls(CallChain chain) {
+    return chain.place->is_outermost ? calls_from(NULL, chain.frame)
+                                     : (CallChain){chain.place->inlined_at, chain.frame};
 }
 
 // All threads must be at the same __syncthreads(). It is lines that count, not operations, because
@@ -102,20 +113,22 @@ static const PtxLine *call_of(const Group *group) {
 static void check_convergence(Warp *warp, Barrier *barrier) {
     for (const Group *group = warp->groups; group < warp->groups + warp->group_count; group++) {
         warp->frame = group->frame;
-        const PtxLine *line = user_line(warp, group->op);
-        if (!group->op->count || !line->file)
+        CallChain own = calls_from(group->op->detail, group->frame);
+        if (!group->op->count || !own.place)
             continue;
-        const PtxLine *call = call_of(group);
-        if (!barrier->line) {
-            barrier->line = line;
-            barrier->call = call;
-            barrier->op = group->frame->call ? NULL : group->op;
+        if (!barrier->op) {
+            barrier->op = group->op;
+            barrier->frame = group->frame;
+            barrier->line = &own.place->line;
             barrier->thread = warp->index * LANES + (unsigned)first_lane(group->lanes);
-        } else if (!same_line(*barrier->line, *line)) {
-            report_divergence(warp, group, barrier, barrier->line, line);
-        } else if (call->file && barrier->call->file && !same_line(*barrier->call, *call)) {
-            report_divergence(warp, group, barrier, barrier->call, call);
         }
+        CallChain first = calls_from(barrier->op->detail, barrier->frame);
+        while (first.place && own.place && same_line(first.place->line, own.place->line)) {
+            first = outer_calls(first);
+            own = outer_calls(own);
+        }
+        if (first.place && own.place)
+            report_divergence(warp, group, barrier, &first.place->line, &own.place->line);
     }
 }
 

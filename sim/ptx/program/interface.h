@@ -236,8 +236,10 @@ typedef struct {
     // With this, a kernel that uses flags is told of in pieces.
     const PtxFlagHost *flags;
     PtxCallEnd (*library_call)(void *context, PtxLibraryCall *call);
-    // Needed with unwritten_loaded. It gives the mark for a shuffle from a lane that takes no part.
+    // Needed with unwritten_loaded. They give the mark for a shuffle from a lane that takes no
+    // part, and for a register that its thread has not set.
     Mark (*absent_lane_read)(void *context, const PtxThread *where, int lane);
+    Mark (*unset_variable_read)(void *context, const PtxThread *where);
 } PtxHost;
 
 typedef struct {

@@ -138,8 +138,16 @@ typedef enum {
     FLOW_INSIDE_FUNCTION, // part of computing one value, as in sinf
 } Flow;
 
+// A line, and the calls through which the compiler has inlined it, as far as the PTX names them.
+typedef struct SourcePlace {
+    PtxLine line;
+    const struct SourcePlace *inlined_at;
+    bool is_outermost;
+} SourcePlace;
+
 typedef struct {
-    Function *callee; // NULL for a call through a pointer
+    const SourcePlace *place; // NULL in a function of the toolchain's
+    Function *callee;         // NULL for a call through a pointer
     const PtxParameter *arguments;
     size_t argument_count;
     PtxParameter result;

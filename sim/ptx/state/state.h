@@ -54,10 +54,10 @@ typedef struct {
 typedef struct {
     unsigned warps, expected_warps; // 0 expects every live warp
     unsigned threads, true_threads; // for the barriers that reduce a predicate
-    const PtxLine *line;            // of the first __syncthreads() at which a thread waits
-    const PtxLine *call;            // of the function that holds it; its file may be NULL
+    const Op *op;                   // the first __syncthreads() at which a thread waits, or NULL
+    const Frame *frame;             // in which it waits
+    const PtxLine *line;
     unsigned thread;
-    const Op *op; // that one, if it is in the kernel itself
     Knowledge knowledge;
 } Barrier;
 

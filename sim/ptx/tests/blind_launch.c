@@ -82,6 +82,10 @@ static Mark mark_absent_lane(void *context, const PtxThread *where, int lane) {
     return 1;
 }
 
+static Mark mark_unset_variable(void *context, const PtxThread *where) {
+    return mark_absent_lane(context, where, 0);
+}
+
 static Mark mark_unwritten(void *context, const PtxThread *where, uint64_t address) {
     (void)context, (void)address;
     check_thread(where);
@@ -173,7 +177,7 @@ void launch_briefly(const PtxModule *module, const PtxKernel *kernel) {
                             .host = {&memory, find_region, count_bad_access, check_printed,
                                      heap_allocate, heap_free, check_race, check_divergence,
                                      mark_unwritten, check_use,
-                                     .absent_lane_read = mark_absent_lane}};
+                                     .absent_lane_read = mark_absent_lane, mark_unset_variable}};
         PtxOutcome outcome;
         jumps_left = MOST_JUMPS;
         ptx_run(&launch, &outcome);

@@ -38,6 +38,11 @@ static const Memory local_memory = {
     "its thread's local variables",
     .advice = "A local array starts with whatever was left there. Give it a first value, as in "
               "`float sums[8] = {0}`."};
+static const Memory unset_variable = {
+    "a local variable",
+    .advice = "A variable starts with whatever was left in its register, and each thread has its "
+              "own. Give it a first value, as in `float sum = 0`. A value that one thread sets for "
+              "its block needs __shared__."};
 static const Memory host_heap = {
     "its source, from malloc or new",
     .advice = "malloc and new do not clear memory, though it often holds zeros. Fill all that is "
@@ -117,6 +122,10 @@ Mark note_absent_lane(const char *kernel, const PtxThread *where, int lane) {
     return origin_in_kernel(kernel, where, absent_lane, (uint64_t)lane);
 }
 
+Mark note_unset_variable(const char *kernel, const PtxThread *where) {
+    return origin_in_kernel(kernel, where, unset_variable, 0);
+}
+
 UnwrittenSource source_of_mark(Mark mark) {
     const UnwrittenOrigin *origin = &origins[mark & MARK_ORIGIN];
     return (UnwrittenSource){origin->memory, origin->offset, portable_site_of(origin->buffer.site)};
@@ -145,16 +154,23 @@ static void report_use(Mark mark, const char *outcome, const Location *uses, siz
     if (has_reported_error_besides(UNWRITTEN_VALUE))
         return;
     const UnwrittenOrigin *origin = &origins[mark & MARK_ORIGIN];
-    bool is_shuffled = origin->advice == absent_lane.advice;
+    bool is_shuffled = origin->advice == absent_lane.advice,
+         is_variable = origin->advice == unset_variable.advice;
     Finding finding = {.kind = is_shuffled ? "undefined-shuffle" : UNWRITTEN_VALUE,
                        .severity = is_shuffled ? SEVERITY_WARNING : SEVERITY_ERROR,
                        .advice = origin->advice};
-    locate(&finding, origin->line, is_shuffled ? "the shuffle" : "the first load");
+    locate(&finding, origin->line,
+           is_shuffled   ? "the shuffle"
+           : is_variable ? "the first use"
+                         : "the first load");
     locate(&finding, origin->call, origin->line.file ? "launched here" : "first read here");
     for (size_t i = 0; i < count; i++)
         if (!same_site(&uses[i].site, &origin->call))
             locate(&finding, uses[i].site, uses[i].note);
     locate(&finding, origin->buffer.site, "allocated here");
+    if (is_variable)
+        return report(&finding, "%s uses a variable that its thread has not set, and the value %s",
+                      origin->actor, outcome);
     report(&finding, "%s reads %s %" PRIu64 " of %s, which %s, and the value %s", origin->actor,
            is_shuffled ? "lane" : "byte", origin->offset, origin->memory.text,
            is_shuffled ? "takes no part in the shuffle" : "nothing has written", outcome);

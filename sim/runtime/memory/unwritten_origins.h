@@ -7,9 +7,10 @@
 #include "sim/runtime/memory/allocation.h"
 #include "support/text.h"
 
-// A kernel has loaded such a value, or has used one. The first returns its mark.
+// A kernel has loaded such a value, or has used one. The first three return its mark.
 Mark note_unwritten_load(const char *kernel, const PtxThread *where, uint64_t address);
 Mark note_absent_lane(const char *kernel, const PtxThread *where, int lane);
+Mark note_unset_variable(const char *kernel, const PtxThread *where);
 void report_unwritten_use(Site launch, Mark mark, const PtxThread *where, PtxUse use);
 
 // The call in progress reads one, from CUDA's memory or from the host's own.

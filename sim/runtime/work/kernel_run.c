@@ -93,6 +93,10 @@ static Mark absent_lane_read(void *context, const PtxThread *where, int lane) {
     return note_absent_lane(((Launch *)context)->kernel->name, where, lane);
 }
 
+static Mark unset_variable_read(void *context, const PtxThread *where) {
+    return note_unset_variable(((Launch *)context)->kernel->name, where);
+}
+
 static void unwritten_used(void *context, Mark mark, const PtxThread *where, PtxUse use) {
     report_unwritten_use(((Launch *)context)->site, mark, where, use);
 }
@@ -134,7 +138,7 @@ static void prepare(Run *run) {
         .is_patient = rank_count() > 1,
         .host = {launch, find_region, report_bad_access, print, heap_allocate, heap_free, NULL,
                  NULL, unwritten_loaded, unwritten_used, launch->pieces ? &kernel_flag_host : NULL,
-                 call_library_function, absent_lane_read}};
+                 call_library_function, absent_lane_read, unset_variable_read}};
     if (looks_for_races()) {
         run->request.host.race = report_kernel_race;
         run->request.host.divergent_barrier = report_divergent_barrier;
