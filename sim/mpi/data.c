@@ -184,6 +184,12 @@ static void gather_pieces(const char *call, const Data *data, const HostSpans *s
 Stamp record_touching(HostCall call, Data read, Data written) {
     call.read = spans_of(&read);
     call.written = spans_of(&written);
+    MPI_Datatype element = read.bytes > 0 && read.host != read.blocks.buffer
+                               ? sole_predefined_type(read.blocks.type)
+                               : MPI_DATATYPE_NULL;
+    NumberType named = element == MPI_DATATYPE_NULL ? (NumberType){0} : number_type_in(element);
+    call.real_type = named.is_real ? named.name : NULL;
+    call.real_bytes = named.size;
     gather_pieces(call.name, &read, &call.read, false);
     Stamp stamp = halolab_sim_record(&call);
     if (call.kind == OPERATION_WAIT || call.kind == OPERATION_HOST)

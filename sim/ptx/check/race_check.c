@@ -6,6 +6,7 @@
 #include "sim/ptx/check/signals.h"
 #include "sim/ptx/check/stale_loads.h"
 #include "sim/ptx/check/synchronisation.h"
+#include "sim/ptx/check/volatile_locks.h"
 
 enum { MOST_DEFERRED_BY_BLOCK = 1 << 15 };
 
@@ -113,6 +114,8 @@ ALWAYS_INLINE void check_access(Warp *warp, const Op *op, AccessKind kind, u64 a
     Block *block = warp->block;
     AccessHistory *history = address >= WINDOWS ? &block->history : warp->grid->history;
     bool may_signal = block->sync.has_knowledge || warp->grid->signals.count;
+    if (kind >= ACCESS_STRONG_READ)
+        note_possible_lock(warp, op, kind, address, first, lanes);
     if (kind == ACCESS_ATOMIC && may_signal)
         signal_by_atomic(warp, op, first, address);
     else if (kind == ACCESS_STRONG_WRITE || (kind >= ACCESS_STRONG_READ && may_signal))

@@ -88,6 +88,7 @@ static void report(const Piece *piece, const AccessRecord *earlier, Clash clash,
                     .address = shared ? (u32)address : address,
                     .same_block = earlier->block == later->block,
                     .after_idle_release = grid->has_idle_release,
+                    .after_barging = grid->has_barged,
                     .cause = cause};
     race.same_warp = race.same_block && earlier->warp == later->warp;
     report_race_once(grid, &race);

@@ -1,6 +1,7 @@
 #include "sim/ptx/check/signals.h"
 
 #include "sim/ptx/check/synchronisation.h"
+#include "sim/ptx/check/volatile_locks.h"
 
 // Each address that passes something on has a Knowledge. An mbarrier has two: for the phase in
 // progress, and at the next address for those that are complete.
@@ -56,6 +57,12 @@ void sync_signal(Warp *warp, const Op *op, u32 lanes, AccessKind kind, u64 addre
     warp->sees_signal = false;
     if (kind == ACCESS_STRONG_WRITE && lanes & warp->grid->idle_lanes)
         return;
+    if (kind == ACCESS_STRONG_READ) {
+        u32 barging = lanes_that_may_barge(warp, lanes, address);
+        warp->grid->has_barged |= barging != 0;
+        if (!(lanes &= ~barging))
+            return;
+    }
     for (int scope = SCOPE_BLOCK; scope <= SCOPE_GRID; scope++) {
         bool tells_of_reads =
             kind == ACCESS_STRONG_WRITE && tables[scope] != own && warp->block->sync.last_barrier;

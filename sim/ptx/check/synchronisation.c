@@ -331,12 +331,14 @@ void sync_reset_block(Block *block, const Grid *grid) {
     for (Warp *warp = block->warps; warp < block->warps + grid->warps_per_block; warp++) {
         meet(&warp->sync.for_reads, ALL_LANES, 0);
         meet(&warp->sync.for_writes, ALL_LANES, 0);
+        warp->sync.last_strong_read = 0;
         if (block->sync.has_knowledge)
             groups_remove(&warp->sync.groups, ALL_LANES);
     }
     for (int number = 0; number < BARRIERS && block->sync.has_knowledge; number++)
         knowledge_clear(&block->barriers[number].knowledge);
     signals_clear(&block->sync.signals);
+    number_map_clear(&block->sync.freed_locks, free);
     block->sync = (BlockSync){0};
     free(block->copies);
     block->copies = NULL;
@@ -354,6 +356,7 @@ void sync_free(Grid *grid) {
         }
     }
     signals_clear(&grid->signals);
+    number_map_clear(&grid->freed_locks, free);
     for (int row = 0; row < FOLLOWED_ROWS; row++)
         vector_clock_copy(&grid->followed[row].past, NULL);
     vector_clocks_forget_joins();

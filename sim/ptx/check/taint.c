@@ -14,7 +14,7 @@ Flow flow_of_form(const char *name) {
     for (size_t i = 0; i < COUNT_OF(flows); i++)
         if (starts_with(name, flows[i].prefix))
             return flows[i].flow;
-    return ends_with(name, ".f32") || ends_with(name, ".f64") ? FLOW_REAL : FLOW_COMPUTE;
+    return FLOW_COMPUTE;
 }
 
 void taint_matters(Warp *warp, const Op *op, Taint taint, u32 lanes, PtxUse use) {

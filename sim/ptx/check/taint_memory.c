@@ -180,19 +180,6 @@ static void store_lanes(Warp *warp, const Op *op, const uint8_t *bytes, size_t s
         warp->grid->poison_is_data |= is_new_local(warp, bytes + at, op->size);
 }
 
-// Looks no further than the next jump.
-static bool goes_into_real(const Op *load, uint32_t place) {
-    for (const Op *op = load + 1; !op->jumps && !op->ends_block; op++) {
-        for (int i = 0; i < MOST_INPUTS; i++)
-            if (op->in[i] == place)
-                return op->flow == FLOW_REAL;
-        for (int i = 0; i < MOST_OUTPUTS; i++)
-            if (op->out[i] == place)
-                return false;
-    }
-    return false;
-}
-
 // For a number of which cudaMemset, say, has cleared only the first bytes. Returns how many.
 static size_t written_start(const Warp *warp, const Op *op, const uint8_t *bytes) {
     size_t written = 0;
@@ -202,9 +189,9 @@ static size_t written_start(const Warp *warp, const Op *op, const uint8_t *bytes
     return written;
 }
 
-static Mark load_element(Warp *warp, const Op *op, int lane, const uint8_t *bytes, uint32_t place) {
-    size_t written = written_start(warp, op, bytes);
-    written = written > 0 && goes_into_real(op, place) ? written : 0;
+static Mark load_element(Warp *warp, const Op *op, int lane, const uint8_t *bytes, size_t element) {
+    bytes += element * op->size;
+    size_t written = op->site->loads_reals >> element & 1 ? written_start(warp, op, bytes) : 0;
     return taint_load(warp, op, lane, bytes + written, op->size - written);
 }
 
@@ -216,9 +203,8 @@ void taint_lanes(Warp *warp, const Op *op, const uint8_t *bytes, size_t stride, 
         return;
     for (int lane = first; lane < first + lanes; lane++, bytes += stride)
         for (size_t element = 0; element < op->count; element++)
-            set_lane_mark(
-                warp->frame, op->out[element], lane,
-                load_element(warp, op, lane, bytes + element * op->size, op->out[element]));
+            set_lane_mark(warp->frame, op->out[element], lane,
+                          load_element(warp, op, lane, bytes, element));
 }
 
 void taint_atomic(Warp *warp, const Op *op, int lane, const uint8_t *bytes, AtomicEffect effect) {

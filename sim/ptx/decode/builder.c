@@ -50,7 +50,11 @@ Reg compute_list(Decoder *decoder, const char *name, const Reg *inputs) {
     op->flow = (uint8_t)flow_of_form(name);
     op->role = starts_with(name, "selp.")                               ? ROLE_SELECT
                : starts_with(name, "min.") || starts_with(name, "max.") ? ROLE_EXTREME
+               : starts_with(name, "mov.")                              ? ROLE_COPY
                                                                         : ROLE_OTHER;
+    bool computes = op->role != ROLE_SELECT && op->role != ROLE_COPY;
+    op->takes_reals = computes && is_real(form->inputs[0]);
+    op->gives_real = computes && is_real(form->result);
     memcpy(op->in, inputs, COUNT_OF(form->inputs) * sizeof *inputs);
     return op->out[0];
 }

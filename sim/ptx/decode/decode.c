@@ -3,8 +3,8 @@
 #include "sim/ptx/check/counter_reads.h"
 #include "sim/ptx/check/hint_reads.h"
 #include "sim/ptx/check/polls.h"
+#include "sim/ptx/check/real_numbers.h"
 #include "sim/ptx/check/skipped_barrier.h"
-
 #include "sim/ptx/check/store_targets.h"
 #include "sim/ptx/decode/effort.h"
 #include "sim/ptx/parse/declaration.h"
@@ -241,6 +241,8 @@ static void decode_body(Decoder *decoder) {
     find_counter_reads(function, decoder->wide.count);
     find_data_reads(function, decoder->wide.count);
     find_volatile_data(function, decoder->wide.count);
+    find_real_accesses(function, decoder->wide.count);
+    find_assumed_masks(function);
     optimise_function(function, decoder->wide.items, decoder->wide.count);
     if (function->is_kernel)
         watch_late_stores(function);

@@ -143,6 +143,9 @@ Family decode_fence, decode_cache_policy, decode_indexed_branch, decode_call, de
 Family decode_trap, decode_sleep, decode_barrier, decode_collective, decode_active_mask;
 Family decode_async_copy, decode_copy_arrival, decode_mbarrier, decode_stack;
 
+// Has each __activemask() reported whose lanes its shuffles take for granted.
+void find_assumed_masks(Function *function);
+
 // Makes the last operation round as .rz, .rm or .rp ask. `mode` is from take_rounding.
 int take_rounding(Instruction *instruction);
 void round_last_op(Decoder *decoder, int mode);

@@ -162,6 +162,7 @@ void decode_atomic(Decoder *decoder, Instruction *instruction) {
         memcpy(op->in + 1, values, sizeof values);
         op->out[0] = old[element];
         op->detail = atomic;
+        op->site->stores_reals = is_real(atomic->type);
         op->system_wide = hints.system_wide;
         op->on_flag = !hints.block_only && has_wide_addresses(address.space);
         op->acquires = acquires;

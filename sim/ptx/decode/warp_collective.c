@@ -32,6 +32,7 @@ void decode_collective(Decoder *decoder, Instruction *instruction) {
     op->out[0] = value;
     op->out[1] = holds;
     op->detail = collective;
+    op->role = ROLE_MEETING;
     op->ends_block = true;
     if (results)
         assign(decoder, &operands[0], TYPE_u32, value);
@@ -48,4 +49,37 @@ void decode_active_mask(Decoder *decoder, Instruction *instruction) {
     expect_operands(decoder, instruction, 1);
     assign(decoder, &instruction->operands[0], take_type(decoder, instruction),
            emit_value(decoder, run_active_mask, false)->out[0]);
+}
+
+static const Op *run_assumed_mask(HANDLER) {
+    Grid *grid = warp->grid;
+    const PtxHost *host = &grid->launch->host;
+    if (host->assumed_mask && !grid->has_assumed_mask) {
+        PtxThread where = describe_thread(warp, op, first_lane(warp->active));
+        host->assumed_mask(host->context, &where);
+        grid->has_assumed_mask = true;
+    }
+    return run_active_mask(warp, op, registers, out);
+}
+
+// Code that allows for any mask looks at it, to find the lanes that it may read.
+static bool only_masks_shuffles(const Function *function, Reg mask) {
+    bool masks_shuffle = false;
+    FOR_EACH (op, function->code) {
+        for (size_t i = 0; i < MOST_INPUTS; i++) {
+            if (op->in[i] != mask)
+                continue;
+            if (op->role != ROLE_MEETING || i != COLLECTIVE_IN_MEMBERS)
+                return false;
+            masks_shuffle |= starts_with(((const WarpCollective *)op->detail)->name, "shfl");
+        }
+    }
+    return masks_shuffle;
+}
+
+void find_assumed_masks(Function *function) {
+    FOR_EACH (op, function->code)
+        if (op->run == run_active_mask && op->line.file &&
+            only_masks_shuffles(function, op->out[0]))
+            op->run = run_assumed_mask;
 }

@@ -45,6 +45,8 @@ static uint8_t *global_bytes(Warp *warp, const Op *op, u64 address, size_t size,
         op->site->region = region;
         op->site->reach = reach;
     }
+    if (write)
+        region->stored_reals |= op->site && op->site->stores_reals ? op->size : 1;
     bool atomic = op->role == ROLE_ATOMIC && region->updated.words;
     ByteSet *set = atomic ? updated_by(op, region) : write ? &region->written : &region->read;
     region->rewritten |= byte_set_add(set, address - region->base, size) && write;

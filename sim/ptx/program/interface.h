@@ -77,6 +77,7 @@ typedef struct {
     ByteSet updated;        // by atomics; if it was not created, they go in `written`
     ByteSet system_updated; // by those of system scope instead; the interpreter creates it
     LIST(PtxReach) reaches;
+    uint8_t stored_reals; // the sizes of the floats and doubles that it computed, and 1 for others
     Unwritten unwritten;
 } PtxRegion;
 
@@ -124,6 +125,7 @@ typedef struct {
     uint64_t address;
     bool same_block, same_warp;
     bool after_idle_release; // a flag has been set that was set already, or was never cleared
+    bool after_barging;      // a lock has been taken with no atomic
     PtxRaceCause cause;
 } PtxRace;
 
@@ -240,6 +242,8 @@ typedef struct {
     // part, and for a register that its thread has not set.
     Mark (*absent_lane_read)(void *context, const PtxThread *where, int lane);
     Mark (*unset_variable_read)(void *context, const PtxThread *where);
+    // Optional. A thread shuffles by __activemask() without looking at it.
+    void (*assumed_mask)(void *context, const PtxThread *where);
 } PtxHost;
 
 typedef struct {

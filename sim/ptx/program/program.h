@@ -47,6 +47,10 @@ static inline bool is_wide(Type type) {
     return TYPES[type].size == 8;
 }
 
+static inline bool is_real(Type type) {
+    return type == TYPE_f32 || type == TYPE_f64;
+}
+
 typedef enum {
     SPACE_GENERIC,
     SPACE_GLOBAL,
@@ -121,12 +125,14 @@ typedef struct {
     size_t parameter_offset;           // for a pure load
     const PtxRegion *unwritten_region; // where it last loaded never-written bytes
     Mark origin;                       // of those
+    // See check/real_numbers.h. For a load there is a bit for each element.
+    uint8_t loads_reals;
+    bool stores_reals;
 } AccessSite;
 
 // How an operation's result depends on its inputs (check/taint.c).
 typedef enum {
     FLOW_COMPUTE,
-    FLOW_REAL, // computes with floats, to which every byte matters
     FLOW_MOVE,
     FLOW_SELECT,
     FLOW_AND,
@@ -167,7 +173,9 @@ typedef enum __attribute__((packed)) {
     ROLE_ATOMIC,
     ROLE_BARRIER,
     ROLE_CALL,
+    ROLE_COPY,
     ROLE_EXTREME,   // gives the least or the greatest of its inputs
+    ROLE_MEETING,   // a shuffle, a vote or the like, with its WarpCollective in `detail`
     ROLE_SELECT,    // gives its first or second input, as the third says
     ROLE_LEAVE,     // the function, or the kernel
     ROLE_SYMBOL,    // gives the address of the Symbol in `detail`
@@ -202,6 +210,7 @@ struct Op {
     // See check/flag_accesses.h. At first the decoder says only that an access may be these.
     bool on_flag : 1, acquires : 1, signals : 1;
     bool as_data : 1; // in shared memory it races, though it is strong: see check/polls.h
+    bool takes_reals : 1, gives_real : 1; // it does arithmetic on floats or doubles
     uint8_t space, size, count, flow, traits;
     Price price;
     OpRole role;

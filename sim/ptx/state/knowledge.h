@@ -2,6 +2,7 @@
 #ifndef HALOLAB_SIM_PTX_STATE_KNOWLEDGE_H
 #define HALOLAB_SIM_PTX_STATE_KNOWLEDGE_H
 
+#include "sim/ptx/state/history.h"
 #include "sim/ptx/state/number_map.h"
 #include "sim/ptx/state/vector_clock.h"
 
@@ -51,13 +52,22 @@ typedef struct {
     // A shuffle or vote orders no memory, but a read before it is over before a write after it.
     MeetingTimes for_writes, for_reads;
     LaneGroups groups;
-    u32 absent; // the lanes that a block's last warp lacks
+    u32 absent;           // the lanes that a block's last warp lacks
+    u64 last_strong_read; // its address, if the warp has made no other strong access since
 } WarpSync;
+
+// See check/volatile_locks.h.
+typedef struct {
+    u64 address, free_value; // the address is 0 for none
+    AccessRecord taking;
+} VolatileLock;
 
 typedef struct {
     u32 time, last_barrier;
     bool has_knowledge, has_fenced;
     NumberMap signals; // by address: what its threads have passed on there, to each other
+    VolatileLock held_lock;
+    NumberMap freed_locks; // by address in shared memory: the store that last took each
 } BlockSync;
 
 void knowledge_join(Knowledge *knowledge, const Knowledge *other);

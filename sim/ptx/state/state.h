@@ -112,8 +112,11 @@ struct Grid {
     u32 idle_lanes;
     bool has_idle_release; // after a fence
     NumberMap signals;     // by address: what threads have passed on there
+    NumberMap freed_locks; // as a block's, for global memory
+    bool has_barged;       // a thread has read one that it could have read earlier
     FollowedStores followed[FOLLOWED_ROWS];
     LIST(PtxLine) racing_lines, divergent_lines;
+    bool has_assumed_mask;
     bool poison_is_data; // a thread has stored the value that unwritten locals have
     bool has_waiters;    // a warp has waited at a word that this launch releases
     bool origins_reported[MARK_ORIGIN + 1];

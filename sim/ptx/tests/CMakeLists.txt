@@ -5,6 +5,8 @@ halolab_unit_test(ptx-races SOURCES races_test.c random_kernel.c rig.c
                   LIBRARIES halolab-ptx-decode)
 halolab_unit_test(ptx-vector-clock SOURCES vector_clock_test.c rig.c LIBRARIES halolab-ptx-decode)
 halolab_unit_test(ptx-stops SOURCES stops_test.c rig.c LIBRARIES halolab-ptx-decode)
+halolab_unit_test(ptx-unset-registers SOURCES unset_registers_test.c rig.c
+                  LIBRARIES halolab-ptx-decode)
 halolab_unit_test(ptx-malformed SOURCES malformed_test.c rig.c LIBRARIES halolab-ptx-decode)
 
 # Loads and stores have other code at each level of vector instructions.

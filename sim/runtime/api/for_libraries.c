@@ -8,10 +8,13 @@
 #include "sim/runtime/base/process.h"
 #include "sim/runtime/base/wait_after_error.h"
 #include "sim/runtime/host/floating_work.h"
+#include "sim/runtime/host/heap.h"
 #include "sim/runtime/host/timers.h"
 #include "sim/runtime/host/turns.h"
 #include "sim/runtime/memory/address_map.h"
+#include "sim/runtime/memory/heap_blocks.h"
 #include "sim/runtime/memory/overflow.h"
+#include "sim/runtime/memory/stored_reals.h"
 #include "sim/runtime/memory/unwritten_values.h"
 #include "sim/runtime/recording/host_accesses.h"
 #include "sim/runtime/recording/live_clock.h"
@@ -81,6 +84,8 @@ Stamp halolab_sim_record(const HostCall *call) {
     operation.attached_bytes = call->attached_bytes;
     if (call->use)
         add_use(&operation, call->use);
+    if (call->real_type && call->read.count > 0)
+        stored_reals_check(call->read.items[0].start, call->real_bytes, call->real_type);
     add_spans(&operation, call, false);
     add_spans(&operation, call, true);
     for (size_t i = 0; i < call->after_count; i++)
@@ -153,8 +158,13 @@ static const char *explain_count(HostBytes span, size_t elements, uint64_t offse
                          human_bytes((double)span.bytes).text, (long long)offset);
 }
 
-void halolab_sim_observe_heap(HeapObserver observer) {
-    observe_heap(observer);
+void halolab_sim_follow_heap(void) {
+    follow_every_heap_block();
+}
+
+HostObject halolab_sim_block_at(const void *address) {
+    HeapBlock block = heap_block_at(address);
+    return (HostObject){{block.start, block.size}, .site = block.site};
 }
 
 // A scalar of too small a type seldom crashes a real run, so this one goes on to its other

@@ -5,7 +5,6 @@
 
 #include "sim/machine/machine.h"
 #include "sim/runtime/base/portable_site.h"
-#include "sim/runtime/host/heap.h"
 #include "sim/runtime/memory/holes.h"
 #include "sim/runtime/queue/lent_frames.h"
 #include "sim/runtime/work/sharing.h"
@@ -47,6 +46,8 @@ typedef struct {
     Holes *holes; // of what it reads: filled in, if given
     PortableSite *place;                     // filled in, if given
     uint32_t buffered_bytes, attached_bytes; // as in an Operation
+    const char *real_type;                   // that it takes what it reads for, or NULL
+    unsigned real_bytes;
 } HostCall;
 
 // Adds an operation, which the calling thread's later ones follow. A send's stamp has the time at
@@ -96,7 +97,10 @@ typedef struct {
     const char *name; // of a variable
 } HostObject;
 
-void halolab_sim_observe_heap(HeapObserver observer);
+// Before the program has a second thread, so that the next knows every block.
+void halolab_sim_follow_heap(void);
+// All zero if the address is in none.
+HostObject halolab_sim_block_at(const void *address);
 // Ends the process, unless the span is a single small value.
 void halolab_sim_report_overrun(const char *call, HostBytes span, size_t elements,
                                 const HostObject *object);

@@ -7,6 +7,7 @@
 #include <dirent.h>
 #include <dlfcn.h>
 #include <linux/futex.h>
+#include <signal.h>
 #include <stdio.h>
 #include <sys/syscall.h>
 
@@ -58,6 +59,20 @@ void library_threads_end(void) {
 void ignore_this_thread(void) {
     HOLD(lock);
     PUSH(library_threads, kernel_thread_id());
+}
+
+bool start_own_thread(int (*body)(void *)) {
+    sigset_t programs, before; // the program's own signals go to its own threads
+    sigfillset(&programs);
+    sigdelset(&programs, SIGPROF);
+    sigdelset(&programs, SIGSEGV);
+    pthread_sigmask(SIG_BLOCK, &programs, &before);
+    thrd_t thread;
+    bool has_started = thrd_create(&thread, body, NULL) == thrd_success;
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    if (has_started)
+        thrd_detach(thread);
+    return has_started;
 }
 
 void note_thread_idle(const uint64_t *counter, uint64_t value) {

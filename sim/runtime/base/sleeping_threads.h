@@ -16,6 +16,8 @@ void library_threads_begin(void);
 void library_threads_end(void);
 // Nor does this one.
 void ignore_this_thread(void);
+// Starts a detached thread for the simulator, which should call that.
+bool start_own_thread(int (*body)(void *));
 
 // The thread will do nothing for as long as the counter has this value. NULL takes that back.
 void note_thread_idle(const uint64_t *counter, uint64_t value);

@@ -1,9 +1,9 @@
 # The program calls these, and the simulator does not.
 halolab_layer(runtime-host OBJECT USES runtime-work
-    SOURCES array_bounds.c atomics.c channels.c deadlines.c dealing.c floating_work.c gpu_flags.c
-            heap.c held_tasks.c hooks.c input_output.c interpose.c locks_in_hand.c openmp.c
-            pthreads.c signal_handlers.c task_dependences.c task_events.c task_gpus.c task_ids.c
-            tasks.c threads_memory.c timers.c turns.c)
+    SOURCES array_bounds.c atomics.c c_streams.c channels.c deadlines.c dealing.c floating_work.c
+            gpu_flags.c heap.c held_tasks.c hooks.c input_output.c interpose.c locks_in_hand.c
+            openmp.c pthreads.c signal_handlers.c stuck_locks.c task_dependences.c task_events.c
+            task_gpus.c task_ids.c tasks.c threads_memory.c timers.c turns.c)
 
 # Given to gcc as -specs, this adds the hooks of hooks.c and array_bounds.c when compiling, without
 # linking the sanitizers' libraries. A struct's copy stays whole, or it would look like a use of each

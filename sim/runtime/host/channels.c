@@ -1,6 +1,9 @@
 #include "sim/runtime/host/channels.h"
 
 #include "sim/runtime/base/own_lock.h"
+#include "sim/runtime/host/held_tasks.h"
+#include "sim/runtime/host/turns.h"
+#include "sim/runtime/recording/host_accesses.h"
 #include "sim/runtime/recording/threads.h"
 #include "support/table.h"
 #include "support/text.h"
@@ -46,6 +49,24 @@ static ino_t *partner_of(ino_t socket) {
 void channel_note_pair(const int sockets[2]) {
     for (int end = 0; end < 2; end++)
         *partner_of(inode_of(sockets[end])) = inode_of(sockets[1 - end]);
+}
+
+bool is_programs_io(const void *caller) {
+    return is_programs_call(caller) && !this_thread.blocked_in && !watch->paused;
+}
+
+bool channel_begin_wait(void) {
+    if (!has_several_threads())
+        return false;
+    run_all_held_tasks();
+    turns_set_blocked(true);
+    return true;
+}
+
+void channel_end_wait(bool has_begun) {
+    KEEP_ERRNO();
+    if (has_begun)
+        turns_set_blocked(false);
 }
 
 bool is_channel(int descriptor) {

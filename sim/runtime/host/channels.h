@@ -7,6 +7,13 @@
 #include <stdint.h>
 #include <sys/socket.h>
 
+// MPI's libraries read files too, and a signal's handler is not watched.
+bool is_programs_io(const void *caller);
+
+// Around a call that may wait for another thread. The second takes what the first returns.
+bool channel_begin_wait(void);
+void channel_end_wait(bool has_begun);
+
 // False for a file or a terminal, and until there is a second thread.
 bool is_channel(int descriptor);
 

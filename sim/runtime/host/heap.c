@@ -10,6 +10,7 @@
 #include "sim/runtime/host/interpose.h"
 #include "sim/runtime/memory/address_map.h"
 #include "sim/runtime/memory/backing.h"
+#include "sim/runtime/memory/heap_blocks.h"
 #include "sim/runtime/memory/overflow.h"
 #include "sim/runtime/queue/call.h"
 #include "sim/runtime/queue/callback_data.h"
@@ -34,10 +35,10 @@ enum { MOST_SMALL_PLACED = 1024 };
 
 static QUICK_THREAD_LOCAL LIST(void *) held;
 static QUICK_THREAD_LOCAL size_t held_bytes;
-static HeapObserver observer;
+static bool follows_every_block;
 
-void observe_heap(HeapObserver chosen) {
-    observer = chosen;
+void follow_every_heap_block(void) {
+    follows_every_block = true;
 }
 
 // NULL while dlsym, which may itself allocate, is looking.
@@ -93,14 +94,13 @@ static void *note_block(const void *caller, void *block, size_t size) {
     if (this_thread.blocked_in) // MPI_Init loads plug-ins, which are not yet known as system code
         return block;
     bool is_placed = size >= LARGE_BYTES || placed < MOST_SMALL_PLACED;
-    if (size == 0 || !(is_placed || observer.taken) || !is_watched(block, caller))
+    if (size == 0 || !(is_placed || follows_every_block) || !is_watched(block, caller))
         return block;
     Site site = is_placed ? program_stack() : (Site){0};
     placed += is_placed && size < LARGE_BYTES;
     if (is_placed)
         host_takes(site, 0, block, size);
-    if (observer.taken)
-        observer.taken(block, size, site);
+    heap_blocks_add(block, size, site);
     return block;
 }
 
@@ -182,8 +182,8 @@ static bool refuse_cuda_memory(const void *pointer) {
 }
 
 void free(void *ptr) {
-    if (ptr && observer.given_back)
-        observer.given_back(ptr);
+    if (ptr)
+        heap_blocks_remove(ptr);
     if (!is_watched(ptr, CALLER))
         return really_free(ptr);
     if (process_has_started() && refuse_cuda_memory(ptr))
@@ -208,8 +208,8 @@ static void give_back_now(const void *caller, const void *start, size_t size) {
 }
 
 void *realloc(void *ptr, size_t size) {
-    if (ptr && observer.given_back)
-        observer.given_back(ptr);
+    if (ptr)
+        heap_blocks_remove(ptr);
     size_t had = malloc_usable_size(ptr);
     if (is_watched(ptr, CALLER) && had > 0)
         give_back_now(CALLER, ptr, had);

@@ -4,6 +4,7 @@
 #include "sim/runtime/host/interpose.h"
 #include "sim/runtime/memory/address_map.h"
 #include "sim/runtime/memory/backing.h"
+#include "sim/runtime/memory/heap_blocks.h"
 #include "sim/runtime/memory/host_buffers.h"
 #include "sim/runtime/memory/unwritten_on_host.h"
 #include "sim/runtime/memory/unwritten_values.h"
@@ -32,28 +33,41 @@ void __tsan_func_exit(void) {
         frames_note_return(CALLER, callback_data_note_return);
 }
 
-// Looking costs as much as a CUDA call, so each instruction gets only so many looks. Memory from
-// malloc gets none: a look would cut the thread's record wherever luck had left the poison.
-static bool takes_a_look(const void *code, const void *address, bool has_arrived) {
+// Looking costs as much as a CUDA call, so each instruction gets only so many looks. Other memory
+// gets none: a look would cut the thread's record wherever luck had left the poison.
+static bool takes_a_look(const void *code, const void *address, bool is_suspect) {
     enum { INSTRUCTIONS = 256, MOST_LOOKS = 16 };
     static _Thread_local uint8_t looks[INSTRUCTIONS];
     uint8_t *own_looks = &looks[(uintptr_t)code % INSTRUCTIONS];
     if (*own_looks == MOST_LOOKS || watch->paused || this_thread.in_callback ||
-        this_thread.depth > 0 || !(has_arrived || host_buffers_hold(address)))
+        this_thread.depth > 0 || !(is_suspect || host_buffers_hold(address)))
         return false;
     ++*own_looks;
     thread_record_pending();
     return true;
 }
 
+// Host code's registers are not followed, so elsewhere in the heap a read may be the copying of a
+// struct's unset member. Data could hold one such word by chance. The margin gives the last word
+// its neighbour.
+static bool is_undelivered(HeapBlock block, const uint8_t *address, size_t size) {
+    return block.has_delivery && size >= sizeof(uint32_t) &&
+           is_in_poisoned_word(address + sizeof(uint32_t)) &&
+           !unwritten_on_host_meets(address, size);
+}
+
 __attribute__((noinline, cold)) static void check_poisoned_read(const void *code,
                                                                 const void *address, size_t size) {
-    if (!takes_a_look(code, address, false))
+    HeapBlock block = watch->paused ? (HeapBlock){0} : heap_block_at(address);
+    bool is_in_heap = is_undelivered(block, address, size);
+    if (!takes_a_look(code, address, is_in_heap))
         return;
     ENTER_ANYWAY("host code");
     Allocation *allocation = entered == cudaSuccess ? allocation_at(address) : NULL;
     if (allocation)
         follow_host_read(allocation, address, size, call_site());
+    else if (is_in_heap && entered == cudaSuccess && follows_unwritten_values())
+        report_undelivered(block.site, (uintptr_t)address - (uintptr_t)block.start, call_site());
 }
 
 // For a move that has been made, and whose accesses have been noted.

@@ -2,37 +2,26 @@
 // call notes the bytes that it has used, and the order that it gives.
 #include "sim/runtime/base/call_stack.h"
 #include "sim/runtime/host/channels.h"
-#include "sim/runtime/host/held_tasks.h"
 #include "sim/runtime/host/interpose.h"
-#include "sim/runtime/host/turns.h"
 #include "sim/runtime/recording/host_accesses.h"
-#include "sim/runtime/recording/threads.h"
 
 #include <errno.h>
 #include <poll.h>
-#include <stdio.h>
 #include <sys/epoll.h>
 #include <sys/eventfd.h>
 #include <sys/select.h>
 #include <sys/uio.h>
 #include <unistd.h>
 
-// Not by the linker's --wrap, which would also take a program's variable that is called `poll`.
-#define REAL(name) ((__typeof__(hook_##name) *)(void (*)(void))LIBC(name))
-
-#define PASS_ON(name, arguments) REAL(name) arguments // NOLINT(bugprone-macro-parentheses)
+#define PASS_ON(name, arguments) UNHOOKED(name) arguments // NOLINT(bugprone-macro-parentheses)
 
 #define PARTS(start, size) (&(struct iovec){(void *)(start), size}), 1
 
-// MPI's libraries read files too, a signal's handler is not watched, and a C++ stream is followed
-// where the program calls it.
-static bool is_programs_own(const void *code) {
-    return is_programs_call(code) && !this_thread.blocked_in && !watch->paused &&
-           !in_cxx_library((uintptr_t)code);
-}
-
+// A C++ stream's bytes are noted where the program calls it.
 static ssize_t note_used(const void *code, Use use, const struct iovec *parts, size_t count,
                          ssize_t result) {
+    if (in_cxx_library((uintptr_t)code))
+        return result;
     int error = errno;
     for (size_t left = result > 0 ? (size_t)result : 0, i = 0; i < count && left > 0; i++) {
         size_t size = parts[i].iov_len < left ? parts[i].iov_len : left;
@@ -53,35 +42,20 @@ static bool before_putting(const void *code, int descriptor, const struct iovec 
     return true;
 }
 
-static bool before_waiting(void) {
-    if (!has_several_threads())
-        return false;
-    run_all_held_tasks();
-    turns_set_blocked(true);
-    return true;
-}
-
-static void after_waiting(bool has_waited) {
-    int error = errno;
-    if (has_waited)
-        turns_set_blocked(false);
-    errno = error;
-}
-
 #define PUTS(name, parameters, arguments, parts, to, length)                                       \
     HOOK(ssize_t, name, parameters) {                                                              \
-        if (!is_programs_own(CALLER) || before_putting(CALLER, descriptor, parts, to, length))     \
+        if (!is_programs_io(CALLER) || before_putting(CALLER, descriptor, parts, to, length))      \
             return PASS_ON(name, arguments);                                                       \
         return note_used(CALLER, USE_READ, parts, PASS_ON(name, arguments));                       \
     }
 
 #define TAKES(name, parameters, arguments, parts)                                                  \
     HOOK(ssize_t, name, parameters) {                                                              \
-        if (!is_programs_own(CALLER))                                                              \
+        if (!is_programs_io(CALLER))                                                               \
             return PASS_ON(name, arguments);                                                       \
-        bool waits = is_channel(descriptor) && before_waiting();                                   \
+        bool waits = is_channel(descriptor) && channel_begin_wait();                               \
         ssize_t result = PASS_ON(name, arguments);                                                 \
-        after_waiting(waits);                                                                      \
+        channel_end_wait(waits);                                                                   \
         if (waits && result >= 0)                                                                  \
             channel_note_found(descriptor);                                                        \
         return note_used(CALLER, USE_WRITE, parts, result);                                        \
@@ -124,7 +98,7 @@ __attribute__((alias("pwrite"))) __typeof__(hook_pwrite) hook_pwrite64 __asm__("
 
 #define SIGNALS(name, parameters, arguments)                                                       \
     HOOK(int, name, parameters) {                                                                  \
-        if (is_programs_own(CALLER))                                                               \
+        if (is_programs_io(CALLER))                                                                \
             channel_note_put(descriptor, NULL, 0);                                                 \
         return PASS_ON(name, arguments);                                                           \
     }
@@ -134,7 +108,7 @@ SIGNALS(close, (int descriptor), (descriptor))
 SIGNALS(shutdown, (int descriptor, int how), (descriptor, how))
 
 HOOK(int, socketpair, (int domain, int type, int protocol, int sockets[2])) {
-    int result = REAL(socketpair)(domain, type, protocol, sockets);
+    int result = UNHOOKED(socketpair)(domain, type, protocol, sockets);
     if (result == 0)
         channel_note_pair(sockets);
     return result;
@@ -160,9 +134,9 @@ static void note_events(int epoll, const struct epoll_event *events, int count) 
 
 #define WATCHES(name, parameters, arguments, note)                                                 \
     HOOK(int, name, parameters) {                                                                  \
-        bool waits = is_programs_own(CALLER) && before_waiting();                                  \
+        bool waits = is_programs_io(CALLER) && channel_begin_wait();                               \
         int ready = PASS_ON(name, arguments);                                                      \
-        after_waiting(waits);                                                                      \
+        channel_end_wait(waits);                                                                   \
         if (waits && ready > 0)                                                                    \
             (note);                                                                                \
         return ready;                                                                              \
@@ -185,55 +159,10 @@ WATCHES(epoll_pwait,
         (int epoll, struct epoll_event *events, int most, int limit, const sigset_t *mask),
         (epoll, events, most, limit, mask), note_events(epoll, events, ready))
 
-// What a stream of C's holds may reach its descriptor in either of these. The standard ones lead
-// out of the process.
-static void before_stream_put(const void *code, FILE *file) {
-    if (file && file != stdout && file != stderr && is_programs_own(code))
-        channel_note_put(fileno(file), NULL, 0);
-}
-
-size_t __wrap_fwrite(const void *from, size_t size, size_t count, FILE *file) {
-    before_stream_put(CALLER, file);
-    size_t written = fwrite(from, size, count, file);
-    host_access(CALLER, from, written * size, USE_READ);
-    return written;
-}
-
-HOOK(int, fflush, (FILE * file)) {
-    before_stream_put(CALLER, file);
-    return REAL(fflush)(file);
-}
-
-static bool before_stream_take(const void *code, FILE *file) {
-    return file != stdin && is_programs_own(code) && is_channel(fileno(file)) && before_waiting();
-}
-
-static void after_stream_take(bool has_waited, FILE *file) {
-    after_waiting(has_waited);
-    if (has_waited)
-        channel_note_found(fileno(file));
-}
-
-size_t __wrap_fread(void *to, size_t size, size_t count, FILE *file) {
-    bool waits = before_stream_take(CALLER, file);
-    size_t read = fread(to, size, count, file);
-    after_stream_take(waits, file);
-    host_access(CALLER, to, read * size, USE_WRITE);
-    return read;
-}
-
-HOOK(char *, fgets, (char *to, int size, FILE *file)) {
-    bool waits = before_stream_take(CALLER, file);
-    char *line = REAL(fgets)(to, size, file);
-    after_stream_take(waits, file);
-    return line;
-}
-
 // std::ostream::write
 Word __wrap__ZNSo5writeEPKcl(Word stream, const void *from, ssize_t size) {
-    Word result = CALL_REAL(LIBSTDCXX(_ZNSo5writeEPKcl), stream, from, size, 0);
     note_used(CALLER, USE_READ, PARTS(from, (size_t)size), size);
-    return result;
+    return CALL_REAL(LIBSTDCXX(_ZNSo5writeEPKcl), stream, from, size, 0);
 }
 
 // std::istream::read, and its gcount

@@ -23,10 +23,14 @@ RealFunction *find_real(RealFunction **cache, const char *name, const char *libr
 #define LIBC(name) REAL_IN("libc.so.6", name)
 #define LIBSTDCXX(name) REAL_IN("libstdc++.so.6", name)
 
-// Defines the symbol under another name in C, so that a header's declaration does not matter.
+// Defines the symbol under another name in C, so that a header's declaration does not matter. The
+// linker's --wrap would also take a program's variable that is called `poll`.
 #define HOOK(type, name, parameters)                                                               \
     type hook_##name parameters __asm__(#name);                                                    \
     type hook_##name parameters
+
+// The C library's function behind a HOOK, with that one's type.
+#define UNHOOKED(name) ((__typeof__(hook_##name) *)(void (*)(void))LIBC(name))
 
 #define CALL_REAL(function, a, b, c, d)                                                            \
     (function)((Word)(a), (Word)(b), (Word)(c), (Word)(d), 0, 0, 0, 0, 0, 0, 0, 0)

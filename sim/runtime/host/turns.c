@@ -3,6 +3,7 @@
 #include "sim/runtime/base/own_lock.h"
 #include "sim/runtime/base/this_thread.h"
 #include "sim/runtime/host/locks_in_hand.h"
+#include "sim/runtime/host/stuck_locks.h"
 #include "sim/runtime/queue/callback.h"
 #include "sim/runtime/recording/threads.h"
 #include "support/table.h"
@@ -30,7 +31,7 @@ typedef struct {
     LockState *wanted;
     int thread, order, passed_over;
     double time;
-    bool granted;
+    bool holds_another, granted;
 } Waiter;
 
 static mtx_t lock;
@@ -56,6 +57,8 @@ static bool goes_before(const Waiter *a, const Waiter *b) {
     if (a->passed_over != b->passed_over &&
         (a->passed_over >= MOST_PASSED_OVER || b->passed_over >= MOST_PASSED_OVER))
         return a->passed_over > b->passed_over;
+    if (contrary && a->holds_another != b->holds_another)
+        return b->holds_another;
     return (a->time != b->time ? a->time < b->time : a->order < b->order) != contrary;
 }
 
@@ -106,22 +109,29 @@ static void wait_until_granted(const Waiter *waiter) {
     }
 }
 
-void lock_await_turn(const void *address) {
-    if (!is_counted())
-        return;
-    thread_identify();
+// Returns false if the lock is not free by the end.
+static bool await_turn(const void *address) {
     HOLD(lock);
     LockState *wanted = all.given_up ? NULL : TABLE_AT(&all.locks, address, LockState);
     if (!wanted || wanted->holder == this_thread.id)
-        return;
+        return !wanted;
     Waiter waiter = {wanted, this_thread.id,
                      thread_order(this_thread.team_thread, this_thread.pthread),
-                     .time = this_thread.now.time};
+                     .time = this_thread.now.time, .holds_another = thread_has_a_lock()};
     PUSH(all.waiters, &waiter);
     change_running(-1);
     wait_until_granted(&waiter);
     if (all.given_up)
         all.waiters.count = 0;
+    return waiter.granted || !wanted->holder;
+}
+
+void lock_await_turn(const void *address) {
+    if (!is_counted())
+        return;
+    thread_identify();
+    if (!await_turn(address))
+        stuck_locks_add();
 }
 
 // Returns whether this is the first time that any lock has changed hands.
@@ -144,6 +154,7 @@ void note_for_second_run(const char *reason) {
 
 void lock_note_taken(const void *address) {
     thread_identify();
+    stuck_locks_remove();
     locks_in_hand_add(address);
     if (take(address))
         note_for_second_run(unordered ? LOCKS_LEFT_OUT : LOCK_PASSED);

@@ -1,7 +1,8 @@
 // Decides which thread gets a lock next, so that a run repeats. A thread that wants one waits until
 // every other has come to a stop, and then the one that is earliest in simulated time goes first.
 //
-// With LOCKS_CONTRARY the latest goes first, so a thread that is ahead runs further ahead. With
+// With LOCKS_CONTRARY the latest goes first, so a thread that is ahead runs further ahead. But one
+// that has a lock goes last, so threads that take two in opposite orders do deadlock. With
 // LOCKS_UNORDERED the same holds, and the trace says nothing of the order that locks gave.
 //
 // A thread that spins, or waits in a way that is not seen here, never seems to stop. After a short

@@ -17,6 +17,13 @@ typedef struct {
     uint64_t start, end;
 } Span;
 
+// See stored_reals.h.
+typedef struct {
+    unsigned size; // of each, or 0 if none are known
+    ByteRanges written;
+    PtxLine line;
+} StoredReals;
+
 typedef struct {
     Buffer buffer;
     Span territory;                    // the addresses that it keeps to itself
@@ -29,6 +36,7 @@ typedef struct {
     int opened, opened_on;             // by cudaIpcOpenMemHandle: how often, and on which GPU
     struct FlagTable *flags_released, *shared_flags; // see work/flags.h
     bool is_symmetric; // in NVSHMEM's heap, so it carries atomics from any GPU
+    StoredReals reals;
     bool read_mostly;
     int preferred_location;
     bool in_launch;   // the kernel in progress has used it

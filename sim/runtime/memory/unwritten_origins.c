@@ -200,6 +200,14 @@ void report_unwritten_on_host(const Allocation *allocation, uint64_t offset, Sit
                "may be anything", NULL, 0);
 }
 
+void report_undelivered(Site allocated, uint64_t offset, Site site) {
+    Memory block = {"a block from malloc or new",
+                    "A copy or a message has filled another part of it. Check that one's size and "
+                    "offset: CUDA counts bytes, and MPI elements.",
+                    .site = allocated};
+    report_use(origin_at((Site){0}, site, "host code", block, offset), "may be anything", NULL, 0);
+}
+
 void report_computed(const Stretches *stretches, const char *outcome, const char *note) {
     Mark reported = 0;
     FOR_EACH (stretch, *stretches) {

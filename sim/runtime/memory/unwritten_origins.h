@@ -36,5 +36,7 @@ void report_unwritten_term(const char *call, const PortableSite *place,
 void report_unwritten_read(Mark mark, Site copy, Site site);
 // Or one of a pinned or managed buffer.
 void report_unwritten_on_host(const Allocation *allocation, uint64_t offset, Site site);
+// Or one of a block from malloc, which copies or messages have filled in part.
+void report_undelivered(Site allocated, uint64_t offset, Site site);
 
 #endif

@@ -5,9 +5,11 @@
 #include "sim/runtime/base/process.h"
 #include "sim/runtime/base/this_thread.h"
 #include "sim/runtime/memory/backing.h"
+#include "sim/runtime/memory/heap_blocks.h"
 #include "sim/runtime/memory/host_buffers.h"
 #include "sim/runtime/memory/host_stack.h"
 #include "sim/runtime/memory/migration.h"
+#include "sim/runtime/memory/stored_reals.h"
 #include "sim/runtime/memory/unwritten_on_host.h"
 
 bool follows_unwritten_values(void) {
@@ -66,12 +68,13 @@ void follow_allocation(Allocation *allocation) {
         backing_poison_host(allocation->region.bytes, allocation->buffer.size);
 }
 
-void follow_free(const Allocation *allocation) {
+void follow_free(Allocation *allocation) {
     unwritten_on_host_forget(
         (ByteRange){allocation->buffer.address, allocation->buffer.size, 0, 1});
     if (is_host_buffer(allocation))
         host_buffers_remove(allocation);
     migration_forget(allocation);
+    LIST_FREE(allocation->reals.written);
 }
 
 static bool is_on_device(LocatedBytes place) {
@@ -111,7 +114,8 @@ void follow_fill(LocatedBytes to, size_t size) {
         host_stack_note_write((ByteRange){(uintptr_t)to.bytes, size, 0, 1});
     }
     if (!to.allocation)
-        return;
+        return heap_blocks_note_delivery(to.bytes, size);
+    stored_reals_forget(to.allocation);
     Unwritten *unwritten = &to.allocation->region.unwritten;
     if (size == to.allocation->buffer.size)
         unwritten_free(unwritten);

@@ -12,7 +12,7 @@ bool follows_unwritten_values(void);
 
 // For each allocation, as it is made and as it is freed.
 void follow_allocation(Allocation *allocation);
-void follow_free(const Allocation *allocation);
+void follow_free(Allocation *allocation);
 
 // Some bytes that the call in progress uses. `allocation` is NULL for pageable memory.
 typedef struct {

@@ -1,5 +1,6 @@
 // Every rank offers its source. Once all have, each makes its own result from the parcels. Once all
 // have done that, the posts are free again.
+#include "sim/runtime/memory/stored_reals.h"
 #include "sim/runtime/nccl/agreement.h"
 #include "sim/runtime/nccl/buffers.h"
 #include "sim/runtime/nccl/exchange.h"
@@ -145,6 +146,11 @@ void advance_collective(Job *job, Exchange *exchange) {
     Post *post = collective_post(comm, comm->rank);
     if (exchange->stage == STAGE_NEW) {
         Operation piece = piece_begin(job);
+        const Terms *terms = &exchange->call->terms;
+        if (call_shapes[terms->kind].reduces && terms->count > 0 &&
+            !is_integer_element(terms->type))
+            stored_reals_check(exchange->call->source, element_size(terms->type),
+                               element_name(terms->type));
         parcel_offer(comm, post, exchange->call, &piece);
         post->ready = piece_record(job, &piece);
         exchange->stage = STAGE_BEGUN;

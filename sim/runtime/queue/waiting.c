@@ -8,7 +8,6 @@
 #include "support/thread_id.h"
 
 #include <sched.h>
-#include <signal.h>
 #include <stdio.h>
 #include <sys/queue.h>
 #include <threads.h>
@@ -185,15 +184,7 @@ void keep_jobs_moving(void) {
     cnd_signal(&jobs_pending);
     if (in_background)
         return;
-    sigset_t programs, before; // the program's own signals go to its own threads
-    sigfillset(&programs);
-    sigdelset(&programs, SIGPROF);
-    sigdelset(&programs, SIGSEGV);
-    pthread_sigmask(SIG_BLOCK, &programs, &before);
-    thrd_t thread;
-    in_background = thrd_create(&thread, run_in_background, NULL) == thrd_success;
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    in_background = start_own_thread(run_in_background);
     if (!in_background)
         stop_at_call(NULL, "work that waits, since this computer refuses another thread");
-    thrd_detach(thread);
 }

@@ -14,6 +14,9 @@ static const char *advice_for(const PtxRace *race) {
     if (race->cause == PTX_NARROW_SCOPE)
         return "An atomic of block scope, such as atomicAdd_block, holds only among the threads of "
                "one block. Use the plain form.";
+    if (race->after_barging)
+        return "A wait followed by a store is no lock: two threads can both find it free before "
+               "either stores. Take it in one step, as with `while (atomicCAS(lock, 0, 1) != 0)`.";
     if (race->cause == PTX_NOT_ACQUIRED)
         return "The reader learns of the write by a relaxed atomic, which orders nothing else, so "
                "its load may get an old value from a cache. Read the flag with "
@@ -154,4 +157,19 @@ void report_divergent_barrier(void *context, const PtxThread *one, const PtxThre
     report(&finding, "in kernel %s on GPU %d, %s", launch->kernel->name, launch->device->index,
            skips ? "some threads of a block skip a barrier, and carry on after it"
                  : "the threads of a block wait at different barriers");
+}
+
+void report_assumed_mask(void *context, const PtxThread *where) {
+    const Launch *launch = context;
+    Finding finding = {.kind = "assumed-mask",
+                       .severity = SEVERITY_WARNING,
+                       .advice =
+                           "__activemask() gives the lanes that happen to run together, which "
+                           "may be fewer than took the branch. Make the mask before the "
+                           "branch, with __ballot_sync(0xffffffff, condition)."};
+    locate(&finding, site_in_kernel(where), "the mask is taken here");
+    locate(&finding, launch->site, "launched here");
+    report(&finding,
+           "kernel %s shuffles by __activemask(), and never looks at which lanes are in it",
+           launch->kernel->name);
 }

@@ -11,5 +11,6 @@ void report_divergent_barrier(void *launch, const PtxThread *one, const PtxThrea
                               bool skips);
 
 void report_early_use(void *context, const PtxEarlyUse *use);
+void report_assumed_mask(void *context, const PtxThread *where);
 
 #endif

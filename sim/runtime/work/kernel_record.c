@@ -2,6 +2,7 @@
 
 #include "sim/clock/kernel_cost.h"
 #include "sim/runtime/memory/migration.h"
+#include "sim/runtime/memory/stored_reals.h"
 #include "sim/runtime/queue/job.h"
 #include "sim/runtime/work/allocator.h"
 #include "sim/runtime/work/constants.h"
@@ -56,6 +57,7 @@ static void move_reaches(Operation *operation, Allocation *allocation) {
 static void add_footprints(Operation *operation, Allocation *allocation, KernelWork *work) {
     PtxRegion *region = &allocation->region;
     ByteSet *sets[] = {&region->read, &region->written, &region->updated, &region->system_updated};
+    size_t first = operation->footprints.count;
     for (size_t i = 0; i < COUNT_OF(sets); i++) {
         ByteSet *set = sets[i];
         Footprint model = {.write = set != &region->read,
@@ -65,6 +67,7 @@ static void add_footprints(Operation *operation, Allocation *allocation, KernelW
         uint64_t bytes = add_footprint_of(operation, allocation, set, model);
         work->atomic_bytes += model.atomic ? (double)bytes : 0;
     }
+    stored_reals_note_launch(allocation, operation, first);
     move_reaches(operation, allocation);
     unwritten_tidy(&region->unwritten);
     allocation_leave_launch(allocation);

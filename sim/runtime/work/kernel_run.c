@@ -138,10 +138,12 @@ static void prepare(Run *run) {
         .is_patient = rank_count() > 1,
         .host = {launch, find_region, report_bad_access, print, heap_allocate, heap_free, NULL,
                  NULL, unwritten_loaded, unwritten_used, launch->pieces ? &kernel_flag_host : NULL,
-                 call_library_function, absent_lane_read, unset_variable_read}};
+                 call_library_function, absent_lane_read,
+                 .unset_variable_read = unset_variable_read}};
     if (looks_for_races()) {
         run->request.host.race = report_kernel_race;
         run->request.host.divergent_barrier = report_divergent_barrier;
+        run->request.host.assumed_mask = report_assumed_mask;
     }
 }
 

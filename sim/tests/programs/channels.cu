@@ -9,6 +9,7 @@
 #include <sys/epoll.h>
 #include <sys/eventfd.h>
 #include <sys/socket.h>
+#include <sys/stat.h>
 #include <sys/syscall.h>
 #include <sys/un.h>
 #include <thread>
@@ -17,6 +18,8 @@
 enum { BYTES = 1 << 16 }; // more than a stream buffers
 
 static int ends[2], other_ends[2], value;
+static char line[8], *long_line;
+static size_t long_line_size;
 
 static void put(int descriptor) {
     uint64_t one = 1;
@@ -153,18 +156,37 @@ SCENARIO(so_do_named_sockets) {
 }
 
 SCENARIO(and_a_pipe_by_way_of_stdio) {
-    EXPECT(pipe(ends) == 0);
+    static void (*const tellers[])(FILE *) = {
+        [](FILE *file) { fprintf(file, "%d\n", 1); }, [](FILE *file) { fputs("done\n", file); },
+        [](FILE *file) { putc('\n', file); }, [](FILE *file) { fwrite("1\n", 1, 2, file); },
+        [](FILE *file) { dprintf(fileno(file), "%d\n", 1); }};
+    static bool (*const awaiters[])(FILE *) = {
+        [](FILE *file) { return fscanf(file, "%c", line) == 1; },
+        [](FILE *file) { return fgets(line, sizeof line, file) != NULL; },
+        [](FILE *file) { return getc(file) != EOF; },
+        [](FILE *file) { return fread(line, 1, 1, file) == 1; },
+        [](FILE *file) { return getline(&long_line, &long_line_size, file) > 0; }};
+    static size_t way;
+    static FILE *reader, *writer;
+    for (way = 0; way < sizeof tellers / sizeof *tellers; way++) {
+        EXPECT(pipe(ends) == 0);
+        reader = fdopen(ends[0], "r");
+        writer = fdopen(ends[1], "w");
+        EXPECT(reader && writer && setvbuf(writer, NULL, _IONBF, 0) == 0);
+        hand_over(
+            0, 0, [](int) { EXPECT(awaiters[way](reader)); }, [](int) { tellers[way](writer); });
+    }
     hand_over(
-        ends[1], ends[0],
-        [](int descriptor) {
-            char line[8];
-            static FILE *file = fdopen(descriptor, "r");
-            EXPECT(file && fgets(line, sizeof line, file) != NULL);
-        },
-        [](int descriptor) {
-            static FILE *file = fdopen(descriptor, "w");
-            EXPECT(file && fputs("done\n", file) >= 0 && fflush(file) == 0);
-        });
+        0, 0, [](int) { EXPECT(getc(reader) == EOF); }, [](int) { fclose(writer); });
+    return cudaSuccess;
+}
+
+SCENARIO(or_of_cplusplus_streams) {
+    unlink("fifo");
+    EXPECT(mkfifo("fifo", 0600) == 0);
+    hand_over(
+        0, 0, [](int) { EXPECT(std::ifstream("fifo").get() == '1'); },
+        [](int) { std::ofstream("fifo") << 1; });
     return cudaSuccess;
 }
 

@@ -61,6 +61,28 @@ __global__ void call_from_two_branches(int *out) {
     }
 }
 
+template <typename Meet> static __device__ void meet_in_two_branches(int *out, Meet meet) {
+    if (threadIdx.x < 32) {
+        meet(1); // @one-outer
+        atomicAdd(out + CELLS, 1);
+    } else {
+        atomicMax(out + CELLS, 1);
+        meet(2); // @other-outer
+    }
+}
+
+static __device__ __noinline__ void meet_in_a_call(int *out, int value) {
+    meet_and_store(out, value);
+}
+
+__global__ void call_through_inlined_code(int *out) {
+    meet_in_two_branches(out, [=](int value) { meet_and_store(out, value); });
+}
+
+__global__ void call_through_a_call(int *out) {
+    meet_in_two_branches(out, [=](int value) { meet_in_a_call(out, value); });
+}
+
 __global__ void reverse(int *out) {
     __shared__ int tile[THREADS];
     tile[threadIdx.x] = out[threadIdx.x];                  // @fill
@@ -365,6 +387,16 @@ SCENARIO(volatile_between_warps) {
 // => 1 cudaSuccess: error shared-race @message @delivery @launch
 SCENARIO(a_volatile_flag_orders_nothing_alone) {
     return launch(flag_without_fence, 1, THREADS);
+}
+
+// => 1 cudaSuccess: error divergent-barrier @one-outer @other-outer @launch
+SCENARIO(the_barrier_is_two_calls_deep) {
+    return launch(call_through_inlined_code, 1, THREADS);
+}
+
+// => 1 cudaSuccess: error divergent-barrier @one-outer @other-outer @launch
+SCENARIO(and_not_all_are_inlined) {
+    return launch(call_through_a_call, 1, THREADS);
 }
 
 int main(int count, char **arguments) {

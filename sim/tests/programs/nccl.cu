@@ -20,6 +20,10 @@ __global__ void produce(int *to, int value) {
     to[threadIdx.x] = value; // @store
 }
 
+__global__ void produce_doubles(double *to) {
+    to[threadIdx.x] = 0.5 * threadIdx.x; // @doubles
+}
+
 // Each GPU's `in` holds its number plus 1, and its `out` has not been written.
 static void set_up(int count, size_t bytes = BYTES) {
     gpus = count;
@@ -55,6 +59,15 @@ static void sum_all(int count = N) {
     ncclGroupStart();
     EACH_GPU sum(gpu, count);
     NCCL_MUST(ncclGroupEnd()); // @end
+}
+
+static cudaError_t sum_doubles_as(ncclDataType_t type, bool is_reused) {
+    set_up(1);
+    produce_doubles<<<1, N / 2, 0, streams[0]>>>((double *)in[0]);
+    if (is_reused)
+        MUST(cudaMemsetAsync(in[0], 0, BYTES, streams[0]));
+    ncclAllReduce(in[0], out[0], N / 2, type, ncclSum, comms[0], streams[0]); // @typed
+    return finish();
 }
 
 // From GPU 0 to GPU 1.
@@ -408,6 +421,19 @@ SCENARIO(a_broadcast_orders_only_after_its_root) {
     MUST(cudaStreamSynchronize(streams[1]));
     MUST(cudaMemcpy(&value, in[2], sizeof value, cudaMemcpyDefault)); // @early
     return finish();
+}
+
+// => 1 cudaSuccess: error mismatched-types @typed @doubles @in
+SCENARIO(doubles_are_summed_as_floats) {
+    return sum_doubles_as(ncclFloat, false);
+}
+
+SCENARIO(doubles_are_summed_as_doubles) {
+    return sum_doubles_as(ncclDouble, false);
+}
+
+SCENARIO(a_buffer_of_doubles_is_used_again_for_floats) {
+    return sum_doubles_as(ncclFloat, true);
 }
 
 int main(int count, char **arguments) {

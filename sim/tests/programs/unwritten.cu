@@ -36,6 +36,19 @@ __global__ void halve(double *number) {
     *number *= 0.5; // @halve
 }
 
+__global__ void add_to_it_later(double *number, int times) {
+    double sum = *number; // @later
+    for (int i = 0; i < times; i++)
+        sum += i;
+    *number = sum;
+}
+
+// Its tag says that it holds a character.
+__global__ void read_by_tag(int *word, bool is_float) {
+    int bits = *(volatile int *)word;
+    word[1] = is_float ? (int)(2 * __int_as_float(bits)) : bits & 0xff;
+}
+
 __global__ void set_bytes(unsigned *word) {
     atomicAnd(word, ~(0xffU << 8 * threadIdx.x));
     atomicOr(word, 7U << 8 * threadIdx.x);
@@ -170,6 +183,29 @@ static cudaError_t tally_with(int cleared) {
     int *counts = buffer(N);
     tally<<<1, N>>>(counts, cleared);                          // @tally
     return cudaMemcpy(host, counts, BYTES, cudaMemcpyDefault); // @tallied
+}
+
+__global__ void add_by_active_mask(int *to, bool looks) {
+    if (threadIdx.x >= 16)
+        return;
+    if (looks) {
+        unsigned mask = __activemask();
+        to[threadIdx.x] = __shfl_sync(mask, threadIdx.x, __ffs(mask) - 1);
+    } else {
+        to[threadIdx.x] = __shfl_xor_sync(__activemask(), threadIdx.x, 1); // @active
+    }
+}
+
+// Copies the bytes into a block, and adds up its first `read` cells.
+static cudaError_t fetch_into_a_block(size_t bytes, int read) {
+    int *block = (int *)malloc(BYTES), sum = 0; // @block
+    MUST(cudaMemcpy(block, buffer(N), bytes, cudaMemcpyDefault));
+    for (int i = 0; i < read; i++)
+        sum |= block[i]; // @tail
+    memcpy(host, block, BYTES);
+    free(block);
+    EXPECT((sum == 0) == (read * sizeof(int) <= bytes));
+    return cudaSuccess;
 }
 
 // Twenty lanes have data.
@@ -656,6 +692,45 @@ SCENARIO(local_data_that_look_new) {
     memset(local, 0xfe, BYTES);
     MUST(cudaMemcpy(memory, local, BYTES, cudaMemcpyDefault));
     decide<<<1, N>>>(buffer(N), memory);
+    return cudaDeviceSynchronize();
+}
+
+// => 1 cudaSuccess: error unwritten-value @later @launch @fetch @allocate
+SCENARIO(such_a_double_is_used_after_a_jump) {
+    int *number = buffer(1);
+    add_to_it_later<<<1, 1>>>((double *)number, 9); // @launch
+    return fetch(number, 0, 2);
+}
+
+SCENARIO(a_union_may_be_written_in_part) {
+    int *word = buffer(0);
+    MUST(cudaMemset(word, 0, 1));
+    read_by_tag<<<1, 1>>>(word, false);
+    return fetch(word, 1, 1);
+}
+
+// => 1 cudaSuccess: error unwritten-value @tail @block
+SCENARIO(a_copy_counts_cells_for_bytes) {
+    return fetch_into_a_block(N, N);
+}
+
+// => 1 cudaSuccess: error unwritten-value @tail @block
+SCENARIO(a_copy_is_one_cell_short) {
+    return fetch_into_a_block(BYTES - sizeof(int), N);
+}
+
+SCENARIO(the_rest_of_the_block_is_only_moved) {
+    return fetch_into_a_block(BYTES / 2, N / 2);
+}
+
+// => 0 cudaSuccess: warning assumed-mask @active @launch
+SCENARIO(the_active_lanes_are_taken_for_granted) {
+    add_by_active_mask<<<1, 32>>>(buffer(0), false); // @launch
+    return cudaDeviceSynchronize();
+}
+
+SCENARIO(the_active_lanes_are_looked_at) {
+    add_by_active_mask<<<1, 32>>>(buffer(0), true);
     return cudaDeviceSynchronize();
 }
 

@@ -33,6 +33,20 @@ static void set_up(bool skips_padding = true) {
     MUST(cudaDeviceSynchronize());
 }
 
+__global__ void add_squares(double *sum) {
+    atomicAdd(sum, 0.25 * threadIdx.x * threadIdx.x); // @squares
+}
+
+static cudaError_t sum_squares_as(MPI_Datatype type) {
+    double *sum;
+    MUST(cudaMalloc(&sum, sizeof *sum)); // @squared
+    MUST(cudaMemset(sum, 0, sizeof *sum));
+    add_squares<<<1, 32>>>(sum);
+    MUST(cudaDeviceSynchronize());
+    MPI_Allreduce(MPI_IN_PLACE, sum, 1, type, MPI_SUM, WORLD); // @typed
+    return cudaFree(sum);
+}
+
 static int send(void) {
     MPI_Sendrecv(padded, CELLS, MPI_INT, 1 - rank, 0, got, CELLS, MPI_INT, 1 - rank, 0, // @send
                  WORLD, MPI_STATUS_IGNORE);
@@ -168,6 +182,27 @@ SCENARIO(one_ranks_padding_may_be_from_malloc) {
     EXPECT(got[0] == 2);
     free(plain);
     return cudaFreeHost(pinned);
+}
+
+// sim: --ranks 2 --machine cluster
+// => 1 cudaSuccess: error mismatched-types @typed @squares @squared
+SCENARIO(a_kernels_double_is_summed_as_a_float) {
+    return sum_squares_as(MPI_FLOAT);
+}
+
+// sim: --ranks 2 --machine cluster
+SCENARIO(or_as_what_it_is) {
+    return sum_squares_as(MPI_DOUBLE);
+}
+
+// sim: --ranks 2 --machine cluster
+// => 1 cudaSuccess: error unwritten-value @gap @gathered
+SCENARIO(the_host_reads_more_than_was_gathered) {
+    int *all = (int *)malloc(CELLS * sizeof(int)); // @gathered
+    MPI_Gather(got, HALF / 2, MPI_INT, all, HALF / 2, MPI_INT, 0, WORLD);
+    total = rank == 0 ? all[HALF] : 0; // @gap
+    free(all);
+    return cudaSuccess;
 }
 
 int main(int count, char **arguments) {
