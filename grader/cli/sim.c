@@ -150,7 +150,8 @@ static void try_other_order(const SimOptions *given, const Machine *machine, off
     Trace other;
     free(trace_of_run(&other, folder, machine));
     Findings found = findings_of(&other);
-    if (prove_a_mistake(&found)) {
+    bool is_cut_short = found.count > 0 && found.items[0].finding->severity == SEVERITY_UNSUPPORTED;
+    if (prove_a_mistake(&found) || is_cut_short) {
         fprintf(stderr, "halolab: these findings are the second run's. %s\n",
                 trace_has_note(trace, LOCK_PASSED)
                     ? "A lock keeps threads apart, but does not say which is first."

@@ -42,7 +42,7 @@ static RankCall record_entry(Collective *collective, bool stays_in_flight, Holes
                                    ? phrase("%s", collective->call)
                                    : phrase("%s with root %d", collective->call, collective->root)};
     HostCall entry = {OPERATION_COLLECTIVE, collective->call, .place = &origin.place,
-                      .holes = holes};
+                      .holes = holes, .reduces = collective->op != NULL};
     Data given = collective->gives.data, taken = collective->takes.data, none = {0};
     collective->reduces_numbers =
         collective->op && given.bytes > 0 && number_type_in(given.blocks.type).name;

@@ -48,6 +48,7 @@ sim_program(kernel_signals -std=c++17)
 sim_program(kernel_races)
 sim_program(locks -Xcompiler -fopenmp -std=c++17)
 sim_program(optimised -O2)
+sim_program(partial_tiles -std=c++17)
 sim_program(races)
 sim_program(stale_loads)
 sim_program(random_graphs)
@@ -95,7 +96,8 @@ sim_test(oracle oracle)
 sim_test(graph_oracle graph_oracle)
 foreach(program admission architectures callback_data channels correct devices floating_work graphs
                 host_mistakes kernel_mistakes kernel_patterns kernel_races kernel_signals locks
-                optimised races stale_loads tasks thread_races unset_variables unwritten)
+                optimised partial_tiles races stale_loads tasks thread_races unset_variables
+                unwritten)
     sim_test(${program} findings)
 endforeach()
 

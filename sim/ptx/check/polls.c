@@ -111,10 +111,14 @@ static bool are_computed_alike(const Function *function, uint32_t a, uint32_t b,
     return alike;
 }
 
-// The compiler takes a loop's first turn out of it, and a program may look before it waits.
-static bool read_one_flag(const Function *function, const Op *a, const Op *b) {
-    return (a->line.file && same_line(a->line, b->line)) ||
-           (a->value == b->value && are_computed_alike(function, a->in[0], b->in[0], 0));
+// The compiler takes a loop's first turn out of it, and a program may look before it waits. An
+// array's element may be data that a search reads, so only a variable's stores are a flag's.
+static bool uses_that_flag(const Function *function, const Op *op, const Op *poll) {
+    const Op *address = setter_of(function, op->in[0]);
+    if (is_store(op) && (!address || address->role != ROLE_SYMBOL))
+        return false;
+    return (!is_store(op) && op->line.file && same_line(op->line, poll->line)) ||
+           (op->value == poll->value && are_computed_alike(function, op->in[0], poll->in[0], 0));
 }
 
 void find_volatile_data(Function *function, size_t register_count) {
@@ -128,7 +132,7 @@ void find_volatile_data(Function *function, size_t register_count) {
     }
     FOR_EACH (poll, polls)
         FOR_EACH (op, function->code)
-            if (op->as_data && !is_store(op) && read_one_flag(function, op, *poll))
+            if (op->as_data && uses_that_flag(function, op, *poll))
                 op->as_data = false;
     LIST_FREE(polls);
 }

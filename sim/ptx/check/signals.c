@@ -85,6 +85,12 @@ void sync_signal(Warp *warp, const Op *op, u32 lanes, AccessKind kind, u64 addre
     }
 }
 
+void signal_forget(Warp *warp, u64 address) {
+    knowledge_clear(signal_at(&warp->block->sync.signals, address & ~3ULL));
+    if (space_of(address) != SPACE_SHARED)
+        knowledge_clear(signal_at(&warp->grid->signals, address & ~3ULL));
+}
+
 void signals_clear(NumberMap *signals) {
     number_map_clear(signals, free_signal);
 }

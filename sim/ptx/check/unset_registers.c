@@ -45,9 +45,8 @@ static RegisterSet set_of(const Search *search, const uint32_t *places, size_t c
     return set;
 }
 
-// A library's own kernels are not the program's business.
 static RegisterSet read_by(const Search *search, const Op *op) {
-    return op->line.file ? set_of(search, op->in, MOST_INPUTS) : 0;
+    return set_of(search, op->in, MOST_INPUTS);
 }
 
 static RegisterSet touched_by(const Search *search, const Op *op) {

@@ -1,5 +1,6 @@
 #include "sim/ptx/check/volatile_locks.h"
 
+#include "sim/ptx/check/signals.h"
 #include "sim/ptx/check/synchronisation.h"
 
 static NumberMap *freed_locks(const Warp *warp, u64 address) {
@@ -38,6 +39,10 @@ void note_possible_lock(Warp *warp, const Op *op, AccessKind kind, u64 address, 
     VolatileLock *lock = &warp->block->sync.held_lock;
     AccessRecord *freed =
         only_reads(kind) ? NULL : number_map_get(freed_locks(warp, address), address);
+    // Reading its own store back tells such a thread nothing of the last holder either.
+    if (freed && only_writes(kind) && warp->sync.last_strong_read == address &&
+        lanes_that_may_barge(warp, 1U << first, address))
+        signal_forget(warp, address);
     if (freed)
         freed->lanes = 0;
     // A holder that hears from others may know that they have seen its store, as at a barrier.

@@ -28,7 +28,10 @@ static OpRole role_of(Handler *run) {
 }
 
 Op *emit(Decoder *decoder, Handler *run) {
-    PUSH(decoder->function->code, {.run = run, .role = role_of(run), .line = decoder->line});
+    PUSH(decoder->function->code, {.run = run,
+                                   .role = role_of(run),
+                                   .is_librarys = decoder->is_in_library,
+                                   .line = decoder->line});
     return &LAST(decoder->function->code);
 }
 

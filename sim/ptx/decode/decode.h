@@ -60,7 +60,8 @@ typedef struct {
     Function *function;
     Arena scratch;
     PtxLine line;
-    const SourcePlace *place;          // of that line, or NULL
+    bool is_in_library;       // in a toolchain header, and not in an intrinsic that the user calls
+    const SourcePlace *place; // of that line, or NULL
     LIST(const SourcePlace *) inlined; // the places since the function's own last line or barrier
     LIST(bool) wide;                   // by register
     LIST(Binding) bindings;

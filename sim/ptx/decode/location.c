@@ -1,15 +1,19 @@
 // Reads .loc, which gives the source line of the instructions that follow.
 #include "sim/ptx/decode/decode.h"
 
-// Returns false for a place in the toolchain's headers, or no place.
-static bool parse_place(Decoder *decoder, PtxLine *line) {
+// The file's path is NULL for a place in the toolchain's headers.
+static SourceFile parse_place(Decoder *decoder, PtxLine *line) {
     const Function *function = decoder->function;
     const Unit *unit = &function->module->units.items[function->symbol->unit];
-    size_t file = lexer_count(&decoder->lexer);
-    line->line = (int)lexer_count(&decoder->lexer);
+    size_t number = lexer_count(&decoder->lexer);
+    SourceFile file = number < unit->files.count ? unit->files.items[number] : (SourceFile){0};
+    *line = (PtxLine){file.path, (int)lexer_count(&decoder->lexer)};
     lexer_count(&decoder->lexer); // the column, which nvcc gives only for a line's first statement
-    line->file = file < unit->files.count ? unit->files.items[file] : NULL;
-    return line->file && line->line > 0;
+    return file;
+}
+
+static bool is_users(PtxLine line) {
+    return line.file && line.line > 0;
 }
 
 static const SourcePlace *keep(Decoder *decoder, SourcePlace place) {
@@ -29,7 +33,8 @@ static const SourcePlace *place_of_call(Decoder *decoder, PtxLine line) {
 void parse_location(Decoder *decoder) {
     Lexer *lexer = &decoder->lexer;
     PtxLine line, caller;
-    bool is_users = parse_place(decoder, &line), is_inlined = false;
+    SourceFile file = parse_place(decoder, &line);
+    bool is_inlined = false;
     const SourcePlace *call = NULL;
     while (lexer_accept(lexer, ",")) {
         if (lexer_accept(lexer, "function_name")) {
@@ -39,13 +44,15 @@ void parse_location(Decoder *decoder) {
         }
         lexer_expect(lexer, "inlined_at");
         is_inlined = true;
-        call = parse_place(decoder, &caller) ? place_of_call(decoder, caller) : NULL;
+        parse_place(decoder, &caller);
+        call = is_users(caller) ? place_of_call(decoder, caller) : NULL;
     }
-    if (!is_users && !call)
+    decoder->is_in_library = !file.path && (!call || file.has_algorithms);
+    if (!is_users(line) && !call)
         return;
     if (!is_inlined)
         decoder->inlined.count = 0;
-    decoder->place = is_users ? keep(decoder, (SourcePlace){line, call, !is_inlined}) : call;
+    decoder->place = is_users(line) ? keep(decoder, (SourcePlace){line, call, !is_inlined}) : call;
     decoder->line = decoder->place->line;
     PUSH(decoder->inlined, decoder->place);
 }

@@ -12,7 +12,7 @@
 
 typedef struct {
     unsigned definitions;
-    bool invariant, escapes, placed;
+    bool invariant, escapes, placed, set_by_library;
     size_t block, last_use; // blocks count from 1
     uint32_t offset;
 } Usage;
@@ -28,9 +28,12 @@ static void count_definitions(Optimiser *optimiser) {
     optimiser->usage[0].invariant = true;
     FOR_EACH (op, optimiser->function->prologue)
         optimiser->usage[op->out[0]].invariant = true;
-    FOR_EACH (op, optimiser->function->code)
-        for (size_t i = 0; i < MOST_OUTPUTS; i++)
+    FOR_EACH (op, optimiser->function->code) {
+        for (size_t i = 0; i < MOST_OUTPUTS; i++) {
             optimiser->usage[op->out[i]].definitions++;
+            optimiser->usage[op->out[i]].set_by_library |= op->is_librarys;
+        }
+    }
 }
 
 static bool is_invariant(const Usage *usage, const Op *op) {
@@ -155,12 +158,21 @@ static Handler *whole_warp_handler(const Optimiser *optimiser, size_t index) {
     return op->run;
 }
 
-// A register that nothing sets is the compiler's own filling, as for a struct's padding.
+static bool begins_in_users_code(const Function *function) {
+    FOR_EACH (op, function->code)
+        if (op->is_librarys || op->line.file)
+            return !op->is_librarys;
+    return false;
+}
+
+// A register that nothing sets is the compiler's own filling, as for a struct's padding. CUB
+// leaves a partial tile's spare items unset, and gives them to the user's operators all the same.
 static void watch_variables(const Optimiser *optimiser, size_t register_count) {
     PlacedRegisters variables = {0};
     for (Reg reg = 1; reg < register_count; reg++) {
         const Usage *usage = &optimiser->usage[reg];
-        if (usage->placed && usage->escapes && !usage->invariant && usage->definitions > 0)
+        if (usage->placed && usage->escapes && !usage->invariant && usage->definitions > 0 &&
+            !usage->set_by_library)
             PUSH(variables, {usage->offset, optimiser->wide[reg]});
     }
     watch_unset_registers(optimiser->function, &variables);
@@ -170,6 +182,7 @@ static void watch_variables(const Optimiser *optimiser, size_t register_count) {
 void optimise_function(Function *function, const bool *wide, size_t register_count) {
     Optimiser optimiser = {
         .function = function, .usage = allocate(register_count, sizeof(Usage)), .wide = wide};
+    bool is_users = begins_in_users_code(function);
     find_flag_accesses(function, register_count);
     count_definitions(&optimiser);
     hoist_invariants(&optimiser);
@@ -188,7 +201,8 @@ void optimise_function(Function *function, const bool *wide, size_t register_cou
         op->run_whole = whole_warp_handler(&optimiser, index);
         place_registers(&optimiser, op, index);
     }
-    watch_variables(&optimiser, register_count);
+    if (is_users)
+        watch_variables(&optimiser, register_count);
     FOR_EACH (op, function->code)
         if (op->jumps)
             op->detail = &function->code.items[op->value];

@@ -62,24 +62,27 @@ static const Op *run_assumed_mask(HANDLER) {
     return run_active_mask(warp, op, registers, out);
 }
 
-// Code that allows for any mask looks at it, to find the lanes that it may read.
-static bool only_masks_shuffles(const Function *function, Reg mask) {
-    bool masks_shuffle = false;
+// Code that allows for any mask looks at it, or at a vote under it, to find the lane to read.
+static bool is_taken_for_granted(const Function *function, Reg mask) {
+    bool votes = false, reads_chosen_lane = false, reads_fixed_lanes = false;
     FOR_EACH (op, function->code) {
         for (size_t i = 0; i < MOST_INPUTS; i++) {
             if (op->in[i] != mask)
                 continue;
             if (op->role != ROLE_MEETING || i != COLLECTIVE_IN_MEMBERS)
                 return false;
-            masks_shuffle |= starts_with(((const WarpCollective *)op->detail)->name, "shfl");
+            const char *name = ((const WarpCollective *)op->detail)->name;
+            votes |= starts_with(name, "vote") || starts_with(name, "match");
+            *(starts_with(name, "shfl.sync.idx") ? &reads_chosen_lane : &reads_fixed_lanes) |=
+                starts_with(name, "shfl");
         }
     }
-    return masks_shuffle;
+    return reads_fixed_lanes || (reads_chosen_lane && !votes);
 }
 
 void find_assumed_masks(Function *function) {
     FOR_EACH (op, function->code)
         if (op->run == run_active_mask && op->line.file &&
-            only_masks_shuffles(function, op->out[0]))
+            is_taken_for_granted(function, op->out[0]))
             op->run = run_assumed_mask;
 }

@@ -111,8 +111,11 @@ static void parse_file(Parser *parser) {
         lexer_unexpected(lexer);
     const char *path = unquote(&parser->module->arena, lexer_take(lexer));
     while (unit->files.count <= number)
-        PUSH(unit->files, NULL);
-    unit->files.items[number] = is_toolchain_path(path) ? NULL : path;
+        PUSH(unit->files, {0});
+    unit->files.items[number] =
+        is_toolchain_path(path)
+            ? (SourceFile){NULL, strstr(path, "/cub/") || strstr(path, "/thrust/")}
+            : (SourceFile){path, false};
     while (lexer_accept(lexer, ",")) // time stamp and size
         lexer_take(lexer);
 }

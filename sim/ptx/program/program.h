@@ -209,7 +209,8 @@ struct Op {
     bool is_fence : 1;      // of a wider scope than the block
     // See check/flag_accesses.h. At first the decoder says only that an access may be these.
     bool on_flag : 1, acquires : 1, signals : 1;
-    bool as_data : 1; // in shared memory it races, though it is strong: see check/polls.h
+    bool as_data : 1;     // in shared memory it races, though it is strong: see check/polls.h
+    bool is_librarys : 1; // from the inner code of a toolchain header
     bool takes_reals : 1, gives_real : 1; // it does arithmetic on floats or doubles
     uint8_t space, size, count, flow, traits;
     Price price;
@@ -249,7 +250,12 @@ struct Function {
 };
 
 typedef struct {
-    LIST(const char *) files; // by the number in .loc; NULL for the toolchain's own headers
+    const char *path;    // NULL for the toolchain's own headers
+    bool has_algorithms; // it is CUB's or Thrust's
+} SourceFile;
+
+typedef struct {
+    LIST(SourceFile) files; // by the number in .loc
     int target;
 } Unit;
 

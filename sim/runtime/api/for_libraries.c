@@ -85,7 +85,8 @@ Stamp halolab_sim_record(const HostCall *call) {
     if (call->use)
         add_use(&operation, call->use);
     if (call->real_type && call->read.count > 0)
-        stored_reals_check(call->read.items[0].start, call->real_bytes, call->real_type);
+        stored_reals_check(call->read.items[0].start, call->real_bytes, call->real_type,
+                           call->reduces);
     add_spans(&operation, call, false);
     add_spans(&operation, call, true);
     for (size_t i = 0; i < call->after_count; i++)

@@ -48,6 +48,7 @@ typedef struct {
     uint32_t buffered_bytes, attached_bytes; // as in an Operation
     const char *real_type;                   // that it takes what it reads for, or NULL
     unsigned real_bytes;
+    bool reduces;
 } HostCall;
 
 // Adds an operation, which the calling thread's later ones follow. A send's stamp has the time at

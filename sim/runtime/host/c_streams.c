@@ -7,30 +7,44 @@
 
 #include <stdarg.h>
 #include <stdio.h>
+#include <stdio_ext.h>
+#include <sys/select.h>
+#include <unistd.h>
 
-static unsigned long closings;
+static _Atomic unsigned long changes; // to what streams lead to
+static _Atomic bool has_redirected;   // or else the standard streams lead out of the process
+static _Atomic uint64_t descriptors_put_to;
 
-// The standard streams lead out of the process. A file that is read by the character would cost a
-// system call for each.
+// A file that is read by the character would cost a system call for each.
 static bool leads_to_channel(const void *code, FILE *file) {
     static _Thread_local struct {
         FILE *file;
-        unsigned long closings;
+        unsigned long changes;
     } last_plain;
-    unsigned long now = __atomic_load_n(&closings, __ATOMIC_RELAXED);
-    if (!file || file == stdin || file == stdout || file == stderr || !has_several_threads() ||
-        (file == last_plain.file && now == last_plain.closings) || !is_programs_io(code))
+    unsigned long now = changes;
+    bool is_standard = file == stdin || file == stdout || file == stderr;
+    if (!file || (is_standard && !has_redirected) || !has_several_threads() ||
+        (file == last_plain.file && now == last_plain.changes) || !is_programs_io(code))
         return false;
     if (file->_fileno >= 0 && is_channel(file->_fileno)) // fileno would set errno
         return true;
     last_plain.file = file;
-    last_plain.closings = now;
+    last_plain.changes = now;
     return false;
 }
 
+static void note_put(FILE *file) {
+    descriptors_put_to |= (uint64_t)1 << fileno(file) % 64;
+    channel_note_put(fileno(file), NULL, 0);
+}
+
+// No stream stands for all of them, in fflush.
 static void before_putting(const void *code, FILE *file) {
     if (leads_to_channel(code, file))
-        channel_note_put(fileno(file), NULL, 0);
+        note_put(file);
+    for (int descriptor = 0; !file && descriptors_put_to && descriptor < FD_SETSIZE; descriptor++)
+        if (descriptors_put_to >> descriptor % 64 & 1 && is_programs_io(code))
+            channel_note_put(descriptor, NULL, 0);
 }
 
 static bool before_taking(const void *code, FILE *file) {
@@ -40,7 +54,7 @@ static bool before_taking(const void *code, FILE *file) {
 static void after_taking(bool has_waited, FILE *file) {
     channel_end_wait(has_waited);
     if (has_waited)
-        channel_note_found(fileno(file));
+        channel_note_found(fileno(file), feof(file));
 }
 
 // `file` says which argument is the stream.
@@ -80,6 +94,35 @@ static int with_format(RealFunction *real, bool takes, const void *code, FILE *f
         return result;                                                                             \
     }
 
+// The same for a standard stream.
+#define STANDARD_FORMATS(name, listed, on_file, file)                                              \
+    HOOK(int, listed, (Word format, va_list arguments)) {                                          \
+        return with_format(LIBC(on_file), (file) == stdin, CALLER, file, format, arguments);       \
+    }                                                                                              \
+    HOOK(int, name, (Word format, ...)) {                                                          \
+        va_list arguments;                                                                         \
+        va_start(arguments, format);                                                               \
+        int result = with_format(LIBC(on_file), (file) == stdin, CALLER, file, format, arguments); \
+        va_end(arguments);                                                                         \
+        return result;                                                                             \
+    }
+
+#define REDIRECTS(name, is_standard)                                                               \
+    HOOK(Word, name, (Word a, Word b, Word c)) {                                                   \
+        Word result = CALL_REAL(LIBC(name), a, b, c, 0);                                           \
+        has_redirected |= (is_standard) && is_programs_io(CALLER);                                 \
+        changes++;                                                                                 \
+        return result;                                                                             \
+    }
+
+REDIRECTS(dup2, (int)b <= STDERR_FILENO)
+REDIRECTS(dup3, (int)b <= STDERR_FILENO)
+REDIRECTS(freopen, true)
+REDIRECTS(freopen64, true)
+
+PUTS(puts, stdout)
+PUTS(putchar, stdout)
+STANDARD_FORMATS(printf, vprintf, vfprintf, stdout)
 PUTS(fflush, a)
 PUTS(fflush_unlocked, a)
 PUTS(fputc, b)
@@ -96,6 +139,9 @@ PUTS(fputws, b)
 FORMATS(fprintf, vfprintf, false)
 FORMATS(fwprintf, vfwprintf, false)
 
+TAKES(getchar, stdin)
+STANDARD_FORMATS(__isoc99_scanf, __isoc99_vscanf, __isoc99_vfscanf, stdin)
+STANDARD_FORMATS(__isoc23_scanf, __isoc23_vscanf, __isoc23_vfscanf, stdin)
 TAKES(fgetc, a)
 TAKES(fgetc_unlocked, a)
 TAKES(getc, a)
@@ -117,8 +163,12 @@ FORMATS(__isoc99_fwscanf, __isoc99_vfwscanf, true)
 FORMATS(__isoc23_fwscanf, __isoc23_vfwscanf, true)
 
 HOOK(int, fclose, (FILE * file)) {
-    before_putting(CALLER, file);
-    __atomic_add_fetch(&closings, 1, __ATOMIC_RELAXED);
+    if (leads_to_channel(CALLER, file)) {
+        if (__fpending(file) > 0)
+            note_put(file);
+        channel_note_closed(fileno(file));
+    }
+    changes++;
     return UNHOOKED(fclose)(file);
 }
 
@@ -143,7 +193,7 @@ size_t __wrap_fwrite(const void *from, size_t size, size_t count, FILE *file) {
     bool is_noted = leads_to_channel(CALLER, file);
     if (is_noted) {
         host_access(CALLER, from, count * size, USE_READ);
-        channel_note_put(fileno(file), NULL, 0);
+        note_put(file);
     }
     size_t written = fwrite(from, size, count, file);
     if (!is_noted)

@@ -24,6 +24,7 @@ typedef struct {
 typedef struct {
     uint64_t inode;  // of a pipe, or of the end of a pair of sockets that receives
     uint64_t number; // of an eventfd
+    uint64_t is_end; // it stands for the closing, and not for the data
     Place to, from;  // `from` only for a connection
 } ChannelName;
 
@@ -145,10 +146,25 @@ void channel_note_put(int descriptor, const struct sockaddr *to, socklen_t lengt
         thread_release(channel_named((ChannelName){.to = place_of(to, length)}));
 }
 
-void channel_note_found(int descriptor) {
+static const void *end_of_channel(ChannelName name) {
+    name.is_end = true;
+    return channel_named(name);
+}
+
+void channel_note_closed(int descriptor) {
     KEEP_ERRNO();
     if (is_channel(descriptor))
-        thread_acquire(channel_named(name_of(descriptor, false)));
+        thread_release(end_of_channel(name_of(descriptor, true)));
+}
+
+void channel_note_found(int descriptor, bool may_be_end) {
+    KEEP_ERRNO();
+    if (!is_channel(descriptor))
+        return;
+    ChannelName name = name_of(descriptor, false);
+    thread_acquire(channel_named(name));
+    if (may_be_end)
+        thread_acquire(end_of_channel(name));
 }
 
 void channel_note_event(int epoll, uint64_t value) {
@@ -156,6 +172,6 @@ void channel_note_event(int epoll, uint64_t value) {
     Text info = info_about(epoll);
     for (const char *line = text_string(&info); (line = strstr(line, "tfd:")); line++)
         if (number_after(line, "data:", 16) == value)
-            channel_note_found((int)number_after(line, "tfd:", 10));
+            channel_note_found((int)number_after(line, "tfd:", 10), true);
     text_free(&info);
 }

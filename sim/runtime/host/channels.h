@@ -19,7 +19,9 @@ bool is_channel(int descriptor);
 
 // `to` is the address that a datagram is sent to, or NULL.
 void channel_note_put(int descriptor, const struct sockaddr *to, socklen_t length);
-void channel_note_found(int descriptor);
+void channel_note_closed(int descriptor);
+// Only one that may have met the end follows the closing.
+void channel_note_found(int descriptor, bool may_be_end);
 // For the descriptors that an epoll instance watches with this value.
 void channel_note_event(int epoll, uint64_t value);
 

@@ -47,9 +47,7 @@ static bool takes_a_look(const void *code, const void *address, bool is_suspect)
     return true;
 }
 
-// Host code's registers are not followed, so elsewhere in the heap a read may be the copying of a
-// struct's unset member. Data could hold one such word by chance. The margin gives the last word
-// its neighbour.
+// Data could hold one such word by chance. The margin gives a block's last word its neighbour.
 static bool is_undelivered(HeapBlock block, const uint8_t *address, size_t size) {
     return block.has_delivery && size >= sizeof(uint32_t) &&
            is_in_poisoned_word(address + sizeof(uint32_t)) &&

@@ -49,7 +49,7 @@ static bool before_putting(const void *code, int descriptor, const struct iovec 
         return note_used(CALLER, USE_READ, parts, PASS_ON(name, arguments));                       \
     }
 
-#define TAKES(name, parameters, arguments, parts)                                                  \
+#define TAKES(name, parameters, arguments, parts, flags)                                           \
     HOOK(ssize_t, name, parameters) {                                                              \
         if (!is_programs_io(CALLER))                                                               \
             return PASS_ON(name, arguments);                                                       \
@@ -57,7 +57,7 @@ static bool before_putting(const void *code, int descriptor, const struct iovec 
         ssize_t result = PASS_ON(name, arguments);                                                 \
         channel_end_wait(waits);                                                                   \
         if (waits && result >= 0)                                                                  \
-            channel_note_found(descriptor);                                                        \
+            channel_note_found(descriptor, result == 0 || (flags)&MSG_WAITALL);                    \
         return note_used(CALLER, USE_WRITE, parts, result);                                        \
     }
 
@@ -79,33 +79,34 @@ PUTS(sendto,
 PUTS(sendmsg, (int descriptor, const struct msghdr *message, int flags),
      (descriptor, message, flags), MESSAGE, message->msg_name, message->msg_namelen)
 
-TAKES(read, (int descriptor, void *to, size_t size), (descriptor, to, size), PARTS(to, size))
+TAKES(read, (int descriptor, void *to, size_t size), (descriptor, to, size), PARTS(to, size), 0)
 TAKES(pread, (int descriptor, void *to, size_t size, off_t at), (descriptor, to, size, at),
-      PARTS(to, size))
+      PARTS(to, size), 0)
 TAKES(readv, (int descriptor, const struct iovec *parts, int count), (descriptor, parts, count),
-      ARRAY(parts, count))
+      ARRAY(parts, count), 0)
 TAKES(recv, (int descriptor, void *to, size_t size, int flags), (descriptor, to, size, flags),
-      PARTS(to, size))
+      PARTS(to, size), flags)
 TAKES(recvfrom,
       (int descriptor, void *to, size_t size, int flags, struct sockaddr *from, socklen_t *length),
-      (descriptor, to, size, flags, from, length), PARTS(to, size))
+      (descriptor, to, size, flags, from, length), PARTS(to, size), flags)
 TAKES(recvmsg, (int descriptor, struct msghdr *message, int flags), (descriptor, message, flags),
-      MESSAGE)
-TAKES(eventfd_read, (int descriptor, eventfd_t *value), (descriptor, value), ARRAY(NULL, 0))
+      MESSAGE, flags)
+TAKES(eventfd_read, (int descriptor, eventfd_t *value), (descriptor, value), ARRAY(NULL, 0), 0)
 
 __attribute__((alias("pread"))) __typeof__(hook_pread) hook_pread64 __asm__("pread64");
 __attribute__((alias("pwrite"))) __typeof__(hook_pwrite) hook_pwrite64 __asm__("pwrite64");
 
-#define SIGNALS(name, parameters, arguments)                                                       \
+#define SIGNALS(name, parameters, arguments, note)                                                 \
     HOOK(int, name, parameters) {                                                                  \
         if (is_programs_io(CALLER))                                                                \
-            channel_note_put(descriptor, NULL, 0);                                                 \
+            (note);                                                                                \
         return PASS_ON(name, arguments);                                                           \
     }
 
-SIGNALS(eventfd_write, (int descriptor, eventfd_t value), (descriptor, value))
-SIGNALS(close, (int descriptor), (descriptor))
-SIGNALS(shutdown, (int descriptor, int how), (descriptor, how))
+SIGNALS(eventfd_write, (int descriptor, eventfd_t value), (descriptor, value),
+        channel_note_put(descriptor, NULL, 0))
+SIGNALS(close, (int descriptor), (descriptor), channel_note_closed(descriptor))
+SIGNALS(shutdown, (int descriptor, int how), (descriptor, how), channel_note_closed(descriptor))
 
 HOOK(int, socketpair, (int domain, int type, int protocol, int sockets[2])) {
     int result = UNHOOKED(socketpair)(domain, type, protocol, sockets);
@@ -117,13 +118,13 @@ HOOK(int, socketpair, (int domain, int type, int protocol, int sockets[2])) {
 static void note_polled(const struct pollfd *watched, nfds_t count) {
     for (nfds_t i = 0; i < count; i++)
         if (watched[i].revents & (POLLIN | POLLHUP | POLLRDHUP))
-            channel_note_found(watched[i].fd);
+            channel_note_found(watched[i].fd, true);
 }
 
 static void note_selected(const fd_set *readable, int end) {
     for (int descriptor = 0; readable && descriptor < end; descriptor++)
         if (FD_ISSET(descriptor, readable))
-            channel_note_found(descriptor);
+            channel_note_found(descriptor, true);
 }
 
 static void note_events(int epoll, const struct epoll_event *events, int count) {

@@ -30,9 +30,9 @@ static int compare_orders(const void *first, const void *second) {
 static _Noreturn void report_deadlock(void) {
     Finding finding = {.kind = "deadlock",
                        .severity = SEVERITY_ERROR,
-                       .advice = "Threads that need several locks must take them in one order, and "
-                                 "give each back on every path. Only a recursive lock may be taken "
-                                 "twice."};
+                       .advice = "Take several locks in one order in every thread, give each back "
+                                 "on every path, and hold none while waiting for a thread that "
+                                 "needs it. Only a recursive lock may be taken twice."};
     qsort(waits.items, waits.count, sizeof *waits.items, compare_orders);
     FOR_EACH (wait, waits)
         locate(&finding, wait->site, "a thread waits here");

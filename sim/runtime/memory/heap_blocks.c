@@ -68,10 +68,7 @@ HeapBlock heap_block_at(const void *address) {
     return found;
 }
 
-// A single number may be a member of any struct.
-void heap_blocks_note_delivery(const void *start, size_t size) {
-    if (size <= sizeof(double))
-        return;
+void heap_blocks_note_delivery(const void *start) {
     take_lock();
     HeapBlock *block = touching(start, 1);
     if (block)

@@ -8,7 +8,7 @@ typedef struct {
     const void *start; // NULL for no block
     size_t size;
     Site site;         // which may have no frames
-    bool has_delivery; // a copy or a message has brought an array to it
+    bool has_delivery; // a copy or a message has brought something to it
 } HeapBlock;
 
 void heap_blocks_add(const void *start, size_t size, Site site);
@@ -16,6 +16,6 @@ void heap_blocks_add(const void *start, size_t size, Site site);
 void heap_blocks_remove(const void *start);
 HeapBlock heap_block_at(const void *address);
 
-void heap_blocks_note_delivery(const void *start, size_t size);
+void heap_blocks_note_delivery(const void *start);
 
 #endif

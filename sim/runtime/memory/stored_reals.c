@@ -36,14 +36,14 @@ static bool has_real_at(const Allocation *allocation, uint64_t address) {
     return false;
 }
 
-void stored_reals_check(const void *pointer, size_t size, const char *type) {
+void stored_reals_check(const void *pointer, size_t size, const char *type, bool reduces) {
     const Allocation *allocation = allocation_at(pointer);
     if (!allocation || !allocation->reals.size || allocation->reals.size == size ||
         allocation->shared || !has_real_at(allocation, (uintptr_t)pointer))
         return;
     const StoredReals *reals = &allocation->reals;
-    Finding finding = {.kind = "mismatched-types",
-                       .severity = SEVERITY_ERROR,
+    Finding finding = {.kind = reduces ? "mismatched-types" : "retyped-message",
+                       .severity = reduces ? SEVERITY_ERROR : SEVERITY_WARNING,
                        .advice = "The call takes the bytes as they are, and converts nothing. Name "
                                  "the type that the buffer really holds."};
     locate(&finding, call_site(), "called here");

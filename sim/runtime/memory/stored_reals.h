@@ -13,7 +13,8 @@ static inline void stored_reals_forget(Allocation *allocation) {
     allocation->reals.size = 0;
 }
 
-// The call in progress takes the bytes at `pointer` for a floating-point type of `size` bytes.
-void stored_reals_check(const void *pointer, size_t size, const char *type);
+// The call in progress takes the bytes at `pointer` for a floating-point type of `size` bytes. If
+// it only moves them, it may mean them as so many words.
+void stored_reals_check(const void *pointer, size_t size, const char *type, bool reduces);
 
 #endif

@@ -200,12 +200,20 @@ void report_unwritten_on_host(const Allocation *allocation, uint64_t offset, Sit
                "may be anything", NULL, 0);
 }
 
+// Only a warning, since the read may be a loop that copies the whole block.
 void report_undelivered(Site allocated, uint64_t offset, Site site) {
-    Memory block = {"a block from malloc or new",
-                    "A copy or a message has filled another part of it. Check that one's size and "
-                    "offset: CUDA counts bytes, and MPI elements.",
-                    .site = allocated};
-    report_use(origin_at((Site){0}, site, "host code", block, offset), "may be anything", NULL, 0);
+    if (has_reported_error_besides(""))
+        return;
+    Finding finding = {.kind = "partly-filled",
+                       .severity = SEVERITY_WARNING,
+                       .advice = "Unless the value is only being moved, check the size and offset "
+                                 "of that call: CUDA counts bytes, and MPI elements."};
+    locate(&finding, site, "read here");
+    locate(&finding, allocated, "allocated here");
+    report(&finding,
+           "host code reads byte %" PRIu64 " of a block from malloc or new, which nothing "
+           "has written; a copy or a message has filled only another part of it",
+           offset);
 }
 
 void report_computed(const Stretches *stretches, const char *outcome, const char *note) {

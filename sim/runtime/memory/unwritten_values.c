@@ -114,7 +114,7 @@ void follow_fill(LocatedBytes to, size_t size) {
         host_stack_note_write((ByteRange){(uintptr_t)to.bytes, size, 0, 1});
     }
     if (!to.allocation)
-        return heap_blocks_note_delivery(to.bytes, size);
+        return heap_blocks_note_delivery(to.bytes);
     stored_reals_forget(to.allocation);
     Unwritten *unwritten = &to.allocation->region.unwritten;
     if (size == to.allocation->buffer.size)

@@ -150,7 +150,7 @@ void advance_collective(Job *job, Exchange *exchange) {
         if (call_shapes[terms->kind].reduces && terms->count > 0 &&
             !is_integer_element(terms->type))
             stored_reals_check(exchange->call->source, element_size(terms->type),
-                               element_name(terms->type));
+                               element_name(terms->type), true);
         parcel_offer(comm, post, exchange->call, &piece);
         post->ready = piece_record(job, &piece);
         exchange->stage = STAGE_BEGUN;

@@ -9,6 +9,7 @@
 #include "sim/runtime/recording/threads.h"
 
 #include <pthread.h>
+#include <stdio.h>
 #include <time.h>
 
 enum { MOST_SECONDS = 5, MOST_DELAYS_IN_VAIN = 4 };
@@ -127,9 +128,11 @@ static bool run_in_turn(Job *job, void *state) {
         Stamp stamp = piece_record_whole(job, &piece);
         start(callback, (ThreadPast){HOST_FUNCTION, {stamp.operation, stamp.time}});
     }
-    job->is_hopeful = !has_returned(callback);
-    if (job->is_hopeful)
+    if (!has_returned(callback)) {
+        // After a second it is worth asking whether it sleeps for good.
+        job->is_hopeful = seconds_now() <= callback->deadline - MOST_SECONDS;
         return false;
+    }
     Operation piece = piece_begin(job);
     operation_meet(&piece, callback->end.moment);
     clock_note_seen(piece_record(job, &piece).time);
@@ -137,12 +140,21 @@ static bool run_in_turn(Job *job, void *state) {
     return true;
 }
 
+static void explain_wait(const void *state, Blockage *blockage) {
+    (void)state;
+    snprintf(blockage->what, sizeof blockage->what, "has a host function that waits for a thread");
+    snprintf(blockage->advice, sizeof blockage->advice,
+             "A host function holds up its stream. Do not wait for that stream while holding a "
+             "lock that the function needs, or before giving it its signal.");
+    blockage->is_root = true;
+}
+
 static void do_nothing(void *data) {
     (void)data;
 }
 
 void callback_run(Stream *stream, cudaHostFn_t function, void *data) {
-    static const JobKind kind = {run_in_turn, NULL};
+    static const JobKind kind = {run_in_turn, explain_wait};
     expect_several_threads();
     Operation operation = stream_begin(stream, OPERATION_CALLBACK);
     Callback *callback = NEW(Callback);

@@ -16,7 +16,7 @@ enum { PARTS = 4, REGISTERS_IN_PART = 16384, REGISTER_GRANULE = 8 };
 
 enum {
     UNLIMITING = 32,
-    ESTIMATES_ERROR = 32, // the most by which it is taken to be too low
+    MOST_REGISTERS = 255,
     MOST_REPORT_BYTES = 1 << 20,
 };
 
@@ -86,13 +86,11 @@ void registers_count_for(Kernel *kernel, const Device *device, double blocks, do
     double warps = blocks * ceil(threads / WARP_THREADS);
     bool is_bounded = kernel->ptx->max_threads && blocks <= 1; // so ptxas has made it fit
     int *counted = &kernel->registers[index_of(device)];
-    int estimate = (int)kernel->ptx->estimated_registers;
     char *assembler = getenv(ASSEMBLER_VARIABLE);
-    if (*counted || is_bounded || !assembler ||
-        warps <= warps_with_registers(estimate + ESTIMATES_ERROR))
+    if (*counted || is_bounded || !assembler || warps <= warps_with_registers(MOST_REGISTERS))
         return;
     *counted = ask_assembler(kernel, device, assembler);
-    if (!*counted && warps > warps_with_registers(estimate))
+    if (!*counted && warps > warps_with_registers((int)kernel->ptx->estimated_registers))
         report_unchecked("ptxas could not count a kernel's registers, and they may be too many for "
                          "its blocks",
                          "Check that it lies beside nvcc, and knows the simulated GPU.");

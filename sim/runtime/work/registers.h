@@ -1,5 +1,5 @@
 // How far a kernel's registers limit its blocks. PTX does not say how many it needs, so ptxas is
-// asked. That takes a while, and is left out where an estimate shows that there is room.
+// asked. That takes a while, and is left out where the threads are too few to run out.
 #ifndef HALOLAB_SIM_RUNTIME_WORK_REGISTERS_H
 #define HALOLAB_SIM_RUNTIME_WORK_REGISTERS_H
 

@@ -181,6 +181,36 @@ SCENARIO(and_a_pipe_by_way_of_stdio) {
     return cudaSuccess;
 }
 
+SCENARIO(or_of_the_standard_streams) {
+    int output = dup(STDOUT_FILENO);
+    EXPECT(output >= 0 && pipe(ends) == 0 && dup2(ends[0], STDIN_FILENO) >= 0 &&
+           dup2(ends[1], STDOUT_FILENO) >= 0);
+    hand_over(
+        0, 0, [](int) { EXPECT(scanf("%c", line) == 1); },
+        [](int) {
+            printf("%d", 1);
+            value = 0;
+            fflush(NULL);
+        });
+    EXPECT(dup2(output, STDOUT_FILENO) >= 0);
+    return cudaSuccess;
+}
+
+// => 1 cudaSuccess: error race @write @read
+SCENARIO(a_closing_orders_only_a_read_that_meets_it) {
+    EXPECT(pipe(ends) == 0);
+    put(ends[1]);
+    hand_over(
+        ends[1], ends[0],
+        [](int descriptor) {
+            pollfd unseen = {descriptor, 0, 0};
+            EXPECT(syscall(SYS_ppoll, &unseen, 1, NULL, NULL, 0) == 1);
+            take(descriptor);
+        },
+        [](int descriptor) { close(descriptor); });
+    return cudaSuccess;
+}
+
 SCENARIO(or_of_cplusplus_streams) {
     unlink("fifo");
     EXPECT(mkfifo("fifo", 0600) == 0);

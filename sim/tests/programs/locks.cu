@@ -8,7 +8,7 @@
 
 enum { BLOCKS = 4, ROUNDS = 4 };
 
-typedef enum { BY_STORE, BY_ATOMIC, BY_TURNS } Taking;
+typedef enum { BY_STORE, BY_CHECKED_STORE, BY_ATOMIC, BY_TURNS } Taking;
 
 __device__ int total, slots[BLOCKS];
 __device__ unsigned arrivals;
@@ -22,8 +22,10 @@ __global__ void add_under_lock(Taking taking) {
                 continue;
         while (taking == BY_ATOMIC && atomicCAS((int *)&word, 0, -1) != 0);
         if (taking != BY_ATOMIC)
-            word = -1;
+            word = -1 - (int)blockIdx.x;
         __threadfence();
+        if (taking == BY_CHECKED_STORE && word != -1 - (int)blockIdx.x)
+            __trap();
     }
     __syncthreads();
     if (threadIdx.x == 32)
@@ -51,6 +53,28 @@ __global__ void add_under_shared_lock(void) {
     }
     __syncthreads();
     slots[threadIdx.x % BLOCKS] = sum;
+}
+
+__global__ void add_by_petersons_lock(void) {
+    __shared__ volatile int wants[2], turn;
+    __shared__ int sum;
+    int own = (int)threadIdx.x / 32;
+    if (threadIdx.x == 0)
+        wants[0] = wants[1] = turn = sum = 0;
+    __syncthreads();
+    if (threadIdx.x % 32 == 0) {
+        wants[own] = 1;
+        turn = 1 - own;
+        __threadfence_block();
+        while (wants[1 - own] && turn != own)
+            continue;
+        __threadfence_block();
+        sum++;
+        __threadfence_block();
+        wants[own] = 0;
+    }
+    __syncthreads();
+    total = sum;
 }
 
 // One thread may read the word, change it, and change it back. But the others have seen each value.
@@ -137,6 +161,16 @@ SCENARIO(nor_in_shared_memory) {
     return cudaDeviceSynchronize();
 }
 
+// => 1 cudaSuccess: error kernel-race @add @add @launch
+SCENARIO(nor_if_the_store_is_read_back) {
+    return add_with(BY_CHECKED_STORE);
+}
+
+SCENARIO(petersons_is_one) {
+    add_by_petersons_lock<<<1, 64>>>();
+    return cudaDeviceSynchronize();
+}
+
 SCENARIO(a_wait_and_an_atomic_are) {
     return add_with(BY_ATOMIC);
 }
@@ -203,6 +237,14 @@ SCENARIO(which_a_recursive_one_allows) {
     std::recursive_mutex mutex;
     std::lock_guard<std::recursive_mutex> once(mutex), again(mutex);
     return cudaSuccess;
+}
+
+// => 1 cudaSuccess: error deadlock @function @wait
+SCENARIO(a_host_function_needs_the_lock_of_a_thread_that_waits_for_it) {
+    cudaHostFn_t pass = [](void *) { std::lock_guard<std::mutex> held(gate); };
+    MUST(cudaLaunchHostFunc(0, pass, NULL)); // @function
+    std::lock_guard<std::mutex> held(gate);
+    return cudaDeviceSynchronize(); // @wait
 }
 
 int main(int count, char **arguments) {

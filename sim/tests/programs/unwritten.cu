@@ -190,7 +190,8 @@ __global__ void add_by_active_mask(int *to, bool looks) {
         return;
     if (looks) {
         unsigned mask = __activemask();
-        to[threadIdx.x] = __shfl_sync(mask, threadIdx.x, __ffs(mask) - 1);
+        unsigned odd = __ballot_sync(mask, threadIdx.x % 2);
+        to[threadIdx.x] = __shfl_sync(mask, threadIdx.x, __ffs(odd) - 1);
     } else {
         to[threadIdx.x] = __shfl_xor_sync(__activemask(), threadIdx.x, 1); // @active
     }
@@ -198,14 +199,14 @@ __global__ void add_by_active_mask(int *to, bool looks) {
 
 // Copies the bytes into a block, and adds up its first `read` cells.
 static cudaError_t fetch_into_a_block(size_t bytes, int read) {
-    int *block = (int *)malloc(BYTES), sum = 0; // @block
-    MUST(cudaMemcpy(block, buffer(N), bytes, cudaMemcpyDefault));
+    int *block = (int *)malloc(BYTES), sum = 0, *source = buffer(N); // @block
+    MUST(cudaMemcpy(block, source, bytes, cudaMemcpyDefault));
     for (int i = 0; i < read; i++)
         sum |= block[i]; // @tail
     memcpy(host, block, BYTES);
     free(block);
     EXPECT((sum == 0) == (read * sizeof(int) <= bytes));
-    return cudaSuccess;
+    return cudaFree(source);
 }
 
 // Twenty lanes have data.
@@ -709,14 +710,19 @@ SCENARIO(a_union_may_be_written_in_part) {
     return fetch(word, 1, 1);
 }
 
-// => 1 cudaSuccess: error unwritten-value @tail @block
+// => 0 cudaSuccess: warning partly-filled @tail @block
 SCENARIO(a_copy_counts_cells_for_bytes) {
     return fetch_into_a_block(N, N);
 }
 
-// => 1 cudaSuccess: error unwritten-value @tail @block
+// => 0 cudaSuccess: warning partly-filled @tail @block
 SCENARIO(a_copy_is_one_cell_short) {
     return fetch_into_a_block(BYTES - sizeof(int), N);
+}
+
+// => 0 cudaSuccess: warning partly-filled @tail @block
+SCENARIO(a_copy_has_the_size_of_a_pointer) {
+    return fetch_into_a_block(sizeof(int *), N);
 }
 
 SCENARIO(the_rest_of_the_block_is_only_moved) {

@@ -37,13 +37,16 @@ __global__ void add_squares(double *sum) {
     atomicAdd(sum, 0.25 * threadIdx.x * threadIdx.x); // @squares
 }
 
-static cudaError_t sum_squares_as(MPI_Datatype type) {
+static cudaError_t sum_squares_as(MPI_Datatype type, bool only_sends = false) {
     double *sum;
     MUST(cudaMalloc(&sum, sizeof *sum)); // @squared
     MUST(cudaMemset(sum, 0, sizeof *sum));
     add_squares<<<1, 32>>>(sum);
     MUST(cudaDeviceSynchronize());
-    MPI_Allreduce(MPI_IN_PLACE, sum, 1, type, MPI_SUM, WORLD); // @typed
+    if (only_sends)
+        MPI_Bcast(sum, 2, type, 0, WORLD); // @retyped
+    else
+        MPI_Allreduce(MPI_IN_PLACE, sum, 1, type, MPI_SUM, WORLD); // @typed
     return cudaFree(sum);
 }
 
@@ -196,13 +199,19 @@ SCENARIO(or_as_what_it_is) {
 }
 
 // sim: --ranks 2 --machine cluster
-// => 1 cudaSuccess: error unwritten-value @gap @gathered
+// => 0 cudaSuccess: warning partly-filled @gap @gathered
 SCENARIO(the_host_reads_more_than_was_gathered) {
     int *all = (int *)malloc(CELLS * sizeof(int)); // @gathered
     MPI_Gather(got, HALF / 2, MPI_INT, all, HALF / 2, MPI_INT, 0, WORLD);
     total = rank == 0 ? all[HALF] : 0; // @gap
     free(all);
     return cudaSuccess;
+}
+
+// sim: --ranks 2 --machine cluster
+// => 0 cudaSuccess: warning retyped-message @retyped @squares @squared
+SCENARIO(a_kernels_double_travels_as_two_floats) {
+    return sum_squares_as(MPI_FLOAT, true);
 }
 
 int main(int count, char **arguments) {
