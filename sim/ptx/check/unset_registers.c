@@ -145,7 +145,7 @@ void watch_unset_registers(Function *function, const PlacedRegisters *registers)
     for (size_t first = 0; first < registers->count; first += BATCH)
         search_batch(&search, registers->items + first,
                      registers->count - first < BATCH ? registers->count - first : BATCH);
-    if (search.watched > 0)
+    if (search.additions.count > 0)
         insert_additions(&search);
     LIST_FREE(search.additions);
     free(search.unset);
