@@ -1,20 +1,52 @@
 #include "sim/runtime/base/sparse_set.h"
 
 #include "sim/ptx/bytes/byte_set.h"
+#include "sim/runtime/base/own_lock.h"
 
 #include <stdbool.h>
 
-enum { CHUNK_BYTES = 1 << 16 };
+enum { CHUNK_BYTES = 1 << 16, CHUNK_WORDS = CHUNK_BYTES / 64 + 1, CHUNKS_IN_SLAB = 128 };
 
 typedef struct Chunk {
     uint64_t start;
     ByteSet bytes;
 } Chunk;
 
+// The bits are kept out of the heap. There they would come between the program's small blocks, so
+// that each block had a chunk to itself, which would need bits again.
+static mtx_t lock;
+static LIST(uint64_t *) spare_bits; // all clear
+
+static ByteSet take_bits(void) {
+    HOLD(lock);
+    if (spare_bits.count == 0) {
+        size_t mapped_bytes;
+        uint64_t *slab =
+            allocate_lazily(sizeof *slab * CHUNK_WORDS * CHUNKS_IN_SLAB, &mapped_bytes);
+        for (size_t i = CHUNKS_IN_SLAB; i-- > 0;)
+            PUSH(spare_bits, slab + i * CHUNK_WORDS);
+    }
+    return (ByteSet){.words = spare_bits.items[--spare_bits.count], .first_word = SIZE_MAX};
+}
+
+static void give_back_bits(const ByteSet *drained) {
+    HOLD(lock);
+    PUSH(spare_bits, drained->words);
+}
+
+static void continue_as_child(void) {
+    lock = (mtx_t){0};
+    spare_bits = (__typeof__(spare_bits)){0};
+}
+
+__attribute__((constructor)) static void on_load(void) {
+    pthread_atfork(NULL, NULL, continue_as_child);
+}
+
 static Chunk *chunk_at(SparseSet *set, uint64_t start) {
     Chunk *chunk = TABLE_AT(&set->chunks, start, Chunk);
     if (!chunk->bytes.words)
-        *chunk = (Chunk){start, byte_set_create(CHUNK_BYTES)};
+        *chunk = (Chunk){start, take_bits()};
     return chunk;
 }
 
@@ -53,7 +85,7 @@ uint64_t sparse_set_drain(SparseSet *set, ByteRanges *ranges) {
         Chunk *chunk = *value;
         within.count = 0;
         total += byte_set_drain(&chunk->bytes, &within);
-        byte_set_free(&chunk->bytes);
+        give_back_bits(&chunk->bytes);
         FOR_EACH (range, within) {
             range->offset += chunk->start;
             append(ranges, *range);

@@ -1,6 +1,9 @@
 // Built with -O2, which must not change a verdict. See scenario.h.
 #include "scenario.h"
 
+#include <map>
+#include <sys/resource.h>
+
 #include <algorithm>
 
 enum { HITS = 8 };
@@ -33,6 +36,19 @@ SCENARIO(but_their_unwritten_members_may_not_be_read) {
     Hit *hits = hits_without_u_and_v();
     EXPECT(hits[1].u != 3); // @read
     return cudaFreeHost(hits);
+}
+
+// The record of a block's uses must not push the next block away from it.
+SCENARIO(small_blocks_take_little_memory_to_follow) {
+    enum { NODES = 2000, MOST_KIB = 128 << 10 };
+    std::map<int, int> tree;
+    for (int i = 0; i < 4 * NODES; i++) {
+        tree[i % NODES] = i;
+        tree.erase(7 * i % NODES);
+    }
+    rusage usage;
+    EXPECT(getrusage(RUSAGE_SELF, &usage) == 0 && usage.ru_maxrss < MOST_KIB);
+    return cudaSuccess;
 }
 
 int main(int count, char **arguments) {
