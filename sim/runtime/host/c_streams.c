@@ -38,7 +38,7 @@ static void note_put(FILE *file) {
     channel_note_put(fileno(file), NULL, 0);
 }
 
-// No stream stands for all of them, in fflush.
+// fflush takes NULL for every stream.
 static void before_putting(const void *code, FILE *file) {
     if (leads_to_channel(code, file))
         note_put(file);

@@ -1,10 +1,9 @@
 // Built with -O2, which must not change a verdict. See scenario.h.
 #include "scenario.h"
 
+#include <algorithm>
 #include <map>
 #include <sys/resource.h>
-
-#include <algorithm>
 
 enum { HITS = 8 };
 
