@@ -8,9 +8,10 @@ Flow flow_of_form(const char *name) {
     static const struct {
         const char *prefix;
         Flow flow;
-    } flows[] = {{"mov.", FLOW_MOVE},  {"cvt.", FLOW_MOVE},        {"selp.", FLOW_SELECT},
-                 {"and.", FLOW_AND},   {"or.pred", FLOW_OR_TRUTH}, {"or.", FLOW_OR_BITS},
-                 {"bfi.", FLOW_MERGE}, {"prmt.", FLOW_MERGE},      {"mul.lo.", FLOW_AND}};
+    } flows[] = {{"mov.", FLOW_MOVE},      {"cvt.", FLOW_MOVE},        {"selp.", FLOW_SELECT},
+                 {"and.", FLOW_AND},       {"or.pred", FLOW_OR_TRUTH}, {"or.", FLOW_OR_BITS},
+                 {"bfi.", FLOW_MERGE},     {"prmt.", FLOW_MERGE},      {"mul.lo.", FLOW_AND},
+                 {"sub.u", FLOW_SUBTRACT}, {"sub.s", FLOW_SUBTRACT}};
     for (size_t i = 0; i < COUNT_OF(flows); i++)
         if (starts_with(name, flows[i].prefix))
             return flows[i].flow;
@@ -51,6 +52,11 @@ static u32 dependent_lanes(const Op *op, const char *registers, const u32 *in, b
         return computed ? in[0] & in[1] : in[0] | in[1];
     case FLOW_MERGE:
         return in[0] & in[1];
+    case FLOW_SUBTRACT: {
+        // CUB's exclusive sum is the inclusive one less the lane's own, which then cancels.
+        u32 first = in[0] & -in[0];
+        return (in[0] | in[1]) & ~(op->is_librarys && first == (in[1] & -in[1]) ? first : 0);
+    }
     default:
         return in[0] | in[1] | in[2] | in[3] | in[4];
     }

@@ -138,7 +138,8 @@ typedef enum {
     FLOW_AND,
     FLOW_OR_TRUTH,
     FLOW_OR_BITS,
-    FLOW_MERGE, // of parts of two words
+    FLOW_MERGE,    // of parts of two words
+    FLOW_SUBTRACT, // integers
     // For a jump or an address, once a marked value has come to it:
     FLOW_BRANCH,
     FLOW_INSIDE_FUNCTION, // part of computing one value, as in sinf

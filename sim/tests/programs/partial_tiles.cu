@@ -19,6 +19,34 @@ __global__ void scan(int valid) {
             cells[threadIdx.x * ITEMS + i] = items[i];
 }
 
+// NOLINTBEGIN(clang-analyzer-core.*): idle threads leave it unset
+__global__ void scan_own_items(int loaded, int stored) {
+    using Scan = cub::BlockScan<int, THREADS>;
+    __shared__ Scan::TempStorage room;
+    int item;
+    if (threadIdx.x < loaded)
+        item = cells[threadIdx.x];
+    Scan(room).ExclusiveSum(item, item); // @scan
+    if (threadIdx.x < stored)
+        cells[threadIdx.x] = 2 * item;
+}
+// NOLINTEND(clang-analyzer-core.*)
+
+static cudaError_t scan_own(int loaded, int stored) {
+    int host[VALID];
+    scan_own_items<<<1, THREADS>>>(loaded, stored);        // @launch
+    return cudaMemcpyFromSymbol(host, cells, sizeof host); // @fetch
+}
+
+SCENARIO(an_exclusive_sum_leaves_out_an_idle_threads_item) {
+    return scan_own(41, 41);
+}
+
+// => 1 cudaSuccess: error unwritten-value @scan @launch @fetch
+SCENARIO(but_not_for_the_threads_after_it) {
+    return scan_own(41, 43);
+}
+
 SCENARIO(a_scan_takes_their_sum_away_again) {
     int host[VALID];
     scan<<<1, THREADS>>>(VALID);
