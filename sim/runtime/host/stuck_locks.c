@@ -5,6 +5,7 @@
 #include "sim/runtime/base/own_lock.h"
 #include "sim/runtime/base/sleeping_threads.h"
 #include "sim/runtime/base/this_thread.h"
+#include "sim/runtime/queue/executor.h"
 
 #include <stdio.h>
 #include <unistd.h>
@@ -47,8 +48,9 @@ static int look_on(void *unused) {
     ignore_this_thread();
     for (;;) {
         thrd_sleep(&(struct timespec){.tv_nsec = LOOK_NANOSECONDS}, NULL);
-        if (__atomic_load_n(&waits.count, __ATOMIC_RELAXED) > 0 &&
-            others_are_asleep(&(ThreadIds){0}))
+        // Work that is held may yet start a host function, which wakes a thread.
+        if (__atomic_load_n(&waits.count, __ATOMIC_RELAXED) > 0 && executor_is_idle() &&
+            others_are_asleep(&(ThreadIds){0}) && executor_is_idle())
             report_deadlock();
     }
     return 0;

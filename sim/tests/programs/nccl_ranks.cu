@@ -2,7 +2,10 @@
 #include "scenario.h"
 
 #include <mpi.h>
+#include <mutex>
 #include <nccl.h>
+#include <poll.h>
+#include <semaphore.h>
 #include <thread>
 
 enum { N = 64 };
@@ -227,6 +230,28 @@ SCENARIO(work_goes_on_behind_the_host) {
     if (rank == 1)
         MUST(cudaDeviceSynchronize());
     MPI_Barrier(MPI_COMM_WORLD);
+    return cudaDeviceSynchronize();
+}
+
+// All of rank 0's threads sleep, one of them on a lock, until a slow rank lets its stream go on.
+// sim: --ranks 2 --once
+SCENARIO(a_lock_may_be_held_until_a_host_function_runs) {
+    static std::mutex mutex;
+    static sem_t summed;
+    set_up();
+    sum(N);
+    MUST(cudaDeviceSynchronize());
+    if (rank == 1)
+        poll(NULL, 0, 1500);
+    sum(N);
+    sem_init(&summed, 0, 0);
+    MUST(cudaLaunchHostFunc(
+        0, [](void *) { sem_post(&summed); }, NULL));
+    mutex.lock();
+    std::thread other([] { std::lock_guard<std::mutex> held(mutex); });
+    sem_wait(&summed);
+    mutex.unlock();
+    other.join();
     return cudaDeviceSynchronize();
 }
 
