@@ -114,11 +114,14 @@ static bool are_computed_alike(const Function *function, uint32_t a, uint32_t b,
 // The compiler takes a loop's first turn out of it, and a program may look before it waits. An
 // array's element may be data that a search reads, so only a variable's stores are a flag's.
 static bool uses_that_flag(const Function *function, const Op *op, const Op *poll) {
-    const Op *address = setter_of(function, op->in[0]);
-    if (is_store(op) && (!address || address->role != ROLE_SYMBOL))
-        return false;
-    return (!is_store(op) && op->line.file && same_line(op->line, poll->line)) ||
-           (op->value == poll->value && are_computed_alike(function, op->in[0], poll->in[0], 0));
+    if (is_store(op)) {
+        const Op *address = setter_of(function, op->in[0]);
+        if (!address || address->role != ROLE_SYMBOL)
+            return false;
+    } else if (op->line.file && same_line(op->line, poll->line)) {
+        return true;
+    }
+    return op->value == poll->value && are_computed_alike(function, op->in[0], poll->in[0], 0);
 }
 
 void find_volatile_data(Function *function, size_t register_count) {

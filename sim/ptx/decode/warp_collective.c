@@ -73,8 +73,10 @@ static bool is_taken_for_granted(const Function *function, Reg mask) {
                 return false;
             const char *name = ((const WarpCollective *)op->detail)->name;
             votes |= starts_with(name, "vote") || starts_with(name, "match");
-            *(starts_with(name, "shfl.sync.idx") ? &reads_chosen_lane : &reads_fixed_lanes) |=
-                starts_with(name, "shfl");
+            if (starts_with(name, "shfl.sync.idx"))
+                reads_chosen_lane = true;
+            else if (starts_with(name, "shfl"))
+                reads_fixed_lanes = true;
         }
     }
     return reads_fixed_lanes || (reads_chosen_lane && !votes);

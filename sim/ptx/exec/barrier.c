@@ -50,7 +50,8 @@ static void report_once(Grid *grid, const PtxThread *one, const PtxThread *other
 
 static void check_for_skipping(Grid *grid, Block *block, const Barrier *barrier) {
     if (barrier->op && !barrier->frame->call && has_skipped(grid, block, barrier->op)) {
-        PtxThread waits = thread_at(grid->launch, *barrier->line, block->number, barrier->thread),
+        PtxThread waits =
+                      thread_at(grid->launch, barrier->op->line, block->number, barrier->thread),
                   skips = thread_at(grid->launch, block->late_store->line, block->number,
                                     block->late_thread);
         report_once(grid, &waits, &skips, true);
@@ -119,7 +120,6 @@ static void check_convergence(Warp *warp, Barrier *barrier) {
         if (!barrier->op) {
             barrier->op = group->op;
             barrier->frame = group->frame;
-            barrier->line = &own.place->line;
             barrier->thread = warp->index * LANES + (unsigned)first_lane(group->lanes);
         }
         CallChain first = calls_from(barrier->op->detail, barrier->frame);

@@ -56,7 +56,6 @@ typedef struct {
     unsigned threads, true_threads; // for the barriers that reduce a predicate
     const Op *op;                   // the first __syncthreads() at which a thread waits, or NULL
     const Frame *frame;             // in which it waits
-    const PtxLine *line;
     unsigned thread;
     Knowledge knowledge;
 } Barrier;

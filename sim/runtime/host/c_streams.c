@@ -82,30 +82,23 @@ static int with_format(RealFunction *real, bool takes, const void *code, FILE *f
     return result;
 }
 
-#define FORMATS(name, listed, takes)                                                               \
-    HOOK(int, listed, (FILE * file, Word format, va_list arguments)) {                             \
-        return with_format(LIBC(listed), takes, CALLER, file, format, arguments);                  \
+// One that takes `...`, and its twin that takes a list. Both are passed on to `real`.
+#define FORMAT_HOOKS(name, listed, real, takes, file, ...)                                         \
+    HOOK(int, listed, (__VA_ARGS__, va_list arguments)) {                                          \
+        return with_format(LIBC(real), takes, CALLER, file, format, arguments);                    \
     }                                                                                              \
-    HOOK(int, name, (FILE * file, Word format, ...)) {                                             \
+    HOOK(int, name, (__VA_ARGS__, ...)) {                                                          \
         va_list arguments;                                                                         \
         va_start(arguments, format);                                                               \
-        int result = with_format(LIBC(listed), takes, CALLER, file, format, arguments);            \
+        int result = with_format(LIBC(real), takes, CALLER, file, format, arguments);              \
         va_end(arguments);                                                                         \
         return result;                                                                             \
     }
 
-// The same for a standard stream.
+#define FORMATS(name, listed, takes)                                                               \
+    FORMAT_HOOKS(name, listed, listed, takes, file, FILE *file, Word format)
 #define STANDARD_FORMATS(name, listed, on_file, file)                                              \
-    HOOK(int, listed, (Word format, va_list arguments)) {                                          \
-        return with_format(LIBC(on_file), (file) == stdin, CALLER, file, format, arguments);       \
-    }                                                                                              \
-    HOOK(int, name, (Word format, ...)) {                                                          \
-        va_list arguments;                                                                         \
-        va_start(arguments, format);                                                               \
-        int result = with_format(LIBC(on_file), (file) == stdin, CALLER, file, format, arguments); \
-        va_end(arguments);                                                                         \
-        return result;                                                                             \
-    }
+    FORMAT_HOOKS(name, listed, on_file, (file) == stdin, file, Word format)
 
 #define REDIRECTS(name, is_standard)                                                               \
     HOOK(Word, name, (Word a, Word b, Word c)) {                                                   \
