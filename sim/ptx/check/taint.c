@@ -21,7 +21,8 @@ Flow flow_of_form(const char *name) {
 void taint_matters(Warp *warp, const Op *op, Taint taint, u32 lanes, PtxUse use) {
     const PtxHost *host = &warp->grid->launch->host;
     Mark origin = taint.mark & MARK_ORIGIN;
-    if (!(taint.lanes & lanes) || warp->grid->origins_reported[origin])
+    if (!(taint.lanes & lanes) || warp->grid->origins_reported[origin] ||
+        (use != PTX_USE_HOST && warp->grid->origins_of_spares[origin]))
         return;
     warp->grid->origins_reported[origin] = true;
     PtxThread where = describe_thread(warp, op, first_lane(taint.lanes & lanes));
@@ -54,8 +55,8 @@ static u32 dependent_lanes(const Op *op, const char *registers, const u32 *in, b
         return in[0] & in[1];
     case FLOW_SUBTRACT: {
         // CUB's exclusive sum is the inclusive one less the lane's own, which then cancels.
-        u32 first = in[0] & -in[0];
-        return (in[0] | in[1]) & ~(op->is_librarys && first == (in[1] & -in[1]) ? first : 0);
+        u32 after_sound_sum = in[0] & in[1] & ~(in[0] << 1);
+        return (in[0] | in[1]) & ~(op->is_librarys && computed ? after_sound_sum : 0);
     }
     default:
         return in[0] | in[1] | in[2] | in[3] | in[4];

@@ -32,8 +32,12 @@ static const Op *run_note_setting(HANDLER) {
 // All bits set is a NaN, as new device memory is, and true in a predicate.
 static const Op *run_check_setting(HANDLER) {
     FOR_LANES_IN (lane, warp->active & ~*(u32 *)(registers + op->value)) {
-        set_lane(registers + op->in[0], op->wide_result, lane, UINT64_MAX);
-        set_lane_mark(warp->frame, op->in[0], lane, taint_unset_variable(warp, op, lane));
+        Mark mark = taint_unset_variable(warp, op, lane);
+        set_lane_mark(warp->frame, op->in[0], lane, mark);
+        if (op->is_librarys)
+            warp->grid->origins_of_spares[mark & MARK_ORIGIN] = true;
+        else
+            set_lane(registers + op->in[0], op->wide_result, lane, UINT64_MAX);
     }
     return run_note_setting(warp, op, registers, out);
 }
@@ -85,6 +89,7 @@ static void add_watch(Search *search, PlacedRegister reg) {
                     run,
                     {reg.offset},
                     .wide_result = reg.wide,
+                    .is_librarys = reg.may_be_spare,
                     .value = (int64_t)word,
                     .line = op->line};
         memcpy(added.effort_before, op->effort_before, sizeof added.effort_before);

@@ -8,6 +8,9 @@
 typedef struct {
     uint32_t offset; // in a frame
     bool wide;
+    // CUB leaves a partial tile's spare items unset, and may branch on them or index by them.
+    // Such a value matters only if it gets into a result.
+    bool may_be_spare;
 } PlacedRegister;
 
 typedef LIST(PlacedRegister) PlacedRegisters;

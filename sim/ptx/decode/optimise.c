@@ -165,15 +165,13 @@ static bool begins_in_users_code(const Function *function) {
     return false;
 }
 
-// A register that nothing sets is the compiler's own filling, as for a struct's padding. CUB
-// leaves a partial tile's spare items unset, and gives them to the user's operators all the same.
+// A register that nothing sets is the compiler's own filling, as for a struct's padding.
 static void watch_variables(const Optimiser *optimiser, size_t register_count) {
     PlacedRegisters variables = {0};
     for (Reg reg = 1; reg < register_count; reg++) {
         const Usage *usage = &optimiser->usage[reg];
-        if (usage->placed && usage->escapes && !usage->invariant && usage->definitions > 0 &&
-            !usage->set_by_library)
-            PUSH(variables, {usage->offset, optimiser->wide[reg]});
+        if (usage->placed && usage->escapes && !usage->invariant && usage->definitions > 0)
+            PUSH(variables, {usage->offset, optimiser->wide[reg], usage->set_by_library});
     }
     watch_unset_registers(optimiser->function, &variables);
     LIST_FREE(variables);

@@ -119,7 +119,8 @@ struct Grid {
     bool poison_is_data; // a thread has stored the value that unwritten locals have
     bool has_waiters;    // a warp has waited at a word that this launch releases
     bool origins_reported[MARK_ORIGIN + 1];
-    struct Handoff *handoff; // NULL unless the kernel is told of in pieces
+    bool origins_of_spares[MARK_ORIGIN + 1]; // see check/unset_registers.h
+    struct Handoff *handoff;                 // NULL unless the kernel is told of in pieces
 
     // The blocks that are resident and have given way, in a queue.
     Block *head, *tail, *spare;
